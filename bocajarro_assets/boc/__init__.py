@@ -1,0 +1,1 @@
+"""What the gazette is: addresses, records, and parsers from bytes to records. No I/O."""

@@ -1,0 +1,117 @@
+"""What the parsers return."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from bocajarro_assets.boc.addresses import Address
+
+
+class ParseError(Exception):
+    """A page that is not what its address says, or whose layout is not understood."""
+
+    def __init__(self, url: str, cause: str) -> None:
+        super().__init__(url, cause)
+        self.url = url
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.url}: {self.cause}"
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """How a page names its bulletin: "BOC Nº 121. Viernes 14 de Septiembre de 2001"."""
+
+    year: int
+    number: int
+    published_on: date
+    weekday: str | None
+    """As printed, in lower case."""
+    extraordinary: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """One line of a year's index."""
+
+    address: Address
+    published_on: date | None
+    pdf: Address | None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What an index, an article's page or a PDF says about one article, its text apart."""
+
+    number: int | None
+    title: str
+    section: str | None
+    """One spelling across all years, with no numeral."""
+    section_label: str | None
+    """As printed."""
+    subsection: str | None
+    issuer: str | None
+    """As printed."""
+    address: Address | None = None
+    """The article's HTML page."""
+    pdf: Address | None = None
+    cve: str | None = None
+    title_links: tuple[Address, ...] = ()
+    """Other bulletins and articles that the title links to."""
+
+
+@dataclass(frozen=True, slots=True)
+class BulletinIndex:
+    heading: Heading
+    pdf: Address | None
+    """The whole bulletin up to 2009, its summary from 2010."""
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AnnexGap:
+    """A place where an article's HTML leaves something out."""
+
+    marker: str
+    """The paragraph that stands in for it, exactly as it is in the Markdown body."""
+    pdf: Address | None
+    """Where the marker links to."""
+    pages: tuple[int, int] | None
+    """The first and last printed page numbers, where the marker gives them."""
+
+
+@dataclass(frozen=True, slots=True)
+class ArticlePage:
+    heading: Heading
+    entry: Entry
+    body: str
+    """Markdown."""
+    annex_gaps: tuple[AnnexGap, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PdfPage:
+    """The share of one PDF page that belongs to one article."""
+
+    printed_number: int | None
+    text: str
+    """Markdown."""
+    scanned: bool
+    """The page is, or holds, a picture of text that can't be read."""
+
+
+@dataclass(frozen=True, slots=True)
+class PdfArticle:
+    entry: Entry | None
+    """None for an annex's PDF, which has no heading."""
+    body: str
+    """Markdown, with paragraphs joined across pages."""
+    pages: tuple[PdfPage, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PdfDocument:
+    """A bulletin's PDF, with all its articles in order, or an article's or annex's, with one."""
+
+    heading: Heading | None
+    articles: tuple[PdfArticle, ...]

@@ -1,0 +1,1 @@
+"""A simulated gazette, wholly invented, for the demo, the tests and the benchmarks."""

@@ -1,0 +1,1 @@
+"""A polite HTTP client for the BOC: robots.txt, pacing and retries."""

@@ -1,0 +1,1 @@
+"""Thin Dagster assets, sensors and schedules over the pipeline."""

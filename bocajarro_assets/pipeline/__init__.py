@@ -1,0 +1,1 @@
+"""Steps, their declarations, the planner and the runner."""

@@ -1,0 +1,1 @@
+"""The archive database: tables, migrations, pages and the ledger."""
