@@ -1,0 +1,110 @@
+"""The Markdown that bodies are kept in: CommonMark with tables.
+
+The only HTML in it is `<sub>`, `<sup>` and, inside a table's cell, `<br>`.
+"""
+
+import re
+
+_INLINE_SYNTAX = re.compile(
+    r"""
+      \\(?![^\W_]|[ ])                      # would escape what follows
+    | `
+    | \*(?:(?<![ ]\*)|(?![ ]))              # harmless between spaces
+    | _(?:(?<![^\W_]_)|(?![^\W_]))          # harmless inside a word
+    | ~(?=~)
+    | <(?=[A-Za-z/!?]|[^\s<>@]*@)           # a tag or an autolink
+    | &(?=\#?\w+;)
+    | \((?<=\]\()                           # brackets are harmless unless an address follows
+    """,
+    re.VERBOSE,
+)
+# The match ends where the backslash goes.
+_BLOCK_SYNTAX = re.compile(
+    r"[0-9]{1,9}(?=[.)](?:\s|$))|(?=[>|]|[-+](?:\s|$)|#{1,6}(?:\s|$)|[-=:][-=:|\s]*$)"
+)
+_BLOCK_STARTS = frozenset("0123456789>|-+#=:")
+
+
+def escape(text: str) -> str:
+    """One paragraph as Markdown that renders to the same characters.
+
+    A printed "3." or "-" never becomes a list, which would renumber the one and swallow the other.
+    """
+    if "\n" not in text and "\r" not in text:
+        return escape_start(escape_inline(text.strip()))
+    lines = filter(None, map(str.strip, text.splitlines()))
+    return "\n".join(escape_start(escape_inline(line)) for line in lines)
+
+
+def has_inline_syntax(text: str) -> bool:
+    """Whether `escape_inline` may change the text: far quicker than finding out."""
+    return (
+        "*" in text or "_" in text or "<" in text or "&" in text
+        or "]" in text or "\\" in text or "`" in text or "~" in text
+    )  # fmt: skip
+
+
+def escape_inline(text: str) -> str:
+    """Escape what would be syntax anywhere in a line."""
+    return _INLINE_SYNTAX.sub(r"\\\g<0>", text) if has_inline_syntax(text) else text
+
+
+def escape_start(line: str) -> str:
+    """Escape what is syntax only at the start of a line, in one that is otherwise Markdown."""
+    first = line[:1]
+    if first in _BLOCK_STARTS and (found := _BLOCK_SYNTAX.match(line)):
+        return f"{found[0]}\\{line[found.end() :]}"
+    if first == "[" and ("]:" in line or "]" not in line):  # It could define a reference.
+        label = _LABEL.match(line)
+        if not (label and line.startswith("](", label.end())):
+            return "\\" + line
+    return line
+
+
+_LABEL = re.compile(r"\[(?:[^\[\]\\]|\\.)*+")
+_FENCED = re.compile(r"^(`{3,})\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
+_LINE_SYNTAX = re.compile(
+    r"\n(?:(?: *+(?:- |[0-9]{1,9}\. |#{1,6} |>))++ *| +)?+(?:(?:---|(?:\| ?:?-+:? ?)+\|)$|(\|.*))?",
+    re.MULTILINE,
+)
+_MARKED_LINE = re.compile(r"\n(?:[- #>|]|[0-9]{1,9}\. )")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_INLINE_MARKUP = re.compile(
+    r"""
+      \\([!-/:-@\[-`{-~])
+    | \[((?:[^\[\]\\\n]|\\.)*+)\]\([^\s()]*+\)
+    | \*(?:(?<![ ]\*)|(?![ ]))
+    | </?su[bp]> | <br>
+    """,
+    re.VERBOSE,
+)
+
+
+def plain_text(markdown: str) -> str:
+    """The text of Markdown that this project wrote. Tabs part a table's cells."""
+    if "```" not in markdown:
+        return _plain_prose(markdown)
+    parts = _FENCED.split(markdown)  # Prose, then fence, code and prose for each fenced block.
+    parts[::3] = map(_plain_prose, parts[::3])
+    del parts[1::3]
+    return "".join(parts)
+
+
+def _plain_prose(markdown: str) -> str:
+    text = "\n" + markdown
+    if _MARKED_LINE.search(text):
+        text = _LINE_SYNTAX.sub(_plain_line_start, text)
+    if has_inline_syntax(text):
+        text = _INLINE_MARKUP.sub(_plain_inline, text)
+    return text[1:].replace("  \n", "\n")
+
+
+def _plain_line_start(found: re.Match[str]) -> str:
+    row = found[1]
+    return "\n" + "\t".join(map(str.strip, _CELL_BORDER.split(row)[1:-1])) if row else "\n"
+
+
+def _plain_inline(found: re.Match[str]) -> str:
+    if found[2]:
+        return _INLINE_MARKUP.sub(_plain_inline, found[2])
+    return found[1] or (" " if found[0] == "<br>" else "")
