@@ -1,0 +1,107 @@
+"""Every setting and its default. Each is read from a `BOCAJARRO_*` variable."""
+
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bocajarro_assets.errors import UsageError
+
+PREFIX = "BOCAJARRO_"
+INVENTED_MARKER = "INVENTED.txt"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_ignore_empty=True,
+        frozen=True,
+        str_strip_whitespace=True,
+        allow_inf_nan=False,
+    )
+
+    home: Path = Field(default_factory=lambda: user_data_path("bocajarro", appauthor=False))
+    database_url: str | None = Field(default=None, repr=False)
+    broker_url: str | None = Field(default=None, repr=False)
+    mirror: str | None = None
+    rate: float = Field(default=2, ge=0)
+    contact: str | None = Field(default=None, pattern=r"^[ -'*-~]+$")
+    timeout: float = Field(default=30, gt=0)
+    retry_pause: float = Field(default=1, ge=0)
+    poll_seconds: int = Field(default=300, ge=1)
+    revisit_budget: int = Field(default=2000, ge=0)
+    workers: int | None = Field(default=None, ge=1)
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().resolve()
+
+    @field_validator("database_url")
+    @classmethod
+    def _postgresql_through_psycopg2(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        scheme, _, rest = url.partition("://")
+        if scheme.partition("+")[0] not in ("postgresql", "postgres") or not rest:
+            raise ValueError("must start with postgresql://; unset it to use SQLite in the home")
+        # Dagster's storage fails on psycopg 3, which SQLAlchemy would pick.
+        return f"postgresql+psycopg2://{rest}"
+
+    @field_validator("mirror")
+    @classmethod
+    def _origin(cls, mirror: str | None) -> str | None:
+        if mirror is None:
+            return None
+        parts = urlsplit(mirror)
+        beyond_origin = parts.path.strip("/") or parts.query or parts.fragment
+        if parts.scheme not in ("http", "https") or not parts.hostname or beyond_origin:
+            raise ValueError("must be an origin with no path, such as http://127.0.0.1:8000")
+        if parts.port == 0:
+            raise ValueError("can't use port 0")
+        return f"{parts.scheme}://{parts.netloc}"
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.rate == 0 and not self.mirror:
+            raise ValueError(f"{PREFIX}RATE=0, no limit, is accepted only with {PREFIX}MIRROR")
+        if self.broker_url and not self.database_url:
+            raise ValueError(f"{PREFIX}BROKER_URL needs PostgreSQL: set {PREFIX}DATABASE_URL")
+        return self
+
+    @property
+    def dagster_home(self) -> Path:
+        return self.home / "dagster"
+
+    @property
+    def issuers_file(self) -> Path:
+        return self.home / "issuers.toml"
+
+    @property
+    def invented(self) -> bool:
+        """Whether this is the demo's home."""
+        return (self.home / INVENTED_MARKER).exists()
+
+    def environment(self) -> dict[str, str]:
+        """These settings as variables for a child process. An empty one counts as unset."""
+        return {
+            PREFIX + name.upper(): "" if value is None else str(value)
+            for name, value in self.model_dump().items()
+        }
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        # Pydantic's own message would echo the values, passwords included.
+        raise UsageError(
+            "; ".join(
+                "".join(f"{PREFIX}{str(name).upper()}: " for name in mistake["loc"])
+                + mistake["msg"].removeprefix("Value error, ")
+                for mistake in error.errors()
+            )
+        ) from None

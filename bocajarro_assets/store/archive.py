@@ -1,0 +1,136 @@
+"""An open archive: connections, transactions and locks, on SQLite or PostgreSQL."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, Self
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import DBAPIError
+
+from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.settings import Settings
+from bocajarro_assets.store import schema
+
+SQLITE_BUSY_SECONDS = 120
+
+
+class Archive:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        if settings.invented and settings.database_url:
+            raise UsageError(f"{settings.home} is the demo's home: unset BOCAJARRO_DATABASE_URL.")
+        try:
+            (settings.home / "locks").mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"BOCAJARRO_HOME can't be {settings.home}: {error.strerror}") from None
+        self.engine = _postgresql(settings) if settings.database_url else _sqlite(settings)
+        self._writer = self.engine.execution_options(writes=True)
+        try:
+            self._migrate()
+        except DBAPIError as error:
+            raise BocajarroError(
+                f"Can't open the archive at {self.engine.url}: {str(error.orig).strip()}"
+            ) from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def read(self) -> Connection:
+        return self.engine.connect()
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """One transaction, committed when the block ends well."""
+        return self._writer.begin()
+
+    @contextmanager
+    def lock(self, name: str, *, wait: bool = True) -> Iterator[bool]:
+        """Hold a name against every thread, process and machine. A dead holder frees it.
+
+        Yields whether the lock was taken, which it always is when waiting.
+        """
+        holder = self._advisory_lock if self.settings.database_url else self._file_lock
+        with holder(name, wait) as taken:
+            yield taken
+
+    @contextmanager
+    def _file_lock(self, name: str, wait: bool) -> Iterator[bool]:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.settings.home / "locks" / name)
+        try:
+            lock.acquire(blocking=wait)
+        except Timeout:
+            yield False
+            return
+        try:
+            yield True
+        finally:
+            lock.release()
+
+    @contextmanager
+    def _advisory_lock(self, name: str, wait: bool) -> Iterator[bool]:
+        acquire = func.pg_advisory_xact_lock if wait else func.pg_try_advisory_xact_lock
+        with self.engine.connect() as connection:
+            yield connection.scalar(select(acquire(zlib.crc32(name.encode())))) is not False
+
+    def _migrate(self) -> None:
+        with self.read() as connection:
+            if schema.stored_revision(connection) == schema.REVISION:
+                return
+        with self.lock("schema"):
+            if not self.settings.database_url:
+                with self.read() as connection:
+                    # Outside any transaction, which is why it goes to the driver.
+                    connection.connection.cursor().execute("PRAGMA journal_mode=WAL")
+            with self.write() as connection:
+                schema.upgrade(connection)
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert:
+    """An INSERT that takes `on_conflict_do_*`, which both databases spell alike."""
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)  # type: ignore[return-value]
+
+
+def _postgresql(settings: Settings) -> Engine:
+    try:
+        return create_engine(
+            str(settings.database_url),
+            pool_pre_ping=True,
+            max_overflow=-1,
+            connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+        )
+    except ValueError as error:
+        raise UsageError("BOCAJARRO_DATABASE_URL is not a valid URL: check its port.") from error
+
+
+def _sqlite(settings: Settings) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(settings.home / "archive.db")),
+        max_overflow=-1,
+        connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: Any) -> None:
+        connection.execute("PRAGMA synchronous=NORMAL")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A writer that began as a reader would fail at once, not wait, if another wrote meanwhile.
+        writes = connection.get_execution_options().get("writes")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine

@@ -1,0 +1,121 @@
+"""The ledger: every attempt at every window, and the last of each."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from bocajarro_assets.store.archive import upsert
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.tables import ledger, ledger_head
+
+LAST_KEY = "~"
+"""Sorts after every window key."""
+
+
+class Outcome(StrEnum):
+    DONE = "done"
+    FAILED = "failed"
+    PARTIAL = "partial"
+    """Pages were stored, by an import or a download in progress, and the window is unfinished."""
+    FORGOTTEN = "forgotten"
+    CLEARED = "cleared"
+    """The window's rows were removed."""
+
+
+class Attempt(NamedTuple):
+    step: str
+    window_key: str
+    outcome: str
+    input_fingerprint: str = ""
+    code_version: str = ""
+    output_fingerprint: str | None = None
+    """Of what the window holds after the attempt, even a failed one. None when it holds nothing."""
+    facet_fingerprint: str | None = None
+    """Of the part of that output which counting depends on."""
+    reason: str | None = None
+    due_at: datetime | None = None
+    """When to look again, even if nothing has changed."""
+    streak: int = 0
+    """Attempts in a row that left a failure or a gap."""
+    known: int = 0
+    stored: int = 0
+    forbidden: int = 0
+    gone: int = 0
+    failed: int = 0
+
+
+class LedgerEntry(NamedTuple):
+    id: int
+    attempt: Attempt
+    run_id: str | None
+    created_at: datetime
+    details: dict[str, Any]
+
+
+Heads = dict[str, dict[str, Attempt]]
+"""The last attempt, by step and window."""
+
+_HEADS = select(*(ledger_head.c[name] for name in Attempt._fields)).where(
+    ledger_head.c.window_key.between(bindparam("first"), bindparam("last"))
+)
+_INSERT = ledger.insert()
+_head_upserts: dict[str, Any] = {}
+
+
+def fingerprint(value: object) -> str:
+    """A short digest of anything that JSON can hold, dates included."""
+    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:16]
+
+
+def record(
+    connection: Connection,
+    attempt: Attempt,
+    run_id: str | None = None,
+    details: Mapping[str, Any] | None = None,
+) -> None:
+    """Append an attempt, in the transaction that writes the rows it describes."""
+    row = attempt._asdict() | {"outcome": str(attempt.outcome)}
+    entry = row | {"run_id": run_id, "created_at": now(), "details": details or {}}
+    (ledger_id,) = connection.execute(_INSERT, entry).inserted_primary_key or ()
+    if connection.dialect.name not in _head_upserts:
+        insert = upsert(connection, ledger_head)
+        _head_upserts[connection.dialect.name] = insert.on_conflict_do_update(
+            index_elements=["window_key", "step"], set_=dict(insert.excluded.items())
+        )
+    connection.execute(_head_upserts[connection.dialect.name], row | {"ledger_id": ledger_id})
+
+
+def heads(
+    connection: Connection,
+    first: str = "",
+    last: str = LAST_KEY,
+    steps: Collection[str] | None = None,
+) -> Heads:
+    query = _HEADS if steps is None else _HEADS.where(ledger_head.c.step.in_(steps))
+    found: Heads = defaultdict(dict)
+    for row in connection.execute(query, {"first": first, "last": last}):
+        found[row[0]][row[1]] = Attempt._make(row)
+    return found
+
+
+def head(connection: Connection, step: str, window: str) -> Attempt | None:
+    return heads(connection, window, window)[step].get(window)
+
+
+def latest_entry(connection: Connection, step: str, window: str) -> LedgerEntry | None:
+    row = connection.execute(
+        select(ledger)
+        .where(ledger.c.window_key == window, ledger.c.step == step)
+        .order_by(ledger.c.id.desc())
+        .limit(1)
+    ).first()
+    if row is None:
+        return None
+    attempt = Attempt._make(getattr(row, name) for name in Attempt._fields)
+    return LedgerEntry(row.id, attempt, row.run_id, row.created_at, row.details)

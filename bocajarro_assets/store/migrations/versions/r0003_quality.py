@@ -1,0 +1,8 @@
+"""Check results and datasets."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

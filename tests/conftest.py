@@ -1,0 +1,45 @@
+import os
+
+import pytest
+
+from bocajarro_assets.settings import Settings
+from bocajarro_assets.store.archive import Archive
+from tests.support.postgres import find_programs, running_postgres
+
+CLOSED_MIRROR = "http://127.0.0.1:1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """No test can reach the real site or the developer's own archive, even by mistake."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("BOCAJARRO_", "DAGSTER_"))]:
+            patch.delenv(name)
+        patch.setenv("BOCAJARRO_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("BOCAJARRO_MIRROR", CLOSED_MIRROR)
+        patch.setenv("BOCAJARRO_RATE", "0")
+        patch.setenv("BOCAJARRO_RETRY_PAUSE", "0.01")
+        yield
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if find_programs() is None and not os.environ.get("CI"):
+        pytest.skip("PostgreSQL's programs are not installed")
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """Runs a test on both databases. Override it with None in a module to use SQLite alone."""
+    if request.param == "sqlite":
+        return None
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def archive(tmp_path, database_url):
+    """An empty archive."""
+    with Archive(Settings(home=tmp_path / "home", database_url=database_url)) as archive:
+        yield archive

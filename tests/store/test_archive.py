@@ -1,0 +1,50 @@
+import importlib
+import pkgutil
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from bocajarro_assets import store
+from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.settings import Settings
+from bocajarro_assets.store import schema
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.tables import metadata
+
+
+def test_migrations_build_exactly_the_declared_tables(archive):
+    for module in pkgutil.iter_modules(store.__path__):
+        importlib.import_module(f"{store.__name__}.{module.name}")
+    with archive.read() as connection:
+        context = MigrationContext.configure(
+            connection, opts={"version_table": schema.VERSION_TABLE}
+        )
+        assert compare_metadata(context, metadata) == []
+        assert schema.stored_revision(connection) == schema.REVISION
+
+
+def test_an_archive_from_a_later_release_is_refused(archive):
+    with archive.write() as connection:
+        connection.execute(text(f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'"))
+    with pytest.raises(BocajarroError, match="Upgrade Bocajarro"):
+        Archive(archive.settings)
+
+
+def test_a_lock_has_one_holder_at_a_time(archive):
+    with Archive(archive.settings) as other:
+        with archive.lock("2024-077"):
+            with other.lock("2024-077", wait=False) as taken:
+                assert not taken
+            with other.lock("2024-078", wait=False) as taken:
+                assert taken
+        with other.lock("2024-077", wait=False) as taken:
+            assert taken
+
+
+def test_an_unreachable_server_is_named_without_its_password(tmp_path):
+    settings = Settings(home=tmp_path, database_url="postgresql://ana:secreto@127.0.0.1:1/boc")
+    with pytest.raises(BocajarroError, match="Can't open the archive") as raised:
+        Archive(settings)
+    assert "secreto" not in str(raised.value)
