@@ -1,0 +1,117 @@
+"""A bulletin's contents pages, and whether they agree with the headings in its body."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from bocajarro_assets.boc.pdf.hyphens import Vocabulary
+from bocajarro_assets.boc.pdf.rubrics import NO_RUBRICS, PrintedArticle, is_section, under_rubrics
+from bocajarro_assets.boc.pdf.sheets import Line, Sheet
+from bocajarro_assets.boc.records import Entry
+from bocajarro_assets.boc.spanish import fold
+
+_REFERENCE = re.compile(r"P[áa]g(?:ina|\.) ?(\d{1,3}\.\d{3}|\d{1,6})$")
+_WORD = re.compile(r"\w+")
+_SAME_WORDING = 0.75
+"""The contents were typed apart from the body, so a word here and there may differ."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    entry: Entry
+    printed_page: int
+
+
+def page_references(sheet: Sheet) -> list[Line]:
+    """The lines that end in "Página 123" at the right margin, above any article's heading."""
+    floor = max((line.baseline for line in sheet.lines if line.numbered), default=0)
+    return [
+        line
+        for line in sheet.lines
+        if line.right > 0.82 * sheet.width
+        and line.baseline > floor
+        and _REFERENCE.search(line.text)
+        and (line.left > 0.7 * sheet.width or line.tabular or line.full)
+    ]
+
+
+def take_contents(sheets: Sequence[Sheet]) -> list[Line]:
+    """Take the contents out of the first sheets, top to bottom, and leave them the body."""
+    taken: list[Line] = []
+    for sheet, following in zip(sheets, [*sheets[1:], None], strict=True):
+        references = page_references(sheet)
+        if not references:
+            break
+        has_body = any(line.numbered for line in sheet.lines)
+        is_last = has_body or not following or not page_references(following)
+        floor = min(line.baseline for line in references) - 4 if is_last else 0
+        # The publisher's imprint, at the foot of the cover, is in smaller type.
+        smallest = 0.9 * references[0].size
+        lines = [line for line in sheet.lines if line.baseline > floor and line.size > smallest]
+        marked = set(map(id, references))
+        taken += sorted(lines, key=lambda line: -line.baseline + 4 * (id(line) in marked))
+        sheet.lines = [line for line in sheet.lines if has_body and line.baseline <= floor]
+        sheet.pictures = [each for each in sheet.pictures if has_body and each.top <= floor]
+        if is_last:
+            break
+    return taken
+
+
+def listed_articles(contents: Sequence[Line], vocabulary: Vocabulary) -> Iterator[Listed]:
+    entry = NO_RUBRICS
+    rubrics: list[Line] = []
+    title: list[str] = []
+    masthead = next((place for place, line in enumerate(contents) if is_section(line)), 0)
+    for line in contents[masthead:]:
+        reference = _REFERENCE.search(line.text)
+        if reference and (line.tabular or not reference.start()):
+            text = vocabulary.join(filter(None, [*title, line.text[: reference.start()].strip()]))
+            entry = replace(under_rubrics(entry, rubrics, vocabulary), title=text)
+            yield Listed(entry, int(reference[1].replace(".", "")))
+            rubrics, title = [], []
+        elif (line.bold or line.italic) and not title:
+            rubrics.append(line)
+        else:
+            title.append(line.text)
+
+
+def disagreement(
+    listed: Sequence[Listed],
+    printed: Sequence[PrintedArticle],
+    printed_numbers: Sequence[int | None],
+) -> str | None:
+    """The first thing on which the contents and the body differ, in words."""
+    counts = ""
+    if len(listed) != len(printed):
+        counts = f"the contents list {len(listed)} articles and the body has {len(printed)}; "
+    for position, (item, article) in enumerate(zip(listed, printed, strict=False), 1):
+        if difference := _difference(item, article, printed_numbers):
+            number = article.entry.number
+            return f"{counts}entry {position} and article {number} differ in {difference}"
+    if len(listed) > len(printed):
+        item = listed[len(printed)]
+        return f'{counts}no heading is found for "{item.entry.title}" on page {item.printed_page}'
+    if len(printed) > len(listed):
+        return f"{counts}article {printed[len(listed)].entry.number} is not listed"
+    return None
+
+
+def _difference(
+    item: Listed, article: PrintedArticle, printed_numbers: Sequence[int | None]
+) -> str | None:
+    for name in ("title", "section", "issuer"):
+        in_contents, in_body = getattr(item.entry, name), getattr(article.entry, name)
+        if not _same_wording(in_contents or "", in_body or ""):
+            return f'the {name}: "{in_contents}" in the contents, "{in_body}" in the body'
+    page = printed_numbers[article.page]
+    if page and item.printed_page not in (page, printed_numbers[article.rubric_page]):
+        return f"the page: {item.printed_page} in the contents, {page} in the body"
+    return None
+
+
+def _same_wording(one: str, other: str) -> bool:
+    words, other_words = _WORD.findall(fold(one)), _WORD.findall(fold(other))
+    if "".join(words) == "".join(other_words):
+        return True
+    return SequenceMatcher(None, words[:200], other_words[:200], False).ratio() >= _SAME_WORDING

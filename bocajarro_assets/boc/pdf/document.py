@@ -1,0 +1,142 @@
+"""A PDF of the gazette, read into articles. Safe to call from several threads."""
+
+from dataclasses import replace
+
+from bocajarro_assets.boc.addresses import SEDE, Address, PageKind, bulletin_key, pdf_address
+from bocajarro_assets.boc.pdf.contents import (
+    disagreement,
+    listed_articles,
+    page_references,
+    take_contents,
+)
+from bocajarro_assets.boc.pdf.extraction import count_pages, read_sheets
+from bocajarro_assets.boc.pdf.furniture import (
+    commonest_heading,
+    drop_back_matter,
+    printed_numbers,
+    strip_furniture,
+)
+from bocajarro_assets.boc.pdf.hyphens import Vocabulary
+from bocajarro_assets.boc.pdf.layout import reading_order, whole_page_picture
+from bocajarro_assets.boc.pdf.paragraphs import compose
+from bocajarro_assets.boc.pdf.rubrics import PrintedArticle, split_articles
+from bocajarro_assets.boc.pdf.sheets import Line
+from bocajarro_assets.boc.records import ParseError, PdfArticle, PdfDocument
+
+
+def check_pdf(address: Address, content: bytes) -> None:
+    """Raise ParseError unless the bytes open as a PDF. No page is read."""
+    count_pages(address.url, content)
+
+
+def identify_pdf(content: bytes) -> Address | None:
+    """The address of a whole bulletin, or of an article from 2010; None for any other file."""
+    try:
+        # Some covers don't print their date as text, but the next page's running head does.
+        sheets = read_sheets("", content, limit=2)
+    except ParseError:
+        return None
+    furniture = [strip_furniture(sheet) for sheet in sheets]
+    if furniture[0].cve:
+        return pdf_address(f"{furniture[0].cve}.pdf")
+    heading = commonest_heading(furniture)
+    is_cover = furniture[0].printed_number is None and page_references(sheets[0])
+    if heading and is_cover:
+        return pdf_address(f"boc-{bulletin_key(heading.year, heading.number)}.pdf")
+    return None
+
+
+def parse_pdf(address: Address, content: bytes) -> PdfDocument:
+    """The articles in a bulletin's, an article's or an annex's PDF.
+
+    An article's PDF up to 2009 is pages cut from its bulletin, so it gives every article whose
+    heading is on them, and the last of these may be cut short.
+    """
+    if address.kind not in (PageKind.BULLETIN_PDF, PageKind.ARTICLE_PDF, PageKind.ANNEX_PDF):
+        raise ParseError(address.url, "not the PDF of a bulletin, an article or an annex")
+    reader = _Reader(address, content)
+    if address.kind is PageKind.BULLETIN_PDF:
+        articles = reader.bulletin()
+    elif address.kind is PageKind.ANNEX_PDF:
+        articles = (reader.headless(reader.lines()),)
+    else:
+        articles = reader.article()
+    return PdfDocument(reader.heading, articles)
+
+
+class _Reader:
+    def __init__(self, address: Address, content: bytes) -> None:
+        self._address = address
+        self._from_2010 = address.origin == SEDE
+        self._sheets = read_sheets(address.url, content)
+        self._textless = {sheet.index for sheet in self._sheets if not sheet.lines}
+        furniture = [strip_furniture(sheet) for sheet in self._sheets]
+        self.heading = commonest_heading(furniture)
+        self._cve = furniture[0].cve
+        self._check_identity()
+        self._numbers = printed_numbers(furniture)
+        if not self._from_2010:
+            drop_back_matter(self._sheets)
+        self._vocabulary = Vocabulary(
+            "\n".join(line.text for line in sheet.lines) for sheet in self._sheets
+        )
+
+    def bulletin(self) -> tuple[PdfArticle, ...]:
+        if not any(sheet.lines for sheet in self._sheets):
+            raise self._error("the bulletin is wholly scanned: no page of it has text")
+        listed = list(listed_articles(take_contents(self._sheets), self._vocabulary))
+        if not listed:
+            raise self._error("no contents are found on the bulletin's first page")
+        printed = self._split(self.lines())
+        if difference := disagreement(listed, printed, self._numbers):
+            raise self._error(f"the contents and the body disagree: {difference}")
+        return tuple(map(self._compose, printed))
+
+    def article(self) -> tuple[PdfArticle, ...]:
+        lines = self.lines()
+        if printed := self._own_article(lines) if self._from_2010 else self._split(lines):
+            return tuple(map(self._compose, printed))
+        if any(line.is_picture and line.page == 0 for line in lines):
+            return (self.headless(lines),)
+        raise self._error("no article's numbered heading is found")
+
+    def headless(self, lines: list[Line]) -> PdfArticle:
+        return compose(None, lines, 0, self._numbers, self._vocabulary)
+
+    def lines(self) -> list[Line]:
+        lines: list[Line] = []
+        for sheet in self._sheets:
+            on_page = reading_order(sheet, two_columns=not self._from_2010)
+            if not on_page and sheet.index in self._textless:
+                # Not even a running head: whatever the page holds, it could not be read.
+                on_page = [whole_page_picture(sheet)]
+            lines += on_page
+        return lines
+
+    def _split(self, lines: list[Line]) -> list[PrintedArticle]:
+        headings = [place for place, line in enumerate(lines) if line.numbered]
+        return list(split_articles(lines, headings, self._vocabulary))
+
+    def _own_article(self, lines: list[Line]) -> list[PrintedArticle]:
+        """From 2010 a PDF holds one article, whatever in its annexes may look like a heading."""
+        opening = f"{int(self._address.item)} "
+        for place, line in enumerate(lines):
+            if line.page == 0 and (line.numbered or line.text.startswith(opening)):
+                [article] = split_articles(lines, [place], self._vocabulary)
+                if article.entry.number != int(self._address.item):
+                    raise self._error(f"the PDF holds article {article.entry.number}")
+                entry = replace(article.entry, pdf=self._address, cve=self._cve)
+                return [replace(article, entry=entry)]
+        return []
+
+    def _compose(self, article: PrintedArticle) -> PdfArticle:
+        return compose(article.entry, article.body, article.page, self._numbers, self._vocabulary)
+
+    def _check_identity(self) -> None:
+        heading, address = self.heading, self._address
+        if heading and (heading.year, heading.number) != (address.year, address.bulletin):
+            named = bulletin_key(heading.year, heading.number)
+            raise self._error(f"the PDF's heading names bulletin {named}, not {address.window}")
+
+    def _error(self, cause: str) -> ParseError:
+        return ParseError(self._address.url, cause)

@@ -1,0 +1,217 @@
+"""From a PDF's bytes to its sheets: all that touches PDFium."""
+
+import ctypes
+import math
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
+from bocajarro_assets.boc.pdf.sheets import Line, Sheet
+from bocajarro_assets.boc.records import ParseError
+
+_PDFIUM = threading.Lock()
+"""PDFium is not thread-safe, even across documents."""
+_PAGES_PER_OPENING = 50
+"""PDFium keeps every stream it has read, scans included, until the document is closed."""
+
+# PDFium gives a hyphen that ends a line as U+FFFE or U+0002, and no line break after it.
+_LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?(?: ?[\ufffe\x02])?")
+_SPELLINGS = str.maketrans(
+    {"\ufffe": "-", "\x02": "-", "\xad": "-"}
+    | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+)
+_UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\uffff]")
+_NUMBER = re.compile(r"\d{1,6}\s*(?=[^\d\s])")
+_SPACES = re.compile(" +")
+# The gazette's typesetter wrote the space after these letters, which Times kerns, as a mere
+# shift. In a tight line the shift is too small for PDFium to take it for a space.
+_KERNED_BEFORE_SPACE = re.compile(r"(?<![a-zá-ú])[AÁLPTY](?=[^\s.,;:)\ufffe\x02-])")
+_CELL_GAP = 1.6
+"""In ems. No justified line's spaces grow this wide."""
+
+
+def count_pages(url: str, content: bytes) -> int:
+    with _opened(url, content) as document:
+        return len(document)
+
+
+def read_sheets(url: str, content: bytes, limit: int | None = None) -> list[Sheet]:
+    indexes = range(count_pages(url, content))[:limit]
+    sheets: list[Sheet] = []
+    for start in indexes[::_PAGES_PER_OPENING]:
+        with _opened(url, content) as document:
+            for index in indexes[start : start + _PAGES_PER_OPENING]:
+                try:
+                    sheets.append(_read_sheet(document, index))
+                except pdfium.PdfiumError as error:
+                    cause = f"the PDF is damaged: its page {index + 1} can't be read"
+                    raise ParseError(url, cause) from error
+    return sheets
+
+
+@contextmanager
+def _opened(url: str, content: bytes) -> Iterator[Any]:
+    if len(content) > MAX_PDF_BYTES:
+        limit = f"{MAX_PDF_BYTES >> 20} MiB"
+        raise ParseError(url, f"the PDF has {len(content):,} bytes, over the limit of {limit}")
+    if b"%PDF-" not in content[:1024]:
+        raise ParseError(url, "not a PDF: " + ("it has no PDF header" if content else "it's empty"))
+    # PDFium would rebuild a file that was cut short, and give some pages as if they were all.
+    if b"%%EOF" not in content[-4096:]:
+        raise ParseError(url, "the PDF is damaged: it is cut short, with no end-of-file mark")
+    with _PDFIUM:
+        try:
+            document = pdfium.PdfDocument(content)
+        except pdfium.PdfiumError as error:
+            locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+            cause = "encrypted, and needs a password" if locked else f"damaged: {error}"
+            raise ParseError(url, f"the PDF is {cause}") from error
+        with document:
+            yield document
+
+
+def _read_sheet(document: Any, index: int) -> Sheet:
+    with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
+        left, bottom, right, top = page.get_bbox()
+        sheet = Sheet(index, right - left, top - bottom)
+        to_sheet = pdfium.PdfMatrix().translate(-left, -bottom)
+        count = raw.FPDFPage_CountObjects(page)
+        drawn = (raw.FPDFPage_GetObject(page.raw, position) for position in range(count))
+        _add_drawings(sheet, drawn, to_sheet)
+        sheet.lines = list(_Characters(text_page, sheet, left, bottom).lines())
+    return sheet
+
+
+def _add_drawings(sheet: Sheet, objects: Iterator[Any], to_sheet: Any) -> None:
+    for drawn in objects:
+        kind = raw.FPDFPageObj_GetType(drawn)
+        if kind == raw.FPDF_PAGEOBJ_PATH:
+            sheet.strokes += 1
+        elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
+            own = raw.FS_MATRIX()
+            raw.FPDFPageObj_GetMatrix(drawn, own)
+            matrix = pdfium.PdfMatrix.from_raw(own).multiply(to_sheet)
+            if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                left, bottom, right, top = matrix.on_rect(0, 0, 1, 1)
+                sheet.pictures.append(Line(sheet.index, "", left, right, bottom, top - bottom))
+            else:
+                count = raw.FPDFFormObj_CountObjects(drawn)
+                inner = (raw.FPDFFormObj_GetObject(drawn, position) for position in range(count))
+                _add_drawings(sheet, inner, matrix)
+
+
+class _Face(NamedTuple):
+    bold: bool
+    italic: bool
+
+
+class _Characters:
+    """A page's text. It is fetched in one call, and only a few characters a line are measured."""
+
+    def __init__(self, text_page: Any, sheet: Sheet, x: float, y: float) -> None:
+        self._page = text_page.raw
+        self._sheet = sheet
+        self._corner = x, y
+        self._turns = 0
+        self._box = raw.FS_RECTF()
+        self._matrix = raw.FS_MATRIX()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._font_name = ctypes.create_string_buffer(128)
+        count = text_page.count_chars()
+        self._text: str = text_page.get_text_range(errors="replace")
+        if len(self._text) != count:  # Some were left out, so positions would not match.
+            codes = (raw.FPDFText_GetUnicode(self._page, index) for index in range(count))
+            self._text = "".join(chr(code if code < 0x110000 else 0xFFFD) for code in codes)
+
+    def lines(self) -> Iterator[Line]:
+        for found in _LINE.finditer(self._text):
+            if line := self._line(*found.span()):
+                yield line
+
+    def _line(self, start: int, end: int) -> Line | None:
+        middle = self._letter_from((start + end) // 2, end)
+        size = self._orient(middle)
+        left, right = self._span(start)[0], self._span(end - 1)[1]
+        text = self._with_lost_spaces(start, end, size).translate(_SPELLINGS)
+        readable, unreadable = _UNREADABLE.subn("", text)
+        line = Line(self._sheet.index, "", left, right, self._origin(start)[1], size)
+        if unreadable > max(3, len(text) // 4):  # A font that doesn't say what its glyphs are.
+            self._sheet.pictures.append(line)
+            return None
+        line.text = unicodedata.normalize("NFC", " ".join(readable.split()))
+        line.turns = self._turns
+        first, central = self._face(start), self._face(middle)
+        line.bold = first.bold and central.bold
+        line.italic = central.italic and (first.italic or self._face(end - 1).italic)
+        if first.bold and (number := _NUMBER.match(self._text, start, end)):
+            line.numbered = self._face(self._letter_from(number.end(), end)).italic
+        sparse = right - left > 0.5 * size * (end - start)
+        line.tabular = sparse and not line.numbered and self._has_cells(start, end, size)
+        return line if line.text else None
+
+    def _letter_from(self, index: int, end: int) -> int:
+        while index < end - 1 and not self._text[index].isalnum():
+            index += 1
+        return index
+
+    def _with_lost_spaces(self, start: int, end: int, size: float) -> str:
+        pieces, done = [], start
+        for found in _KERNED_BEFORE_SPACE.finditer(self._text, start, end):
+            gap = self._gap_after(found.start())
+            if gap > 0.02 * size and gap - self._tracking(found.start(), start, end) > 0.05 * size:
+                pieces.append(self._text[done : found.end()])
+                done = found.end()
+        return " ".join([*pieces, self._text[done:end]])
+
+    def _tracking(self, index: int, start: int, end: int) -> float:
+        """The usual gap between letters near this one."""
+        near = range(max(start, index - 8), min(end - 1, index + 9))
+        gaps = sorted(self._gap_after(i) for i in near if self._text[i : i + 2].isalnum())
+        return gaps[len(gaps) // 2] if gaps else math.inf
+
+    def _gap_after(self, index: int) -> float:
+        return self._origin(index + 1)[0] - self._span(index)[1]
+
+    def _has_cells(self, start: int, end: int, size: float) -> bool:
+        return any(
+            self._span(space.end())[0] - self._span(space.start() - 1)[1] > _CELL_GAP * size
+            for space in _SPACES.finditer(self._text, start, end)
+        )
+
+    def _orient(self, index: int) -> float:
+        """Measure from now on in the direction of this character, and return its size."""
+        matrix = self._matrix
+        raw.FPDFText_GetMatrix(self._page, index, matrix)
+        self._turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
+        size: float = raw.FPDFText_GetFontSize(self._page, index)
+        return abs(size) * math.hypot(matrix.c, matrix.d)
+
+    def _upright(self, x: float, y: float) -> tuple[float, float]:
+        x, y = x - self._corner[0], y - self._corner[1]
+        if not self._turns:
+            return x, y
+        back_x, back_y = self._sheet.width - x, self._sheet.height - y
+        return ((y, back_x), (back_x, back_y), (back_y, x))[self._turns - 1]
+
+    def _origin(self, index: int) -> tuple[float, float]:
+        raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
+        return self._upright(self._x.value, self._y.value)
+
+    def _span(self, index: int) -> tuple[float, float]:
+        box = self._box
+        raw.FPDFText_GetLooseCharBox(self._page, index, box)
+        one, other = self._upright(box.left, box.bottom)[0], self._upright(box.right, box.top)[0]
+        return (one, other) if one < other else (other, one)
+
+    def _face(self, index: int) -> _Face:
+        self._font_name.value = b""
+        raw.FPDFText_GetFontInfo(self._page, index, self._font_name, len(self._font_name), None)
+        name = self._font_name.value.lower()
+        return _Face(b"bold" in name, b"ital" in name or b"obli" in name)

@@ -1,0 +1,113 @@
+"""From an article's lines to its Markdown, whole and page by page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from bocajarro_assets.boc.markdown import escape
+from bocajarro_assets.boc.pdf.hyphens import Vocabulary, ends_mid_word
+from bocajarro_assets.boc.pdf.sheets import Line
+from bocajarro_assets.boc.records import Entry, PdfArticle, PdfPage
+
+_LIST_ITEM = re.compile(r"(?:[a-zñ]|\d{1,2}[ºª]?)\) |[a-zñ]\.-? |[-•–] ")
+_SENTENCE_END = re.compile(r"[.:;][”\"»)]?$")
+
+
+def compose(
+    entry: Entry | None,
+    lines: Sequence[Line],
+    first_page: int,
+    printed_numbers: Sequence[int | None],
+    vocabulary: Vocabulary,
+) -> PdfArticle:
+    """The article that starts on the page with this index, and whose body is these lines."""
+    blocks: list[str] = []
+    shares: dict[int, list[str]] = defaultdict(list)
+    for are_pictures, group in groupby(_paragraphs(lines), key=lambda each: each[0].is_picture):
+        if are_pictures:
+            pages = [picture.page for [picture] in group]
+            blocks.append(scanned_marker(printed_numbers[pages[0]], printed_numbers[pages[-1]]))
+            continue
+        for paragraph in group:
+            parts = _parts_by_page(paragraph, vocabulary)
+            blocks.append(escape(" ".join(parts.values())))
+            for page, part in parts.items():
+                shares[page].append(blocks[-1] if len(parts) == 1 else escape(part))
+    scanned = {line.page for line in lines if line.is_picture}
+    last_page = lines[-1].page if lines else first_page
+    return PdfArticle(
+        entry,
+        "\n\n".join(blocks),
+        tuple(
+            PdfPage(printed_numbers[page], "\n\n".join(shares[page]), page in scanned)
+            for page in range(first_page, last_page + 1)
+        ),
+    )
+
+
+def scanned_marker(first: int | None, last: int | None) -> str:
+    """The Markdown paragraph that stands in for the pictures on a run of pages."""
+    if first is None or last is None:
+        where = ""
+    else:
+        where = f" en la página {first}" if first == last else f" en las páginas {first} a {last}"
+    return escape(f"[Imagen escaneada{where}, sin texto legible]")
+
+
+def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Each picture comes alone, after the paragraph that it interrupts, if any."""
+    paragraph: list[Line] = []
+    pictures: list[Line] = []
+    for line in lines:
+        if line.is_picture:
+            pictures.append(line)
+            continue
+        if paragraph and _continues(paragraph[-1], line, interrupted=bool(pictures)):
+            paragraph.append(line)
+            continue
+        if paragraph:
+            yield paragraph
+        yield from ([picture] for picture in pictures)
+        paragraph, pictures = [line], []
+    if paragraph:
+        yield paragraph
+    yield from ([picture] for picture in pictures)
+
+
+def _continues(before: Line, line: Line, interrupted: bool) -> bool:
+    if before.turns != line.turns:
+        return False
+    closed = bool(_SENTENCE_END.search(before.text))
+    item = bool(_LIST_ITEM.match(line.text))
+    mid_sentence = line.text[0].islower() and not item
+    broken = ends_mid_word(before.text)
+    if before.tabular or line.tabular:
+        # A loosely justified line has gaps as wide as a table's, but it runs on in prose.
+        prose = before.full and line.flush and not (before.tabular and line.tabular)
+        if not (prose and (mid_sentence or not closed)) and not (before.full and mid_sentence):
+            return False
+    if line.sits_under(before):
+        if broken or (mid_sentence and not closed):
+            return True
+        indented = line.left > before.left + 3 and not line.flush
+        return before.full and not (closed and (indented or (item and not line.flush)))
+    if interrupted or not line.turns_over(before):
+        # Double spacing, or a picture in the way: only the words can tell.
+        return before.full and not closed and (broken or (mid_sentence and line.flush))
+    return broken or (before.full and (line.flush or (mid_sentence and not closed)))
+
+
+def _parts_by_page(paragraph: list[Line], vocabulary: Vocabulary) -> dict[int, str]:
+    """A word broken across two pages goes whole to the first."""
+    texts: dict[int, list[str]] = {}
+    last: list[str] = []
+    for line in paragraph:
+        text = line.text
+        if line.page not in texts and last and ends_mid_word(last[-1]):
+            tail, _, text = text.partition(" ")
+            last.append(tail)
+        if text:
+            last = texts.setdefault(line.page, [])
+            last.append(text)
+    return {page: vocabulary.join(lines) for page, lines in texts.items()}
