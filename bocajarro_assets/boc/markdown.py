@@ -64,10 +64,10 @@ def escape_start(line: str) -> str:
 _LABEL = re.compile(r"\[(?:[^\[\]\\]|\\.)*+")
 _FENCED = re.compile(r"^(`{3,})\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 _LINE_SYNTAX = re.compile(
-    r"\n(?:(?: *+(?:- |[0-9]{1,9}\. |#{1,6} |>))++ *| +)?+(?:(?:---|(?:\| ?:?-+:? ?)+\|)$|(\|.*))?",
+    r"\n(?: *+(?:- |[0-9]{1,9}[.)] |#{1,6} |>))*+ *+(?:(?:\| ?:?-{3,}:? ?)++\|$|(\|.*))?",
     re.MULTILINE,
 )
-_MARKED_LINE = re.compile(r"\n(?:[- #>|]|[0-9]{1,9}\. )")
+_MARKED_LINE = re.compile(r"\n(?:[- #>|]|[0-9]{1,9}[.)] )")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _INLINE_MARKUP = re.compile(
     r"""

@@ -12,6 +12,17 @@ SECTIONS = (
     "Administración de Justicia",
     "Anuncios",
 )
+SUBSECTIONS = (
+    "Nombramientos, situaciones e incidencias",
+    "Oposiciones y concursos",
+    "Anuncios de contratación",
+    "Otros anuncios",
+    "Administración Local",
+    "Administración del Estado",
+    "Otras Administraciones",
+    "Otras Administraciones Públicas",
+)
+_FOLDED_SUBSECTIONS = frozenset(map(fold, SUBSECTIONS))
 _BY_FOLDED_NAME = {fold(name): name for name in SECTIONS}
 _NUMERAL = re.compile(r"^\s*(?:[IVX]+|\d+)\s*[.\-)]+\s*|^\s*[IVX]+\s+")
 
@@ -21,3 +32,14 @@ def section_name(label: str) -> str:
     """One spelling for a printed label. An unknown section keeps its words."""
     name = " ".join(_NUMERAL.sub("", label).split()).rstrip(".")
     return _BY_FOLDED_NAME.get(fold(name), name.capitalize())
+
+
+@lru_cache(maxsize=1024)
+def is_section(label: str) -> bool:
+    """Whether a heading is a section's: a known name, or any name after a numeral."""
+    return section_name(label) in SECTIONS or _NUMERAL.match(label) is not None
+
+
+@lru_cache(maxsize=1024)
+def is_subsection(label: str) -> bool:
+    return fold(label).rstrip(".") in _FOLDED_SUBSECTIONS

@@ -1,0 +1,1 @@
+"""Parsers from the bytes of the BOC's HTML pages to records."""

@@ -1,0 +1,49 @@
+"""A second reading of a page, for checking the parsers: it builds no tree and shares no code."""
+
+import re
+from html import unescape
+
+_UNSEEN = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|title|iframe|noscript|template|nav|aside)\b.*?(?:</\1\s*>|\Z)",
+    re.IGNORECASE | re.DOTALL,
+)
+_TITLE = re.compile(r"<h3\b(?![^<>]*titboc).*?(?:</h3\s*>|(?=<p\b)|\Z)", re.IGNORECASE | re.DOTALL)
+_FOOTER = re.compile(r"""<div\s[^<>]*?(?:id=["']?pie|class=["']?menu)["'\s>]|<footer\b""", re.I)
+_INLINE_TAG = re.compile(
+    r"</?(?:a|abbr|acronym|b|big|cite|code|del|em|font|i|ins|mark|nobr|o:p|s|small|span|strike"
+    r"|strong|sub|sup|tt|u|wbr)(?:\s[^<>]*+)?/?>",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"<[a-zA-Z/!?][^<>]*+>")
+_UNPRINTED = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
+_DOWNLOAD_LINES = re.compile(
+    r"(?:(?:\S+ páginas?\.|Formato de archivo en PDF/Adobe Acrobat\.|Tamaño: \S+ \S+"
+    r"|BOC-A-[\d-]+\.?|Firma electrónica ?-?|Descargar(?: en formato (?:pdf|PDF))?) ?)*"
+)
+_BOLD_NUMBER = re.compile(
+    r"""(?:<a\s[^<>]*?href=["']?([^\s"'<>]*+)[^<>]*+>|<li\b[^<>]*+>)\s*+"""
+    r"<(?:b|strong)>\s*+([\d.]++)\s*+</",
+    re.IGNORECASE,
+)
+
+
+def visible_words(content: bytes) -> list[str]:
+    """The words that a browser shows between an article's download lines and the footer."""
+    markup = _markup(content)
+    title = _TITLE.search(markup)
+    if not title:
+        return []
+    body = _FOOTER.split(markup[title.end() :], maxsplit=1)[0]
+    text = unescape(_TAG.sub(" ", _INLINE_TAG.sub("", body)))
+    text = " ".join(_UNPRINTED.sub("", text).split())
+    return _DOWNLOAD_LINES.sub("", text, count=1).split()
+
+
+def count_entries(content: bytes) -> int:
+    """The articles in a bulletin's index, counted by the numbers it prints in bold."""
+    numbers = _BOLD_NUMBER.finditer(_markup(content))
+    return len({found[1].rpartition("/")[2] if found[1] else found.start() for found in numbers})
+
+
+def _markup(content: bytes) -> str:
+    return _UNSEEN.sub("", content.decode("utf-8", "replace"))
