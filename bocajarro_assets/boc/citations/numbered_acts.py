@@ -1,0 +1,140 @@
+"""Mentions of numbered acts.
+
+Every such number has a slash, and few other things do, so the text is scanned for slashes and
+only the words around each are read.
+"""
+
+import re
+from functools import lru_cache
+
+from bocajarro_assets.boc.acts import ACT_NUMBER, NUMBER_SIGN, act_number, date_after, kind_of
+from bocajarro_assets.boc.citations.jurisdiction import judge
+from bocajarro_assets.boc.citations.record import Citation, Form, Jurisdiction
+
+_SLASH = re.compile(r"/(?:(?<=\d/)|(?<=\d /)) ?\d")
+_NUMBER = re.compile(ACT_NUMBER)
+_EUROPEAN_NUMBER = re.compile(r"(\d\.?\d{0,3} ?/ ?\d{1,4})(?:/(?:CEE?|UE|CECA|Euratom)\b)?")
+_LOOK_BACK = 64
+_LOOK_AHEAD = 260
+_LIST_REACH = 500
+_HYPHEN = r"[ \-‐‑–]{1,3}"
+_RANK = rf"(?:{_HYPHEN}(?:ley(?:es)?|legislativos?))?"
+# Matched against lower-case text that ends where the number starts.
+_LEAD = re.compile(
+    rf"\b(?:(?P<kind>(?:real(?:es)?{_HYPHEN})?decretos?{_RANK}|ley(?:es)?(?: org[áa]nicas?)?"
+    r"|[óo]rden(?:es)?|(?:resoluci|instrucci)(?:[óo]n|ones)|circular(?:es)?)"
+    r"(?P<qualifier>(?: (?:territorial|estatal|foral|ministerial|departamental|nacional|regional"
+    r"|municipal|insular|presidencial)(?:es)?| (?:autonómic|canari|básic)[ao]s?)?"
+    r"| del?(?: la)? (?:estado|alcaldía|presidencia|presidente|(?:gobierno|parlamento) de \w+"
+    r"|comunidad autónoma de \w+|canarias))"
+    r"|(?P<short>r\.? ?d(?:to)?\.?(?:[ -]?(?:l\.?|ley|leg\.?|legislativo))?|r\. decreto"
+    r"|l\.? ?o\.?|d\.? ?l\.?|d\. ?leg\.?|dto\.)"
+    r"|(?P<european>reglamentos?|directivas?|decisi[óo]n)"
+    r"(?: delegad[oa]| de ejecución| del consejo| de la comisión| comunitari[oa])?"
+    r"(?P<union> ?\(?(?:c\.?e\.?(?:e\.?)?|u\.?e\.?)(?:, euratom)?\)?)?"
+    rf"),? ?{NUMBER_SIGN}?(?P<ministry>(?<= )[a-z]{{3}}/)?$"
+)
+_LISTED = re.compile(rf"(?:[;,]| [ye]) (?:(?:el|la) )?(?:\(\w+\) )?{NUMBER_SIGN}?$")
+_PLURAL = re.compile(r"(?<=decreto)s|(?<=orgánica)s|(?<=legislativo)s|(?<=[lynr])es\b")
+_FULL_STOP = re.compile(r"\n|[a-zñ)]{3}\. [A-Z]")
+_LAWSUIT = ("interés de la ", "interés de ")
+
+
+def find_numbered_acts(text: str) -> list[Citation]:
+    acts: list[Citation] = []
+    listing: re.Match[str] | None = None  # The lead of "Decretos 60/1988, … y 152/1994".
+    reached = 0
+    for slash in _SLASH.finditer(text):
+        start = slash.start()
+        if start < reached:
+            continue
+        before = text[max(reached, start - _LOOK_BACK) : start].rstrip(" ")
+        if len(words := before.rstrip("0123456789")) > 1 and words[-2:-1].isdigit():
+            words = words[:-2] if words[-1] == "." else words  # A thousands point.
+        start = max(reached, start - _LOOK_BACK) + len(words)
+        # Lower-casing "İ" adds a character, which would shift every offset.
+        words = words.replace("İ", "I").lower()
+        if lead := _find_lead(words):
+            if words.endswith(_LAWSUIT, 0, lead.start()):
+                continue  # "Recurso de casación en interés de la Ley 1/2000" numbers a lawsuit.
+            act = _read(text, start - len(lead[0]), start, lead)
+            plural = (lead["kind"] or lead["european"] or "").split(" ")[0].endswith("s")
+            listing = lead if act and plural else None
+        elif listing and _continues_list(text, reached, start, words):
+            act = _read(text, start, start, listing)
+            if act and not act.act_date and start - reached > 12:
+                continue
+        else:
+            continue
+        if act:
+            acts.append(act)
+            reached = act.end
+    return acts
+
+
+def _find_lead(words: str) -> re.Match[str] | None:
+    # Searching costs by the character, and most leads are short.
+    if words.endswith(" la ley "):
+        return _LEAD.match(words, len(words) - 4)
+    if words.endswith(("el decreto ", "el real decreto ")):
+        return _LEAD.match(words, words.rindex("el ") + 3)
+    return _LEAD.search(words)
+
+
+def _continues_list(text: str, reached: int, start: int, words: str) -> bool:
+    return (
+        start - reached < _LIST_REACH
+        and _LISTED.search(words) is not None
+        and _FULL_STOP.search(text, reached, start) is None
+    )
+
+
+def _read(text: str, position: int, start: int, lead: re.Match[str]) -> Citation | None:
+    """The act whose name starts at `position` and whose number starts at `start`."""
+    if lead["european"]:
+        return _read_european(text, position, start, lead)
+    found = _NUMBER.match(text, start)
+    if not found:
+        return None
+    kind, number = _kind(lead["kind"] or lead["short"]), act_number(found)
+    day, end = date_after(text, found.end(), number)
+    qualifier = "ministerial" if lead["ministry"] else lead["qualifier"] or ""
+    if lead["ministry"]:
+        if kind != "orden":
+            return None
+        printed_number = lead["ministry"].upper() + number
+    else:
+        printed_number = number
+    whose = judge(kind, number, day, qualifier, text[end : end + _LOOK_AHEAD].lower())
+    return Citation(Form.ACT, position, text[position:end], whose, kind, printed_number, day)
+
+
+def _read_european(text: str, position: int, start: int, lead: re.Match[str]) -> Citation | None:
+    """The Union has put the year first and last, so its numbers are kept as printed."""
+    found = _EUROPEAN_NUMBER.match(text, start)
+    if not found:
+        return None
+    kind = {"r": "reglamento", "di": "directiva", "de": "decisión"}[
+        "r" if lead["european"][0] == "r" else lead["european"][:2]
+    ]
+    number = found[1].replace(".", "").replace(" ", "")
+    printed = text[position : found.end()]
+    return Citation(Form.ACT, position, printed, Jurisdiction.EUROPEAN, kind, number)
+
+
+_ABBREVIATIONS = {
+    "rd": "real decreto", "rdto": "real decreto", "rdecreto": "real decreto",
+    "lo": "ley orgánica", "dto": "decreto", "dleg": "decreto legislativo",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=256)
+def _kind(printed: str) -> str:
+    letters = "".join(filter(str.isalpha, printed))
+    if letters in _ABBREVIATIONS:
+        return _ABBREVIATIONS[letters]
+    if letters == "dl":
+        return "decreto legislativo"
+    if letters.startswith("rd"):
+        return "real decreto legislativo" if "leg" in letters else "real decreto ley"
+    return kind_of(_PLURAL.sub("", printed))
