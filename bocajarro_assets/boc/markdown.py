@@ -22,7 +22,8 @@ _INLINE_SYNTAX = re.compile(
 _BLOCK_SYNTAX = re.compile(
     r"[0-9]{1,9}(?=[.)](?:\s|$))|(?=[>|]|[-+](?:\s|$)|#{1,6}(?:\s|$)|[-=:][-=:|\s]*$)"
 )
-_BLOCK_STARTS = frozenset("0123456789>|-+#=:")
+BLOCK_STARTS = frozenset("0123456789>|-+#=:[")
+"""The first characters of the lines that `escape_start` may change."""
 
 
 def escape(text: str) -> str:
@@ -51,10 +52,9 @@ def escape_inline(text: str) -> str:
 
 def escape_start(line: str) -> str:
     """Escape what is syntax only at the start of a line, in one that is otherwise Markdown."""
-    first = line[:1]
-    if first in _BLOCK_STARTS and (found := _BLOCK_SYNTAX.match(line)):
+    if found := _BLOCK_SYNTAX.match(line):
         return f"{found[0]}\\{line[found.end() :]}"
-    if first == "[" and ("]:" in line or "]" not in line):  # It could define a reference.
+    if line.startswith("[") and ("]:" in line or "]" not in line):  # It could define a reference.
         label = _LABEL.match(line)
         if not (label and line.startswith("](", label.end())):
             return "\\" + line
@@ -64,7 +64,7 @@ def escape_start(line: str) -> str:
 _LABEL = re.compile(r"\[(?:[^\[\]\\]|\\.)*+")
 _FENCED = re.compile(r"^(`{3,})\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 _LINE_SYNTAX = re.compile(
-    r"\n(?: *+(?:- |[0-9]{1,9}[.)] |#{1,6} |>))*+ *+(?:(?:\| ?:?-{3,}:? ?)++\|$|(\|.*))?",
+    r"\n(?: *+(?:- |[0-9]{1,9}[.)] |>))*+ *+(?:#{1,6} |(?:\| ?:?-{3,}:? ?)++\|$|(\|.*))?",
     re.MULTILINE,
 )
 _MARKED_LINE = re.compile(r"\n(?:[- #>|]|[0-9]{1,9}[.)] )")

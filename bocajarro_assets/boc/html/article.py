@@ -1,7 +1,7 @@
 """An article's page, in any of its layouts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, parse_address
@@ -18,7 +18,13 @@ from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import AnnexGap, ArticlePage, ParseError
 from bocajarro_assets.boc.sections import is_section, is_subsection
 
-_MARKER = re.compile(r"[\[(*]*+(?i:ver|v[eé]a[ns]+e) (?i:(?:el |los )?anexo)|\[[^\]]*+\]\(\S+\)$")
+_BLANK = " \t\r\n\xa0"
+# A paragraph that starts with "Ver anexo" or is nothing but a link.
+_MARKER = re.compile(
+    r"\n\n((?=[\[(*]*+[Vv](?i:(?:er|[eé]an?se) (?:el |los )?anexo)|\[[^\]\n]*+\]\(\S++$)"
+    r".++(?:\n.++)*+)",
+    re.MULTILINE,
+)
 _LONGEST_MARKER = 200
 _MARKER_PAGES = re.compile(
     r"p[aá]g(?:inas?|s?\.) ?([0-9]{1,6})(?:(?: ?[-–,] ?| (?:a la|al?|y|hasta la) )([0-9]{1,6}))*",
@@ -83,30 +89,32 @@ def _read_title(title: Element, summary: Summary) -> Iterator[Element | str]:
     summary.words.append(title.text or "")
     for child in title:
         if child.tag in ("p", "div", "table", "center"):
-            return chain([child], _following(child))
+            return chain([child], child.itersiblings(), _following(title))
         summary.add(child)
         summary.words.append(child.tail or "")
     return _following(title)
 
 
 def _following(element: Element) -> Iterator[Element | str]:
+    """All that comes after an element. A rule stands for the end of each block around it."""
+    levels: list[Iterable[Element | str]] = []
     for level in (element, *element.iterancestors()):
-        yield level.tail or ""
-        for sibling in level.itersiblings():
-            yield sibling
-            if (tail := sibling.tail) and not (tail.isspace() and sibling.tag == "p"):
-                yield tail
-        yield level.makeelement("hr")
+        if level.tag in ("body", "html"):
+            break
+        if levels:
+            levels.append([level.makeelement("hr")])
+        levels += ([level.tail or ""], level.itersiblings())
+    return chain.from_iterable(levels)
 
 
 def _skip_downloads(flow: Iterator[Element | str], summary: Summary) -> Element | str:
     """Move the size, CVE and download lines into the summary. Return the body's first node."""
     for node in flow:
         if isinstance(node, str):
-            if node.strip(" \t\r\n\xa0-"):
+            if node.strip(_BLANK):
                 return node
             continue
-        if not len(node) and not node.get("class") and (node.text or "").strip():
+        if node.tag == "p" and not len(node) and _is_prose(node):
             return node
         line = Summary(summary.page)
         line.add(node)
@@ -114,7 +122,13 @@ def _skip_downloads(flow: Iterator[Element | str], summary: Summary) -> Element 
             return node
         summary.downloads += line.downloads
         summary.printed_cve = summary.printed_cve or line.printed_cve
+        if (node.tail or "").strip(_BLANK):
+            return node.tail or ""
     return ""
+
+
+def _is_prose(paragraph: Element) -> bool:
+    return paragraph.get("class") in (None, "justificado") and bool((paragraph.text or "").strip())
 
 
 def _has_picture(element: Element) -> bool:
@@ -122,10 +136,8 @@ def _has_picture(element: Element) -> bool:
 
 
 def _annex_gaps(body: str) -> tuple[AnnexGap, ...]:
-    if "nexo" not in body and "NEXO" not in body:
-        return ()
     gaps = []
-    for paragraph in filter(_MARKER.match, body.split("\n\n")):
+    for paragraph in _MARKER.findall("\n\n" + body):
         text = plain_text(paragraph)
         targets = map(parse_address, _LINK_TARGET.findall(paragraph))
         pdf = next((to for to in targets if to and to.kind in PDF_KINDS), None)

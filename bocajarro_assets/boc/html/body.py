@@ -7,11 +7,22 @@ from string import ascii_lowercase
 
 from bocajarro_assets.boc.addresses import Address
 from bocajarro_assets.boc.html.blocks import Blocks, Container
-from bocajarro_assets.boc.html.inline import PLAIN, Run, Style, link_target, render_line
-from bocajarro_assets.boc.html.line_ends import LAST_YEAR_OF_BARE_PARAGRAPHS, paragraph_ends
+from bocajarro_assets.boc.html.inline import (
+    PLAIN,
+    Run,
+    Style,
+    link_target,
+    render_line,
+    render_paragraphs,
+)
+from bocajarro_assets.boc.html.line_ends import (
+    LAST_YEAR_OF_BARE_PARAGRAPHS,
+    paragraph_ends,
+    split_paragraphs,
+)
 from bocajarro_assets.boc.html.page import UNSEEN_TAGS, Element, tidy, without_invisibles
 from bocajarro_assets.boc.html.tables import Grid, holds_data
-from bocajarro_assets.boc.markdown import escape_inline, escape_start
+from bocajarro_assets.boc.markdown import escape_start
 
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
 _LISTS = ("ul", "ol", "dir", "menu")
@@ -24,19 +35,27 @@ _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 
 def to_markdown(flow: Iterable[Element | str], page: Address) -> str:
-    """Convert a run of elements and bare text. An element's tail has to come as text of its own."""
+    """Convert a run of bare text and of elements, each with its tail."""
     writer = _Writer(page)
+    bare_paragraphs = writer.bare_paragraphs
+    plain: list[str] = []  # Nearly all of the gazette is plain paragraphs, which go in batches.
     for node in flow:
+        if not isinstance(node, str) and node.tag == "p" and not len(node):
+            text, tail = (node.text or "").strip(), node.tail
+            if not tail or tail.isspace():
+                if bare_paragraphs and "\n" in text:
+                    plain += split_paragraphs(text)
+                else:
+                    plain.append(text)
+                continue
+        if plain:
+            writer.add_plain_paragraphs(plain)
+            plain = []
         if isinstance(node, str):
             writer.write(node, PLAIN)
-            continue
-        if node.tag == "p" and not len(node):  # Nearly all of the gazette is plain paragraphs.
-            text = (node.text or "").strip()
-            if "\n" not in text or not writer.bare_paragraphs:
-                writer.plain_paragraph(text)
-                continue
-        writer.walk(node)
-    writer.end_paragraph()
+        else:
+            writer.walk(node)
+    writer.add_plain_paragraphs(plain)
     return writer.blocks.markdown()
 
 
@@ -62,11 +81,10 @@ class _Writer:
         self._preformatted = 0
         self._grid: Grid | None = None
 
-    def plain_paragraph(self, text: str) -> None:
-        if self._runs or self._lines:
-            self.end_paragraph()
-        if text := tidy(text):
-            self.blocks.add(escape_start(escape_inline(text)))
+    def add_plain_paragraphs(self, texts: list[str]) -> None:
+        self.end_paragraph()
+        if markdown := render_paragraphs(texts):
+            self.blocks.add(markdown)
 
     def write(self, text: str | None, style: Style) -> None:
         if text and (self._runs or self._preformatted or not text.isspace()):
@@ -88,14 +106,13 @@ class _Writer:
                 continue
             if tag in _BLOCK_TAGS:
                 self._close_block(element, tag)
-            if element is not root:
-                self.write(element.tail, style)
+            self.write(element.tail, style)
 
     def _open_inline(self, element: Element, tag: str, style: Style) -> Style:
         if tag == "br":
             self._break_line()
         elif tag == "a":
-            return style._replace(link=link_target(element.get("href", ""), self._base))
+            return Style(link_target(element.get("href", ""), self._base), *style[1:])
         elif tag in ("b", "strong"):
             return style._replace(bold=True)
         elif tag in ("i", "em"):

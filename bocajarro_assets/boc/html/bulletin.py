@@ -9,6 +9,7 @@ from bocajarro_assets.boc.html.page import (
     BULLETIN_HEADING,
     UNSEEN_TAGS,
     Element,
+    detach,
     read_content,
     read_heading,
     text_of,
@@ -27,7 +28,7 @@ def parse_bulletin(address: Address, content: bytes) -> BulletinIndex:
     heading, article_number = read_heading(address, page[0])
     if article_number is not None:
         raise ParseError(address.url, f"not a bulletin's index: it is article {article_number}")
-    page[0].clear(keep_tail=True)
+    detach(page[0])
     etree.strip_elements(page, *UNSEEN_TAGS, with_tail=False)
     pdf = next((link for link in _own_links(address, page) if link.kind in _WHOLE_PDFS), None)
     entries = _read_entries(address, page)
@@ -52,7 +53,7 @@ def _read_entries(address: Address, page: Element) -> tuple[Entry, ...]:
     parts = [part for part in page.iter(*_HEADINGS, "li", "p", "tr") if _is_part(address, part)]
     # Taken out last to first, each part holds only its own text, however unclosed tags nest them.
     for part in reversed(parts):
-        _detach(part)
+        detach(part)
     place = Placement()
     entries: dict[Address | int, Entry] = {}
     for part in parts:
@@ -74,15 +75,6 @@ def _is_part(address: Address, element: Element) -> bool:
     if next(element.iter("li"), None) is not None:
         return False
     return any(link.kind in _ARTICLE_KINDS for link in _own_links(address, element))
-
-
-def _detach(element: Element) -> None:
-    """Take an element out of the tree, and leave its tail there."""
-    parent = element.getparent()
-    if parent is not None:
-        gap = element.makeelement("br")
-        gap.tail, element.tail = element.tail, None
-        parent.replace(element, gap)
 
 
 def _follow_heading(place: Placement, heading: Element) -> None:
@@ -114,11 +106,17 @@ def _read_entry(address: Address, item: Element, place: Placement) -> Entry | No
 
 
 def _article_page(summary: Summary, text: str) -> Address | None:
-    """Where "Versión HTML" or, in older indexes, the number leads. Other links are citations."""
-    candidates = [link for link in summary.downloads if "html" in link[0].lower()]
-    if not candidates and summary.links and text.startswith(summary.links[0][0]):
-        candidates = summary.links[:1]
-    for _, target in candidates:
+    """Where "Versión HTML", the number or the title leads. Links within a title are citations."""
+    targets = [target for label, target in summary.downloads if "html" in label.lower()]
+    if not targets:
+        title = text.lstrip("0123456789.-–— ")
+        targets = [
+            target
+            for label, target in summary.links[:2]
+            if text.startswith(label)
+            or (title.startswith(label) and summary.is_own(target, PageKind.BULLETIN_ARTICLE))
+        ]
+    for target in targets:
         if summary.is_own(target, PageKind.BULLETIN_ARTICLE):
             return target
         if not summary.is_own(target, PageKind.ARTICLE_PDF):

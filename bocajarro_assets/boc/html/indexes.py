@@ -10,6 +10,7 @@ from bocajarro_assets.boc.addresses import ARCHIVE, Address, PageKind, parse_add
 from bocajarro_assets.boc.html.page import (
     UNSEEN_TAGS,
     Element,
+    detach,
     heading_pattern,
     read_content,
     text_of,
@@ -71,7 +72,7 @@ def _links(address: Address, page: Element) -> Iterator[tuple[Element, Address |
 def _require_blank_year(address: Address, page: Element) -> None:
     """An index with no bulletins shows a bare calendar or says so. Other text is a failure."""
     etree.strip_elements(page, *UNSEEN_TAGS, with_tail=False)
-    page[0].clear(keep_tail=True)
+    detach(page[0])
     text = tidy(" ".join(map(str, page.itertext())))
     folded = fold(text)
     if set(re.findall(r"\w+", folded)) <= _CALENDAR_WORDS | {str(address.year)}:

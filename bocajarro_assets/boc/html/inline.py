@@ -5,8 +5,14 @@ from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
+from bocajarro_assets.boc.addresses import WWW
 from bocajarro_assets.boc.html.page import tidy, without_invisibles
-from bocajarro_assets.boc.markdown import escape_inline
+from bocajarro_assets.boc.markdown import (
+    BLOCK_STARTS,
+    escape_inline,
+    escape_start,
+    has_inline_syntax,
+)
 
 
 class Style(NamedTuple):
@@ -23,9 +29,16 @@ Run = tuple[str, Style]
 # Control characters, which no text keeps, stand in for the markup while the whole line is escaped:
 # what needs escaping depends on the neighbours, and they may come from another element.
 _STAR, _OPEN_LINK, _CLOSE_LINK, _LEFT, _RIGHT, _OPEN_TAG = "\x01\x02\x03\x04\x05\x06"
-_MARKUP = str.maketrans({_STAR: "*", _OPEN_LINK: "[", _LEFT: "\\[", _RIGHT: "\\]", _OPEN_TAG: "<"})
-_IN_LINK = str.maketrans({"[": _LEFT, "]": _RIGHT})
+_MARKUP = (
+    ("!" + _OPEN_LINK, "\\!["),  # Or the link would be an image.
+    (_OPEN_LINK, "["),
+    (_STAR, "*"),
+    (_LEFT, "\\["),
+    (_RIGHT, "\\]"),
+    (_OPEN_TAG, "<"),
+)
 _FIRST_LETTER = re.compile(r"[^\W_]")
+_PLAIN_URL = re.compile(r"https://[\w./-]+", re.ASCII)
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 
 
@@ -34,8 +47,11 @@ def link_target(href: str, base: str) -> str:
     href = href.strip()
     if not href or href.startswith("#"):
         return ""
+    url = WWW + href if href.startswith("/boc/") and "/." not in href else href
+    if _PLAIN_URL.fullmatch(url):
+        return url
     try:
-        url = href if href.startswith("https://") else urljoin(base, href)
+        url = urljoin(base, href)
         scheme = urlsplit(url).scheme
     except ValueError:
         return ""
@@ -44,23 +60,37 @@ def link_target(href: str, base: str) -> str:
     return _ENTITY.sub("%26", quote(url, safe="%/:?#@!$&+,;="))
 
 
+def render_paragraphs(texts: list[str]) -> str:
+    """Paragraphs with no markup, already stripped."""
+    texts = [text.replace("\xa0", " ") for text in texts]
+    texts = [text if text.isprintable() and "  " not in text else tidy(text) for text in texts]
+    if has_inline_syntax("".join(texts)):
+        texts = list(map(escape_inline, texts))
+    return "\n\n".join(
+        [escape_start(text) if text[0] in BLOCK_STARTS else text for text in texts if text]
+    )
+
+
 def render_line(runs: list[Run]) -> str:
-    if all(style is PLAIN for _, style in runs):
+    if {style for _, style in runs} <= {PLAIN}:
         return escape_inline(tidy("".join([text for text, _ in runs])))
     pieces, targets = [], []
     for link, group in groupby(runs, lambda run: run[1].link):
         text = _emphasized(list(group))
         if link and text.strip():
-            text = _wrap(text.translate(_IN_LINK), _OPEN_LINK, _CLOSE_LINK)
+            text = _wrap(text.replace("[", _LEFT).replace("]", _RIGHT), _OPEN_LINK, _CLOSE_LINK)
             targets.append(link)
         pieces.append(text)
     line = escape_inline(" ".join("".join(pieces).split()))
-    line = line.replace("!" + _OPEN_LINK, "\\!" + _OPEN_LINK)  # Or the link would be an image.
-    first, *rest = line.translate(_MARKUP).split(_CLOSE_LINK)
-    return first + "".join(f"]({url}){text}" for url, text in zip(targets, rest, strict=True))
+    for stand_in, markup in _MARKUP:
+        line = line.replace(stand_in, markup)
+    first, *rest = line.split(_CLOSE_LINK)
+    return first + "".join([f"]({url}){text}" for url, text in zip(targets, rest, strict=True)])
 
 
 def _emphasized(runs: list[Run]) -> str:
+    if len(runs) == 1 and not (runs[0][1].bold or runs[0][1].italic):
+        return _scripted(runs[0])
     spans = []
     for (bold, italic), group in groupby(runs, lambda run: (run[1].bold, run[1].italic)):
         if text := "".join(map(_scripted, group)):

@@ -11,6 +11,12 @@ _ENUMERATOR = re.compile(r"(?:[a-zñ]|[0-9]{1,2})(?:\)|\.-?) ")
 _OPEN_ENDING = re.compile(r"(?:,|\b(?:de|del|el|la|los|las|y|a|al|en|por|con|que|D\.|Dña\.))$")
 
 
+def split_paragraphs(text: str) -> list[str]:
+    lines = zip(text.split("\n"), [*paragraph_ends(text), False], strict=True)
+    marked = "".join([line + ("\n" if ends else " ") for line, ends in lines])
+    return [paragraph.strip() for paragraph in marked.split("\n")]
+
+
 def paragraph_ends(text: str) -> list[bool]:
     """For each line end in the text, whether a new paragraph starts after it."""
     lines = text.split("\n")

@@ -25,7 +25,8 @@ _PAGE_END = re.compile(r"</(?i:body|html)\s*>")
 # libxml2 ignores an end tag that closes nothing, where a browser parts the text around it,
 # and it stops at an early </html>, where a browser reads on.
 _RISKY_END_TAG = re.compile(
-    r"</(?i:(p|div|br|center)>(?=\s*+(?:[^<]|<(?:[abiu]|em|font|span|strong)\b))|(?:body|html)\s*>)"
+    r"</(?!p>[ \t\r\n]*+<p)"  # The usual case, ruled out first for speed.
+    r"(?i:(p|div|br|center)>(?=\s*+(?:[^<]|<(?:[abiu]|em|font|span|strong)\b))|(?:body|html)\s*>)"
 )
 _END_MARK = "end-of-content"
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
@@ -54,27 +55,39 @@ def read_content(address: Address, content: bytes, heading: re.Pattern[str], kin
     else:
         raise ParseError(address.url, "the page is cut off: it has no footer and no end")
     text = _RISKY_END_TAG.sub(_part_text, text)
-    root: Element = Selector(f"{text}<{_END_MARK}>", type="html").root
-    if next(root.iter(_END_MARK), None) is None:
+    markup = f"{text}<{_END_MARK}>".encode()
+    # Under a plain element, nodes skip the Python call that lxml.html makes to wrap each one.
+    holder = etree.Element("html")
+    holder.append(Selector(body=markup, type="html").root[-1])
+    if next(holder.iter(_END_MARK), None) is None:
         raise ParseError(
             address.url,
             f"text would be lost: tags nest over the limit of {MAX_DEPTH} levels, "
             "or a tag, comment or script is never closed",
         )
-    return root[-1]
+    return holder[0]
 
 
 def _part_text(end_tag: re.Match[str]) -> str:
     return f"{end_tag[0]}<hr>" if end_tag[1] else "<hr>"
 
 
+def detach(element: Element) -> None:
+    """Take an element out of the tree, and leave its tail there."""
+    parent = element.getparent()
+    if parent is not None:
+        gap = element.makeelement("br")
+        gap.tail, element.tail = element.tail, None
+        parent.replace(element, gap)
+
+
 def without_invisibles(text: str) -> str:
-    return text if text.isprintable() else _INVISIBLE.sub("", text)
+    return _INVISIBLE.sub("", text)
 
 
 def tidy(text: str) -> str:
     """One line, with single spaces and no control characters."""
-    text = text.strip()
+    text = text.strip().replace("\xa0", " ")
     if "  " not in text and text.isprintable():
         return text
     text = " ".join(text.split())
