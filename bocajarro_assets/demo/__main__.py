@@ -1,5 +1,6 @@
 """Runs the simulated site as a process of its own, and prints its URL once it is ready."""
 
+import signal
 import threading
 from contextlib import suppress
 from typing import Annotated
@@ -32,11 +33,12 @@ def main(
         raise typer.BadParameter(str(error)) from error
     if prerender:
         gazette.prerender()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with serve(gazette, latency, gzip=gzip, record=False, port=port) as site:
         with suppress(KeyboardInterrupt):
             print(site.url, flush=True)
             threading.Event().wait()
-        print(f"{site.count()} requests for {len(site.counts())} pages")
+        print(f"requests: {site.count()}, pages: {len(site.counts())}")
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def _grounds(rng: Random, slot: Slot, headline: Headline) -> list[str]:
 
 def _provisions(rng: Random, headline: Headline, count: int) -> list[str]:
     texts = prose.paragraphs(rng, headline.topic, count)
-    if headline.section == ANNOUNCEMENTS:
+    if headline.section == ANNOUNCEMENTS or headline.relation == "corrects":
         return texts
     if headline.section == GENERAL:
         return [f"Artículo {number}.- {text}" for number, text in enumerate(texts, 1)]

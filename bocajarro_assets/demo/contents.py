@@ -78,6 +78,24 @@ class Article:
         return f"{_folder(self.slot)}boc-{self.slot.key}-{self.position:03d}.pdf"
 
     @property
+    def first_page(self) -> int:
+        """The printed number of its PDF's first page."""
+        return 10 * (self.slot.articles_before + self.position)
+
+    @property
+    def old_annex_page(self) -> int:
+        return self.first_page + 9
+
+    @property
+    def annex_path(self) -> str | None:
+        """The PDF that holds its annex: its own from 2010, and a separate one before."""
+        if not self.has_annex:
+            return None
+        if self.slot.electronic:
+            return self.pdf_path
+        return f"{_folder(self.slot)}boc-{self.slot.key}-anexo-{self.old_annex_page}.pdf"
+
+    @property
     def blocks(self) -> list[Block]:
         """Paragraphs, lists and tables, in order."""
         rng = self._random(0)
@@ -92,7 +110,7 @@ class Article:
 
     @property
     def annex(self) -> list[str]:
-        """The paragraphs that only its PDF holds."""
+        """The paragraphs that its page leaves out."""
         return write_annex(self._random(1), self.slot) if self.has_annex else []
 
     def _random(self, part: int) -> Random:

@@ -13,6 +13,7 @@ from typing import Self
 from bocajarro_assets.boc.addresses import (
     ARCHIVE,
     FIRST_YEAR,
+    PDF_KINDS,
     Address,
     PageKind,
     parse_address,
@@ -21,6 +22,7 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.demo import markup, schedule
 from bocajarro_assets.demo.contents import Article, Bulletin
+from bocajarro_assets.demo.printing import print_pdf
 from bocajarro_assets.demo.schedule import Slot
 from bocajarro_assets.demo.titles import Act, headlines, opening_act
 
@@ -38,7 +40,7 @@ class Gazette:
     """The same arguments always give the same bytes.
 
     `until` leaves out later bulletins. With `annexes`, every third article has an annex that only
-    its PDF holds. The bulletins in `pdf_only`, of 2009 or earlier, have no HTML articles. With
+    a PDF holds. The bulletins in `pdf_only`, of 2009 or earlier, have no HTML articles. With
     `realistic`, counts and lengths are like the real gazette's instead of those given.
     """
 
@@ -56,7 +58,7 @@ class Gazette:
     ) -> None:
         if not (1 <= bulletins_per_year <= 999 and 1 <= articles_per_bulletin <= 999):
             raise ValueError("A year has 1 to 999 bulletins, and a bulletin 1 to 999 articles")
-        self.robots: str | None = f"# {markup.NOTICE}\nUser-agent: *\nDisallow:\n"
+        self._robots: str | None = f"# {markup.NOTICE}\nUser-agent: *\nDisallow:\n"
         self.modified_at = time.time()
         self._bulletins_per_year = bulletins_per_year
         self._articles_per_bulletin = articles_per_bulletin
@@ -66,7 +68,7 @@ class Gazette:
         self._pdf_only = frozenset(pdf_only)
         self._realistic = realistic
         self._first_years = sorted(
-            {year for year in years if schedule.year_dates(_checked(year), 1)[0] <= self._until}
+            {year for year in years if schedule.first_date(year) <= self._until}
         )
         self._published: dict[int, list[Slot]] = {}
         self._additions: dict[str, tuple[str, ...]] = {}
@@ -118,13 +120,16 @@ class Gazette:
     # What is served
 
     def paths(self) -> Iterator[str]:
-        """robots.txt and every HTML page that the indexes link to, in one spelling."""
+        """robots.txt, every listed HTML page in one spelling, and the PDFs that add text."""
         yield from (ROBOTS_PATH, ARCHIVE.path)
         yield from (year_address(year).path for year in self.years)
         for bulletin in map(self.bulletin, self.bulletin_keys()):
             yield bulletin.path
-            if not bulletin.pdf_only:
-                yield from (article.path for article in bulletin.articles)
+            if bulletin.pdf_only:
+                yield bulletin.pdf_path
+            else:
+                for article in bulletin.articles:
+                    yield from filter(None, (article.path, article.annex_path))
 
     def page(self, path: str) -> bytes | None:
         """What the site serves at any spelling of an address. None is a 404."""
@@ -140,13 +145,9 @@ class Gazette:
         return page
 
     def prerender(self) -> None:
-        """Keeps every HTML page in memory until the next change, so that serving costs less."""
+        """Keeps every page in memory until the next change, so that serving costs less."""
         addresses = filter(None, map(parse_address, self.paths()))
-        self._rendered = {
-            address.path: self._render(address)
-            for address in addresses
-            if address.kind is not PageKind.ROBOTS
-        }
+        self._rendered = {address.path: self._render(address) for address in addresses}
 
     def write_site(self, folder: Path) -> None:
         """Saves the pages by URL path, as a mirroring tool would."""
@@ -158,15 +159,25 @@ class Gazette:
 
     # Changes over time
 
+    @property
+    def robots(self) -> str | None:
+        """The text of robots.txt. None is a 404."""
+        return self._robots
+
+    @robots.setter
+    def robots(self, text: str | None) -> None:
+        self._robots = text
+        self._changed()
+
     def publish(self, year: int | None = None, same_day: bool = False) -> str:
         """Adds a bulletin to a year, by default the latest, and returns its key."""
-        year = self.years[-1] if year is None else _checked(year)
+        year = self.years[-1] if year is None else year
         slots = self._slots(year)
         if slots:
             last = slots[-1].published_on
             day = last if same_day else schedule.next_date(last)
         else:
-            day = schedule.year_dates(year, 1)[0]
+            day = schedule.first_date(year)
         slot = self._next_slot(slots, day)
         self._published.setdefault(year, []).append(slot)
         self._changed()
@@ -256,13 +267,10 @@ class Gazette:
 
     def _write_articles(self, slot: Slot) -> tuple[Article, ...]:
         annexes = self._annexes and slot.key not in self._pdf_only
+        written = enumerate(headlines(self._seed, slot, self._earlier_acts(slot)), 1)
         return tuple(
-            Article(
-                slot, position, headline, self._seed, self._realistic, annexes and position % 3 == 1
-            )
-            for position, headline in enumerate(
-                headlines(self._seed, slot, self._earlier_acts(slot)), 1
-            )
+            Article(slot, place, headline, self._seed, self._realistic, annexes and place % 3 == 1)
+            for place, headline in written
         )
 
     def _edited(self, article: Article) -> Article:
@@ -279,12 +287,15 @@ class Gazette:
         return self._edited(self._articles(slot)[position - 1])
 
     def _render(self, address: Address) -> bytes | None:
+        if address.kind in PDF_KINDS:
+            slot = self._slot(address.year, address.bulletin)
+            return print_pdf(Bulletin(slot, self._articles(slot), False), address) if slot else None
         text: str | None = None
         match address.kind:
             case PageKind.BULLETIN_ARTICLE if address.window not in self._pdf_only:
                 if article := self._article_at(address):
                     layout = markup.text_only_page if address.text_only else markup.article_page
-                    text = layout(article, "")
+                    text = layout(article)
             case PageKind.BULLETIN_INDEX if self._slot(address.year, address.bulletin):
                 text = markup.bulletin_page(self.bulletin(address.window))
             case PageKind.YEAR_INDEX if address.year in self.years:
@@ -296,9 +307,3 @@ class Gazette:
             case PageKind.ROBOTS:
                 text = self.robots
         return None if text is None else text.encode()
-
-
-def _checked(year: int) -> int:
-    if not FIRST_YEAR <= year <= 2099:
-        raise ValueError(f"The gazette's years run from {FIRST_YEAR} to 2099, not {year}")
-    return year

@@ -9,6 +9,7 @@ from bocajarro_assets.boc.sections import SECTIONS
 from bocajarro_assets.boc.spanish import MONTHS, WEEKDAYS
 from bocajarro_assets.demo.bodies import Block, Bullets
 from bocajarro_assets.demo.contents import Article, Bulletin, bulletin_pdf_path
+from bocajarro_assets.demo.printing import annex_pages
 from bocajarro_assets.demo.schedule import Slot
 from bocajarro_assets.demo.titles import LOCAL
 
@@ -132,7 +133,7 @@ def year_page(year: int, slots: Iterable[Slot]) -> str:
     for month, issued in groupby(slots, lambda slot: MONTHS[slot.published_on.month - 1]):
         lines.append(f'<h3><a name="{month}">{month.capitalize()} de {year}</a></h3>')
         lines += ['<p class="justificado">', *map(_listing, issued), "</p>"]
-    return _page(f"Año {year}", "\n".join(lines), above=_ARCHIVE_HEADING)
+    return _page(f"Año {year}", "\n".join(lines), above=f"{_ARCHIVE_HEADING}<h4>Año {year}</h4>")
 
 
 def _entry(article: Article) -> str:
@@ -199,19 +200,21 @@ def _block(block: Block, paragraph_tag: str) -> str:
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
-def _body(article: Article, annex_marker: str) -> str:
+def _body(article: Article) -> str:
     tag = '<p class="justificado">' if article.cve else "<p>"
-    return "\n".join([*(_block(block, tag) for block in article.blocks), annex_marker])
+    lines = [_block(block, tag) for block in article.blocks]
+    if pages := annex_pages(article):
+        lines.append(_annex_marker(article, *pages))
+    return "\n".join(lines)
 
 
-def annex_marker(article: Article, first: int, last: int) -> str:
-    """What stands in for an annex that is on those printed pages of the article's PDF."""
+def _annex_marker(article: Article, first: int, last: int) -> str:
+    if not article.cve:
+        link = f"<a href='{article.annex_path}'>Ver anexos - página {first}</a>"
+        return f"<p><p class='justificado'>{link}</p></p>"
     pages = f"la página {first}" if first == last else f"las páginas {first}-{last}"
-    if article.cve:
-        link = f'<a href="{SEDE}{article.pdf_path}">Descargar</a>'
-        return f'<p class="justificado anexo">\nVer anexo en {pages} del documento\n{link}\n</p>'
-    link = f"<a href='{article.pdf_path}'>Ver anexos - {pages.partition(' ')[2]}</a>"
-    return f"<p><p class='justificado'>{link}</p></p>"
+    link = f'<a href="{SEDE}{article.annex_path}">Descargar</a>'
+    return f'<p class="justificado anexo">\nVer anexo en {pages} del documento\n{link}\n</p>'
 
 
 def _article_head(article: Article) -> str:
@@ -235,7 +238,7 @@ def _article_head(article: Article) -> str:
 </h3>"""
 
 
-def article_page(article: Article, annex_marker: str) -> str:
+def article_page(article: Article) -> str:
     slot = article.slot
     meta = f"""<META NAME="summary" CONTENT="{article.title}">
 <META NAME="documentnumber" CONTENT="{slot.number:03d}">
@@ -257,12 +260,12 @@ def article_page(article: Article, annex_marker: str) -> str:
 <div class="espacio"> </div>
 <h2>{_heading(slot)} - {article.number}</h2>
 {_article_head(article)}
-{_body(article, annex_marker)}"""
+{_body(article)}"""
     crumb = f'<li><a href="/boc/{slot.year}/{slot.number:03d}/index.html">{_name(slot)}</a></li>\n'
     return _page(f"{_name(slot)} - {article.number}", content, _year_crumb(slot) + crumb, meta)
 
 
-def text_only_page(article: Article, annex_marker: str) -> str:
+def text_only_page(article: Article) -> str:
     """An article's twin under `pda/`."""
     name = f"BOC - {_name(article.slot)} - {article.number}"
     return f"""<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.0 Transitional//EN">
@@ -279,7 +282,7 @@ def text_only_page(article: Article, annex_marker: str) -> str:
 <h5>{article.issuer}</h5>
 <h3>{article.number} - {article.title}</h3>
 {_download((SEDE if article.cve else "") + article.pdf_path)}
-{_body(article, annex_marker)}
+{_body(article)}
 </div>
 <hr>
 {_MENU}

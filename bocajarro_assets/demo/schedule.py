@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
 
-from bocajarro_assets.boc.addresses import bulletin_key
+from bocajarro_assets.boc.addresses import FIRST_YEAR, bulletin_key
 
 FIRST_ELECTRONIC_YEAR = 2010
 LAST_ADDRESSED_BY_POSITION = (2024, 138)
@@ -72,6 +72,12 @@ def year_dates(year: int, count: int) -> list[date]:
         turn += not repeat
         dates.append(working_days[turn * len(working_days) // ordinary])
     return dates
+
+
+def first_date(year: int) -> date:
+    if not FIRST_YEAR <= year <= 2099:
+        raise ValueError(f"The gazette's years run from {FIRST_YEAR} to 2099, not {year}")
+    return next_date(date(year, 1, 1))
 
 
 def next_date(last: date) -> date:

@@ -69,14 +69,14 @@ class _Matter(NamedTuple):
 _RESOLUTION = "{unit}.- Resolución de {date}, por la que se "
 _DECISIONS = (
     _Matter(STAFF, "Nombramientos, situaciones e incidencias",
-            "ORDEN de {date}, por la que se nombra personal de {staff} con destino en {place}."),
+            "ORDEN de {date}, por la que se adjudica un puesto de {staff} en {place}."),
     _Matter(STAFF, "Oposiciones y concursos",
             _RESOLUTION + "convocan oposiciones a {count} plazas de {staff} en {place}."),
     _Matter(STAFF, "Oposiciones y concursos",
             _RESOLUTION + "publica la lista de admitidos al concurso de {staff} de {place}."),
     _Matter(OTHER, None, "ORDEN de {date}, por la que se convocan subvenciones para {purpose}."),
     _Matter(OTHER, None, _RESOLUTION + "conceden ayudas para {purpose}."),
-    _Matter(OTHER, None, _RESOLUTION + "publica el convenio con la Fundación {name} para {purpose}."),
+    _Matter(OTHER, None, _RESOLUTION + "publica un convenio con {name}, S.A. para {purpose}."),
 )  # fmt: skip
 _NOTICES = (
     _Matter(ANNOUNCEMENTS, "Anuncios de contratación",
