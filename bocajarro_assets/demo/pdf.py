@@ -29,17 +29,17 @@ Articles = Sequence[tuple[Entry, Sequence[str]]]
 def bulletin_pdf(heading: Heading, articles: Articles, first_page: int = 1) -> bytes:
     """A whole bulletin as printed up to 2009: contents pages, then two columns."""
     entries = [entry for entry, _ in articles]
-    body, starts = _two_column_body(articles)
-    body_page = first_page + len(_contents(entries, starts))
-    pages = _contents(entries, [body_page + start for start in starts]) + body
-    return pdf_bytes(_dress_bulletin(heading, pages, first_page))
+    body, starts = two_column_pages(articles)
+    body_page = first_page + len(contents_pages(entries, starts))
+    pages = contents_pages(entries, [body_page + start for start in starts]) + body
+    return bound_pdf(heading, pages, first_page)
 
 
 def cut_pdf(
     heading: Heading, articles: Articles, first_page: int = 1, scanned_pages: int = 0
 ) -> bytes:
     """An article's or an annex's PDF up to 2009: pages of the bulletin, with no contents."""
-    pages = _two_column_body(articles)[0] if articles else []
+    pages = two_column_pages(articles)[0] if articles else []
     pages += [Canvas.scanned() for _ in range(scanned_pages)]
     for number, page in enumerate(pages, first_page):
         _old_running_head(page, heading, number)
@@ -90,7 +90,7 @@ def _one_column(entry: Entry | None, paragraphs: Sequence[str]) -> list[Canvas]:
     return flow.pages
 
 
-def _two_column_body(articles: Articles) -> tuple[list[Canvas], list[int]]:
+def two_column_pages(articles: Articles) -> tuple[list[Canvas], list[int]]:
     """The pages, and the index of the one on which each article starts."""
     flow = Flow(_TWO_COLUMNS, size=11, leading=11)
     starts, previous = [], None
@@ -104,7 +104,7 @@ def _two_column_body(articles: Articles) -> tuple[list[Canvas], list[int]]:
     return flow.pages, starts
 
 
-def _contents(entries: Sequence[Entry], printed_pages: Sequence[int]) -> list[Canvas]:
+def contents_pages(entries: Sequence[Entry], printed_pages: Sequence[int]) -> list[Canvas]:
     flow = Flow(_CONTENTS_COLUMN, size=9, leading=11, first_top=560)
     previous = None
     for entry, printed in zip(entries, printed_pages, strict=True):
@@ -133,7 +133,8 @@ def _rubric_texts(entry: Entry) -> tuple[str | None, str | None, str | None]:
     return label, entry.subsection, entry.issuer
 
 
-def _dress_bulletin(heading: Heading, pages: list[Canvas], first_page: int) -> list[Canvas]:
+def bound_pdf(heading: Heading, pages: list[Canvas], first_page: int = 1) -> bytes:
+    """These pages as a bulletin: a masthead on the first, running heads on the others."""
     cover = pages[0]
     cover.write(130, 680, "BOLETÍN OFICIAL DE CANARIAS", 22)
     cover.write(_LEFT, 626, "Año XIX", 12)
@@ -142,7 +143,7 @@ def _dress_bulletin(heading: Heading, pages: list[Canvas], first_page: int) -> l
     cover.write(297 - text_width("Sumario", 20) / 2, 590, "Sumario", 20)
     for number, page in enumerate(pages[1:], first_page + 1):
         _old_running_head(page, heading, number)
-    return pages
+    return pdf_bytes(pages)
 
 
 def _old_running_head(page: Canvas, heading: Heading, number: int) -> None:

@@ -137,8 +137,8 @@ def _wrap(text: str, size: float, room: float, later_room: float, hyphens: bool)
             fitting = [head for head in heads if text_width(f"{line} {head}-", size) <= room]
             if fitting:
                 line, word = f"{line} {fitting[-1]}-", word.removeprefix(fitting[-1])
-            # A word alone can't be justified, so the next one is squeezed in beside it.
-            if " " in line:
+            # A line too sparse to justify gets the next word squeezed into it.
+            if room - text_width(line, size) <= 10 * size * line.count(" "):
                 yield line
                 line, room = "", later_room
         line = f"{line} {word}" if line else word

@@ -13,7 +13,7 @@ from bocajarro_assets.boc.spanish import fold
 
 _REFERENCE = re.compile(r"P[áa]g(?:ina|\.) ?(\d{1,3}\.\d{3}|\d{1,6})$")
 _WORD = re.compile(r"\w+")
-_SAME_WORDING = 0.75
+_SAME_WORDING = 0.85
 """The contents were typed apart from the body, so a word here and there may differ."""
 
 
@@ -29,10 +29,9 @@ def page_references(sheet: Sheet) -> list[Line]:
     return [
         line
         for line in sheet.lines
-        if line.right > 0.82 * sheet.width
+        if line.right > 0.85 * sheet.width
         and line.baseline > floor
         and _REFERENCE.search(line.text)
-        and (line.left > 0.7 * sheet.width or line.tabular or line.full)
     ]
 
 
@@ -46,16 +45,22 @@ def take_contents(sheets: Sequence[Sheet]) -> list[Line]:
         has_body = any(line.numbered for line in sheet.lines)
         is_last = has_body or not following or not page_references(following)
         floor = min(line.baseline for line in references) - 4 if is_last else 0
-        # The publisher's imprint, at the foot of the cover, is in smaller type.
-        smallest = 0.9 * references[0].size
-        lines = [line for line in sheet.lines if line.baseline > floor and line.size > smallest]
         marked = set(map(id, references))
-        taken += sorted(lines, key=lambda line: -line.baseline + 4 * (id(line) in marked))
+        lines = [line for line in sheet.lines if line.baseline > floor and id(line) not in marked]
+        lines += [part for line in references for part in _parted(line) if part.text]
+        taken += sorted(lines, key=lambda line: -line.baseline)
         sheet.lines = [line for line in sheet.lines if has_body and line.baseline <= floor]
         sheet.pictures = [each for each in sheet.pictures if has_body and each.top <= floor]
         if is_last:
             break
     return taken
+
+
+def _parted(line: Line) -> tuple[Line, Line]:
+    """A title's last words, if the line holds any, and then its page reference."""
+    title, word, number = line.text.rpartition("Pág" if "Pág" in line.text else "Pag")
+    reference = replace(line, text=word + number, baseline=line.baseline - 3)
+    return replace(line, text=title.strip()), reference
 
 
 def listed_articles(contents: Sequence[Line], vocabulary: Vocabulary) -> Iterator[Listed]:
@@ -64,10 +69,8 @@ def listed_articles(contents: Sequence[Line], vocabulary: Vocabulary) -> Iterato
     title: list[str] = []
     masthead = next((place for place, line in enumerate(contents) if is_section(line)), 0)
     for line in contents[masthead:]:
-        reference = _REFERENCE.search(line.text)
-        if reference and (line.tabular or not reference.start()):
-            text = vocabulary.join(filter(None, [*title, line.text[: reference.start()].strip()]))
-            entry = replace(under_rubrics(entry, rubrics, vocabulary), title=text)
+        if reference := _REFERENCE.match(line.text):
+            entry = replace(under_rubrics(entry, rubrics, vocabulary), title=vocabulary.join(title))
             yield Listed(entry, int(reference[1].replace(".", "")))
             rubrics, title = [], []
         elif (line.bold or line.italic) and not title:
@@ -100,7 +103,7 @@ def disagreement(
 def _difference(
     item: Listed, article: PrintedArticle, printed_numbers: Sequence[int | None]
 ) -> str | None:
-    for name in ("title", "section", "issuer"):
+    for name in ("title", "section", "subsection", "issuer"):
         in_contents, in_body = getattr(item.entry, name), getattr(article.entry, name)
         if not _same_wording(in_contents or "", in_body or ""):
             return f'the {name}: "{in_contents}" in the contents, "{in_body}" in the body'

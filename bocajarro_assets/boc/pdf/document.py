@@ -17,9 +17,15 @@ from bocajarro_assets.boc.pdf.furniture import (
     strip_furniture,
 )
 from bocajarro_assets.boc.pdf.hyphens import Vocabulary
+from bocajarro_assets.boc.pdf.integrity import corrupt_stream_offset
 from bocajarro_assets.boc.pdf.layout import reading_order, whole_page_picture
 from bocajarro_assets.boc.pdf.paragraphs import compose
-from bocajarro_assets.boc.pdf.rubrics import PrintedArticle, split_articles
+from bocajarro_assets.boc.pdf.rubrics import (
+    NO_RUBRICS,
+    PrintedArticle,
+    split_articles,
+    under_rubrics,
+)
 from bocajarro_assets.boc.pdf.sheets import Line
 from bocajarro_assets.boc.records import ParseError, PdfArticle, PdfDocument
 
@@ -69,7 +75,11 @@ class _Reader:
         self._address = address
         self._from_2010 = address.origin == SEDE
         self._sheets = read_sheets(address.url, content)
-        self._textless = {sheet.index for sheet in self._sheets if not sheet.lines}
+        if (offset := corrupt_stream_offset(content)) is not None:
+            raise self._error(f"the PDF is damaged: its stream at byte {offset:,} is corrupt")
+        self._textless = {
+            sheet.index for sheet in self._sheets if all(line.is_picture for line in sheet.lines)
+        }
         furniture = [strip_furniture(sheet) for sheet in self._sheets]
         self.heading = commonest_heading(furniture)
         self._cve = furniture[0].cve
@@ -82,7 +92,7 @@ class _Reader:
         )
 
     def bulletin(self) -> tuple[PdfArticle, ...]:
-        if not any(sheet.lines for sheet in self._sheets):
+        if self._textless.issuperset(range(len(self._sheets))):
             raise self._error("the bulletin is wholly scanned: no page of it has text")
         listed = list(listed_articles(take_contents(self._sheets), self._vocabulary))
         if not listed:
@@ -125,7 +135,14 @@ class _Reader:
                 [article] = split_articles(lines, [place], self._vocabulary)
                 if article.entry.number != int(self._address.item):
                     raise self._error(f"the PDF holds article {article.entry.number}")
-                entry = replace(article.entry, pdf=self._address, cve=self._cve)
+                rubrics = [above for above in lines[:place] if above.text]
+                entry = replace(
+                    under_rubrics(NO_RUBRICS, rubrics, self._vocabulary),
+                    number=article.entry.number,
+                    title=article.entry.title,
+                    pdf=self._address,
+                    cve=self._cve,
+                )
                 return [replace(article, entry=entry)]
         return []
 

@@ -7,13 +7,14 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
-from bocajarro_assets.boc.pdf.sheets import Line, Sheet
+from bocajarro_assets.boc.pdf.sheets import Cell, Line, Sheet
 from bocajarro_assets.boc.records import ParseError
 
 _PDFIUM = threading.Lock()
@@ -29,12 +30,13 @@ _SPELLINGS = str.maketrans(
 )
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\uffff]")
 _NUMBER = re.compile(r"\d{1,6}\s*(?=[^\d\s])")
+_WORD = re.compile(r"\S+")
 _SPACES = re.compile(" +")
 # The gazette's typesetter wrote the space after these letters, which Times kerns, as a mere
 # shift. In a tight line the shift is too small for PDFium to take it for a space.
 _KERNED_BEFORE_SPACE = re.compile(r"(?<![a-zá-ú])[AÁLPTY](?=[^\s.,;:)\ufffe\x02-])")
-_CELL_GAP = 1.6
-"""In ems. No justified line's spaces grow this wide."""
+_CELL_GAP, _LONGEST_WORD = 1.6, 12.0
+"""In ems."""
 
 
 def count_pages(url: str, content: bytes) -> int:
@@ -132,34 +134,48 @@ class _Characters:
 
     def lines(self) -> Iterator[Line]:
         for found in _LINE.finditer(self._text):
-            if line := self._line(*found.span()):
-                yield line
+            for start, end in self._printed_lines(*found.span()):
+                if line := self._line(start, end):
+                    yield line
+
+    def _printed_lines(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Now and then PDFium gives two lines as one."""
+        size = self._orient(self._letter_from((start + end) // 2, end))
+        baseline = self._origin(start)[1]
+        if abs(self._origin(end - 1)[1] - baseline) > 0.8 * size:
+            for before, word in pairwise(_WORD.finditer(self._text, start, end)):
+                level = self._origin(word.start())[1]
+                if abs(level - baseline) > 0.8 * size:
+                    yield start, before.end()
+                    start, baseline = word.start(), level
+        yield start, end
 
     def _line(self, start: int, end: int) -> Line | None:
         middle = self._letter_from((start + end) // 2, end)
         size = self._orient(middle)
         left, right = self._span(start)[0], self._span(end - 1)[1]
-        text = self._with_lost_spaces(start, end, size).translate(_SPELLINGS)
-        readable, unreadable = _UNREADABLE.subn("", text)
         line = Line(self._sheet.index, "", left, right, self._origin(start)[1], size)
-        if unreadable > max(3, len(text) // 4):  # A font that doesn't say what its glyphs are.
-            self._sheet.pictures.append(line)
-            return None
-        line.text = unicodedata.normalize("NFC", " ".join(readable.split()))
+        if len(_UNREADABLE.findall(self._text, start, end)) > max(3, (end - start) // 4):
+            return line  # Its font doesn't say what its glyphs are.
+        line.text = self._words(start, end, size)
         line.turns = self._turns
         first, central = self._face(start), self._face(middle)
         line.bold = first.bold and central.bold
         line.italic = central.italic and (first.italic or self._face(end - 1).italic)
         if first.bold and (number := _NUMBER.match(self._text, start, end)):
             line.numbered = self._face(self._letter_from(number.end(), end)).italic
-        sparse = right - left > 0.5 * size * (end - start)
-        line.tabular = sparse and not line.numbered and self._has_cells(start, end, size)
+        if right - left > 0.5 * size * (end - start) and not line.numbered:
+            line.cells = self._cells(start, end, size)
         return line if line.text else None
 
     def _letter_from(self, index: int, end: int) -> int:
         while index < end - 1 and not self._text[index].isalnum():
             index += 1
         return index
+
+    def _words(self, start: int, end: int, size: float) -> str:
+        text = _UNREADABLE.sub("", self._with_lost_spaces(start, end, size).translate(_SPELLINGS))
+        return unicodedata.normalize("NFC", " ".join(text.split()))
 
     def _with_lost_spaces(self, start: int, end: int, size: float) -> str:
         pieces, done = [], start
@@ -179,11 +195,16 @@ class _Characters:
     def _gap_after(self, index: int) -> float:
         return self._origin(index + 1)[0] - self._span(index)[1]
 
-    def _has_cells(self, start: int, end: int, size: float) -> bool:
-        return any(
-            self._span(space.end())[0] - self._span(space.start() - 1)[1] > _CELL_GAP * size
+    def _cells(self, start: int, end: int, size: float) -> tuple[Cell, ...]:
+        gaps = {
+            space.end(): (self._span(space.end())[0] - self._span(space.start() - 1)[1]) / size
             for space in _SPACES.finditer(self._text, start, end)
-        )
+        }
+        widest = max(gaps.values(), default=0)
+        if widest < _CELL_GAP or widest < min(_LONGEST_WORD, 1.25 * min(gaps.values())):
+            return ()  # A loosely justified line has wide gaps too, but all alike.
+        bounds = [start, *(index for index, gap in gaps.items() if gap >= _CELL_GAP), end]
+        return tuple(Cell(self._span(a)[0], self._words(a, b, size)) for a, b in pairwise(bounds))
 
     def _orient(self, index: int) -> float:
         """Measure from now on in the direction of this character, and return its size."""

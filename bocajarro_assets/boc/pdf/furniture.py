@@ -1,4 +1,4 @@
-"""What a page prints around its text: running head, footer, masthead and back cover."""
+"""What a page prints around its text: running head, footer, imprint and back cover."""
 
 import re
 from collections import Counter
@@ -17,8 +17,6 @@ _EXTRAORDINARY = re.compile(r"\bext(?:raordinario)?\b")
 _CVE = re.compile(r"boc-a-\d{4}-\d{3}-\d+", re.IGNORECASE)
 _FOOTER = re.compile(rf"https?://sede\.gob\S*/boc/?(?!\S)|{_CVE.pattern}$", re.IGNORECASE)
 _CLOSING_BANNER = "BOLETÍN OFICIAL DE CANARIAS"
-_BACK_PAGES = 4
-"""A bulletin is padded to a multiple of four pages."""
 
 
 @dataclass(slots=True)
@@ -26,7 +24,6 @@ class Furniture:
     heading: Heading | None = None
     printed_number: int | None = None
     cve: str | None = None
-    is_cover: bool = False
 
 
 def strip_furniture(sheet: Sheet) -> Furniture:
@@ -35,6 +32,8 @@ def strip_furniture(sheet: Sheet) -> Furniture:
     _strip_running_head(sheet, furniture)
     _strip_footer(sheet, furniture)
     _strip_dateline(sheet, furniture)
+    if sheet.index == 0:
+        _strip_imprint(sheet)
     return furniture
 
 
@@ -55,24 +54,15 @@ def printed_numbers(pages: Sequence[Furniture]) -> list[int | None]:
 
 
 def drop_back_matter(sheets: list[Sheet]) -> None:
-    """Remove the banner that closes a bulletin and all that follows it."""
-    for sheet in reversed(sheets[1:][-_BACK_PAGES:]):
-        for banner in sheet.lines:
-            centred = abs(banner.left + banner.right - sheet.width) < 20
-            if banner.text == _CLOSING_BANNER and centred and not _precedes_text(banner, sheets):
-                sheet.lines = [line for line in sheet.lines if line.baseline > banner.top]
-                sheet.pictures = [each for each in sheet.pictures if each.top > banner.top]
-                del sheets[sheet.index + 1 :]
-                return
-
-
-def _precedes_text(banner: Line, sheets: list[Sheet]) -> bool:
-    """The gazette's name may also be a line of an article, with more articles after it."""
-    return any(
-        line.numbered and (line.page > banner.page or line.baseline < banner.baseline)
-        for sheet in sheets[banner.page :]
-        for line in sheet.lines
-    )
+    """Remove the banner that closes a bulletin's text, and the padding and cover after it."""
+    sheet = next((sheet for sheet in reversed(sheets) if sheet.lines), None)
+    if not sheet:
+        return
+    banner = min(sheet.lines, key=sheet.altitude)
+    if banner.text == _CLOSING_BANNER and abs(banner.left + banner.right - sheet.width) < 20:
+        sheet.lines.remove(banner)
+        sheet.pictures = [picture for picture in sheet.pictures if picture.top > banner.top]
+        del sheets[sheet.index + 1 :]
 
 
 def _strip_running_head(sheet: Sheet, furniture: Furniture) -> None:
@@ -112,10 +102,18 @@ def _strip_dateline(sheet: Sheet, furniture: Furniture) -> None:
         text = _row_text(sheet, anchor)
         if heading := _heading(text, _DATELINE.fullmatch(text)):
             furniture.heading = furniture.heading or heading
-            furniture.is_cover = True
             sheet.lines = [line for line in sheet.lines if not _same_row(line, anchor)]
             sheet.pictures = [each for each in sheet.pictures if each.baseline > anchor.top + 40]
             return
+
+
+def _strip_imprint(sheet: Sheet) -> None:
+    """The publisher's details fill the foot of the cover, in smaller type than anything else."""
+    low = [line for line in sheet.lines if sheet.altitude(line) < 0.25]
+    deposit = next((line for line in low if fold(line.text).startswith("deposito legal")), None)
+    if deposit:
+        imprint = {id(line) for line in low if line.size < deposit.size + 0.5}
+        sheet.lines = [line for line in sheet.lines if id(line) not in imprint]
 
 
 def _same_row(line: Line, anchor: Line) -> bool:

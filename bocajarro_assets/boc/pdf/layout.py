@@ -111,7 +111,7 @@ def _zones(lines: list[Line], centre: float) -> Iterator[list[Line]]:
 
 def _read_zone(zone: list[Line], centre: float) -> Iterator[Line]:
     """Left column, then right, starting again under whatever crosses the gutter."""
-    downwards = sorted(zone, key=lambda line: (-round(line.top), line.left))
+    downwards = sorted(zone, key=lambda line: (-round(line.baseline + line.size / 2), line.left))
     for _, band in groupby(downwards, key=lambda line: _side(line, centre) is _Side.ACROSS):
         yield from sorted(band, key=lambda line: _side(line, centre))
 

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bocajarro_assets.boc.markdown import escape
 from bocajarro_assets.boc.pdf.hyphens import Vocabulary, ends_mid_word
-from bocajarro_assets.boc.pdf.sheets import Line
+from bocajarro_assets.boc.pdf.sheets import Cell, Line
 from bocajarro_assets.boc.records import Entry, PdfArticle, PdfPage
 
 _LIST_ITEM = re.compile(r"(?:[a-zñ]|\d{1,2}[ºª]?)\) |[a-zñ]\.-? |[-•–] ")
@@ -22,6 +22,7 @@ def compose(
     vocabulary: Vocabulary,
 ) -> PdfArticle:
     """The article that starts on the page with this index, and whose body is these lines."""
+    lines = _with_cells_mended(lines, vocabulary)
     blocks: list[str] = []
     shares: dict[int, list[str]] = defaultdict(list)
     for are_pictures, group in groupby(_paragraphs(lines), key=lambda each: each[0].is_picture):
@@ -55,6 +56,28 @@ def scanned_marker(first: int | None, last: int | None) -> str:
     return escape(f"[Imagen escaneada{where}, sin texto legible]")
 
 
+def _with_cells_mended(lines: Sequence[Line], vocabulary: Vocabulary) -> list[Line]:
+    """A table's rows stay as printed, but a word broken in a cell moves up whole."""
+    emptied = set()
+    for row, below in pairwise(lines):
+        if not row.cells or below.is_picture or not below.sits_under(row):
+            continue
+        under = below.cells or (Cell(below.left, below.text),)
+        for cell in row.cells:
+            rest = next((each for each in under if abs(each.left - cell.left) < row.size), None)
+            if rest and rest.text and ends_mid_word(cell.text):
+                tail, _, rest.text = rest.text.partition(" ")
+                cell.text = vocabulary.join([cell.text, tail])
+                row.text, below.text = _row_text(row.cells), _row_text(under)
+        if not below.text:
+            emptied.add(id(below))
+    return [line for line in lines if id(line) not in emptied]
+
+
+def _row_text(cells: Sequence[Cell]) -> str:
+    return " ".join(cell.text for cell in cells if cell.text)
+
+
 def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
     """Each picture comes alone, after the paragraph that it interrupts, if any."""
     paragraph: list[Line] = []
@@ -76,17 +99,12 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 
 def _continues(before: Line, line: Line, interrupted: bool) -> bool:
-    if before.turns != line.turns:
+    if before.cells or line.cells or before.turns != line.turns:
         return False
     closed = bool(_SENTENCE_END.search(before.text))
     item = bool(_LIST_ITEM.match(line.text))
     mid_sentence = line.text[0].islower() and not item
     broken = ends_mid_word(before.text)
-    if before.tabular or line.tabular:
-        # A loosely justified line has gaps as wide as a table's, but it runs on in prose.
-        prose = before.full and line.flush and not (before.tabular and line.tabular)
-        if not (prose and (mid_sentence or not closed)) and not (before.full and mid_sentence):
-            return False
     if line.sits_under(before):
         if broken or (mid_sentence and not closed):
             return True

@@ -49,12 +49,13 @@ def split_articles(
 
 
 def under_rubrics(entry: Entry, rubrics: Sequence[Line], vocabulary: Vocabulary) -> Entry:
-    """The entry with what these lines change: sections and issuers in bold, the rest in italics."""
-    for rubric in _grouped(rubrics):
+    """The entry with what these lines change. The issuer comes last, and is not in italics."""
+    grouped = _grouped(rubrics)
+    for rubric in grouped:
         text = vocabulary.join(line.text for line in rubric)
         if is_section(rubric[0]):
             entry = replace(NO_RUBRICS, section=section_name(text), section_label=text)
-        elif rubric[0].italic:
+        elif rubric[0].italic or rubric is not grouped[-1]:
             entry = replace(entry, subsection=text)
         else:
             entry = replace(entry, issuer=text)
@@ -98,11 +99,11 @@ def _rubrics_start(lines: Sequence[Line], heading: int, floor: int) -> int:
     floor = max(floor, heading - _MAX_RUBRIC_LINES)
     while start > floor and (lines[start - 1].bold or lines[start - 1].italic):
         start -= 1
-    rubrics = _grouped(lines[start:heading])
+    for place in reversed(range(start, heading)):
+        if is_section(lines[place]):
+            return place
     kept = 0
-    for rubric in reversed(rubrics):
-        if is_section(rubric[0]):
-            return heading - kept - len(rubric)
+    for rubric in reversed(_grouped(lines[start:heading])):
         # Anything else in bold or italics is the last of the article before.
         if rubric[-1].text.endswith((".", ":", "”")) if rubric[0].italic else kept:
             break

@@ -4,6 +4,12 @@ from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
+class Cell:
+    left: float
+    text: str
+
+
+@dataclass(slots=True)
 class Line:
     """One printed line, or a picture, which has no text and stands on its `baseline`."""
 
@@ -19,8 +25,8 @@ class Line:
     italic: bool = False
     numbered: bool = False
     """It opens with a bold number that italics follow, as an article's heading does."""
-    tabular: bool = False
-    """Its words stand apart in cells."""
+    cells: tuple[Cell, ...] = ()
+    """Its parts, if they stand apart as in a table's row."""
     turns: int = 0
     """Quarter turns from upright. Its measures are those of the page turned to read it."""
     flush: bool = False
@@ -57,7 +63,7 @@ class Sheet:
     width: float
     height: float
     lines: list[Line] = field(default_factory=list)
-    """In the order that the file draws them."""
+    """In the order that the file draws them. One in an unreadable font counts as a picture."""
     pictures: list[Line] = field(default_factory=list)
     strokes: int = 0
     """How many paths it draws: rules, or letters turned into outlines."""
