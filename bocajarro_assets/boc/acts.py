@@ -16,7 +16,7 @@ KINDS = (
     "sentencia", "auto", "providencia", CORRECTION, OTHER,
 )  # fmt: skip
 
-NUMBER_SIGN = r"(?:[nN](?:\.? ?[º°ª]\.?|o\.?|\.|[úuÚU][mM](?:\.|ero|ERO)?) ?)"
+NUMBER_SIGN = r"(?:[nN](?:\.? ?[º°ª]\.?|\.?o\.?|\.|[úuÚU][mM](?:\.|ero|ERO)?) ?)"
 """Every way of abbreviating "número"."""
 ACT_NUMBER = r"(?P<serial>\d\.\d{3}|\d{1,5}) ?/ ?(?P<year>[12]\.?\d{3}|\d\d)(?![\d/])"
 """Read a match with `act_number`."""

@@ -21,7 +21,8 @@ PDFS = (
 )
 # Whatever could be part of a reference: a number with a slash, or a name of the gazette.
 TOKEN = re.compile(
-    r"(?P<number>(?<![\d/])\d[\d.]* ?/ ?\d+)|\bB\.? ?O\.? ?C|Bolet[ií]n Oficial de (?:Can|la Com)",
+    r"(?P<number>(?<!\d)(?<!\d/)\d[\d.]* ?/ ?\d+)"
+    r"|\bB\.? ?O\.? ?C|Bolet[ií]n Oficial de (?:Can|la Com)",
     re.IGNORECASE,
 )
 

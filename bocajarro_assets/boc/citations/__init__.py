@@ -17,7 +17,7 @@ from bocajarro_assets.boc.names import name_of
 
 __all__ = ["Citation", "Form", "Jurisdiction", "Relation", "find_citations"]
 
-_MARK = re.compile(r"[*\\]|\[(?P<label>[^\[\]\n]{0,400}+)\]\(<?(?P<url>[^\s()<>]{1,400}+)>?\)")
+_MARK = re.compile(r"\*|</?sup>|\[(?P<label>[^\[\]\n]{0,400}+)\]\(<?(?P<url>[^\s()<>]{1,400}+)>?\)")
 _BARE_URL = re.compile(r"/boc/[\w/.-]{4,60}")
 _HOST = re.compile(r"(?:https?://)?[\w.-]+$")
 _DOWNLOAD = re.compile(r"anexo|descargar|páginas?\b", re.IGNORECASE)
@@ -41,10 +41,9 @@ def _in_title(title: str, published_on: date | None, links: Iterable[Address]) -
     acts = [act for act in find_numbered_acts(title) if act.position > start + 3]
     bulletins = find_bulletins(title, acts, published_on)
     for address in dict.fromkeys(links):
-        if link := _link(address, len(title), address.url):
-            printed = (each for each in bulletins if _absorbs(each, link))
-            if next(printed, None) is None:
-                bulletins.append(link)
+        link = _link(address, len(title), address.url)
+        if link and not any(_absorbs(printed, link) for printed in bulletins):
+            bulletins.append(link)
     if acts or bulletins:
         relate(title, start, acts, bulletins)
     for citation in acts + bulletins:
@@ -81,10 +80,11 @@ def _unmarked(markdown: str) -> tuple[str, list[Citation], list[int], list[int]]
         shifts.append(shifts[-1] + length)
 
     def unmark(mark: re.Match[str]) -> str:
-        cut(mark.start(), 1)
         label = mark["label"]
         if label is None:
+            cut(mark.start(), len(mark[0]))
             return ""
+        cut(mark.start(), 1)
         address = parse_address(mark["url"])
         is_download = address and address.kind in PDF_KINDS and _DOWNLOAD.search(label)
         if address and not is_download and (link := _link(address, cuts[-1], label)):
@@ -92,7 +92,7 @@ def _unmarked(markdown: str) -> tuple[str, list[Citation], list[int], list[int]]
         cut(mark.end("label"), mark.end() - mark.end("label"))
         return label
 
-    if "*" in markdown or "\\" in markdown or "[" in markdown:
+    if "*" in markdown or "]" in markdown or "<" in markdown:
         markdown = _MARK.sub(unmark, markdown)
     return markdown, links, cuts, shifts
 
@@ -117,10 +117,8 @@ def _absorbs(printed: Citation, link: Citation) -> bool:
     if printed.bulletin not in (None, link.bulletin) or printed.year not in (None, link.year):
         return False
     if printed.form is not Form.BULLETIN:
-        return link.form is Form.BULLETIN or (printed.item, printed.number) == (
-            link.item,
-            link.number,
-        )
+        same_article = (printed.item, printed.number) == (link.item, link.number)
+        return same_article or link.form is Form.BULLETIN
     printed.form, printed.item, printed.number = link.form, link.item, link.number
     printed.year, printed.bulletin = link.year, link.bulletin
     return True

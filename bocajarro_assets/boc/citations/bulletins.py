@@ -25,13 +25,14 @@ _GAZETTE = re.compile(
     r"|Canarias))(?: \(B\.?O\.?C\.?\))?)"
 )
 _NUMBER = re.compile(
-    rf"[\"”»]?(?:,? \(?| ?)(?:[Ee]xtraordinario,? )?(?:{NUMBER_SIGN}|(?<= ))"
+    rf"[\"”»]?(?:,? \(?| ?)(?:[Ee]xtraordinario,? )?(?:(?P<sign>{NUMBER_SIGN})|(?<= ))"
     r"(?:(?P<key>(?:19|20)\d\d)/)?(?P<number>\d{1,3})(?:/(?P<year>\d{4}|\d\d))?"
     r"(?![./-]?\d| de [a-z]{4,10}\b(?<! fecha))(?:,? [Ee]xtraordinario)?"
 )
 _DATE = re.compile(
-    r"[\"”»]?[,.]?(?: -)? \(?(?:(?:del?|con|en|el|correspondiente al) )?(?:fecha |día )?"
-    rf"(?P<weekday>(?:{'|'.join(WEEKDAYS)}),? )?(?P<day>\d{{1,2}})"
+    r"[\"”»]?[,.]?(?: -)? \(?(?:(?:del?|con|en|el|correspondiente al) )?"
+    r"(?:fecha(?: de publicación)?:? |día )?"
+    rf"(?:(?:{'|'.join(WEEKDAYS)}),? )?(?P<day>\d{{1,2}})"
     r"(?:[./-] ?(?P<digits>\d{1,2})[./-] ?(?P<short>[12]\.?\d{3}|\d\d)(?!\d)"
     rf"| (?:de )?(?P<month>{'|'.join(MONTH_NUMBERS)})(?:,? (?:del? )?(?P<long>[12]\.?\d{{3}})\b)?)",
     re.IGNORECASE,
@@ -102,6 +103,8 @@ def _read(
         elif not dated and act_date:
             # An act of the year's end comes out in one of the next year's first bulletins.
             citation.year = act_date.year + (act_date.month >= 10 and citation.bulletin < 60)
+        if not (citation.year or numbered["sign"]):
+            return None  # "…en el Boletín Oficial de Canarias, 15 días después"
     if citation.year and citation.year < FIRST_YEAR:
         return None
     return citation if citation.bulletin or citation.bulletin_date else None

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from datetime import date
 
+from bocajarro_assets.boc.acts import NUMBER_SIGN
 from bocajarro_assets.boc.citations.record import Citation, Jurisdiction
 
 GOVERNMENT_DECREES = ("decreto", "decreto ley", "decreto legislativo")
@@ -42,6 +43,7 @@ _LOCAL_SIGNER = re.compile(
     r"(?:dictado |de la |del |por (?:el|la) )(?:\S+ ){0,4}?"
     r"(?:alcald|concejal|ayuntamiento|cabildo\b|insular\b|(?:de )?est[ae] (?:corporaci|presidenc))"
 )
+_SIGNED_NUMBER = re.compile(rf" {NUMBER_SIGN}\d")
 _OWN_GAZETTE = re.compile(r"\bb\.? ?o\.? ?c\b|boletín oficial de canarias")
 _STATE_GAZETTE = re.compile(r"\bb\.? ?o\.? ?e\b|boletín oficial del estado")
 # An act's name runs from its date to the end of the phrase, and a gazette may flank it.
@@ -59,7 +61,7 @@ _END_OF_NAME = re.compile(
 
 
 def judge(kind: str, number: str, day: date | None, qualifier: str, after: str) -> Jurisdiction:
-    """What one mention shows, from the words beside its kind and the lower-case text after it."""
+    """What one mention shows, from the words beside its kind and the text after it."""
     if kind.startswith("real ") or kind == "ley orgánica":
         return Jurisdiction.STATE
     if kind in _BOUNDS:
@@ -71,7 +73,7 @@ def judge(kind: str, number: str, day: date | None, qualifier: str, after: str) 
             return Jurisdiction.OTHER if kind == "decreto" else Jurisdiction.STATE
     if qualifier and (stated := _by_qualifier(qualifier)):
         return stated
-    found = _NAME.match(after)
+    found = _NAME.match(after.lower())
     return _by_name(kind, found) if found and found.lastindex else Jurisdiction.UNKNOWN
 
 
@@ -121,12 +123,9 @@ def share_evidence(acts: list[Citation]) -> None:
                 or _SIGNED_NUMBER.search(act.text)
                 for act in mentions
             )
-            for act in mentions:
-                if not doubted:
+            if not doubted:
+                for act in mentions:
                     act.jurisdiction = Jurisdiction.CANARIAN
-
-
-_SIGNED_NUMBER = re.compile(r" [nN](?:[.º°o]|[úuÚU][mM])")
 
 
 def _share(mentions: list[Citation]) -> None:

@@ -14,10 +14,12 @@ from bocajarro_assets.boc.citations.record import Citation, Form, Jurisdiction
 _SLASH = re.compile(r"/(?:(?<=\d/)|(?<=\d /)) ?\d")
 _NUMBER = re.compile(ACT_NUMBER)
 _EUROPEAN_NUMBER = re.compile(r"(\d\.?\d{0,3} ?/ ?\d{1,4})(?:/(?:CEE?|UE|CECA|Euratom)\b)?")
+_EUROPEAN_KINDS = {"reg": "reglamento", "dir": "directiva", "dec": "decisión"}
 _LOOK_BACK = 64
 _LOOK_AHEAD = 260
 _LIST_REACH = 500
-_HYPHEN = r"[ \-‐‑–]{1,3}"
+_NEXT_TO = 12
+_HYPHEN = r"[\s\-‐‑–]{1,3}"
 _RANK = rf"(?:{_HYPHEN}(?:ley(?:es)?|legislativos?))?"
 # Matched against lower-case text that ends where the number starts.
 _LEAD = re.compile(
@@ -37,7 +39,8 @@ _LEAD = re.compile(
 _LISTED = re.compile(rf"(?:[;,]| [ye]) (?:(?:el|la) )?(?:\(\w+\) )?{NUMBER_SIGN}?$")
 _PLURAL = re.compile(r"(?<=decreto)s|(?<=orgánica)s|(?<=legislativo)s|(?<=[lynr])es\b")
 _FULL_STOP = re.compile(r"\n|[a-zñ)]{3}\. [A-Z]")
-_LAWSUIT = ("interés de la ", "interés de ")
+# "Recurso de casación en interés de la Ley 1/2000" numbers a lawsuit, "número de orden" a file.
+_NOT_AN_ACT = ("interés de la ", "interés de ", "número de ", "nº de ", "n.º de ")
 
 
 def find_numbered_acts(text: str) -> list[Citation]:
@@ -55,14 +58,13 @@ def find_numbered_acts(text: str) -> list[Citation]:
         # Lower-casing "İ" adds a character, which would shift every offset.
         words = words.replace("İ", "I").lower()
         if lead := _find_lead(words):
-            if words.endswith(_LAWSUIT, 0, lead.start()):
-                continue  # "Recurso de casación en interés de la Ley 1/2000" numbers a lawsuit.
+            if words.endswith(_NOT_AN_ACT, 0, lead.start()):
+                continue
             act = _read(text, start - len(lead[0]), start, lead)
-            plural = (lead["kind"] or lead["european"] or "").split(" ")[0].endswith("s")
-            listing = lead if act and plural else None
-        elif listing and _continues_list(text, reached, start, words):
+            listing = lead if act else None
+        elif listing and _continues_list(text, reached, start, words, listing):
             act = _read(text, start, start, listing)
-            if act and not act.act_date and start - reached > 12:
+            if act and not act.act_date and start - reached >= _NEXT_TO:
                 continue
         else:
             continue
@@ -81,9 +83,10 @@ def _find_lead(words: str) -> re.Match[str] | None:
     return _LEAD.search(words)
 
 
-def _continues_list(text: str, reached: int, start: int, words: str) -> bool:
+def _continues_list(text: str, reached: int, start: int, words: str, lead: re.Match[str]) -> bool:
+    plural = (lead["kind"] or lead["european"] or "").split(" ")[0].endswith("s")
     return (
-        start - reached < _LIST_REACH
+        start - reached < (_LIST_REACH if plural else _NEXT_TO)
         and _LISTED.search(words) is not None
         and _FULL_STOP.search(text, reached, start) is None
     )
@@ -98,15 +101,14 @@ def _read(text: str, position: int, start: int, lead: re.Match[str]) -> Citation
         return None
     kind, number = _kind(lead["kind"] or lead["short"]), act_number(found)
     day, end = date_after(text, found.end(), number)
-    qualifier = "ministerial" if lead["ministry"] else lead["qualifier"] or ""
-    if lead["ministry"]:
+    if lead["ministry"]:  # "Orden HAP/1234/2014"
         if kind != "orden":
             return None
-        printed_number = lead["ministry"].upper() + number
+        whose, number = Jurisdiction.STATE, lead["ministry"].upper() + number
     else:
-        printed_number = number
-    whose = judge(kind, number, day, qualifier, text[end : end + _LOOK_AHEAD].lower())
-    return Citation(Form.ACT, position, text[position:end], whose, kind, printed_number, day)
+        after = text[end : end + _LOOK_AHEAD]
+        whose = judge(kind, number, day, lead["qualifier"] or "", after)
+    return Citation(Form.ACT, position, text[position:end], whose, kind, number, day)
 
 
 def _read_european(text: str, position: int, start: int, lead: re.Match[str]) -> Citation | None:
@@ -114,9 +116,7 @@ def _read_european(text: str, position: int, start: int, lead: re.Match[str]) ->
     found = _EUROPEAN_NUMBER.match(text, start)
     if not found:
         return None
-    kind = {"r": "reglamento", "di": "directiva", "de": "decisión"}[
-        "r" if lead["european"][0] == "r" else lead["european"][:2]
-    ]
+    kind = _EUROPEAN_KINDS[lead["european"][:3]]
     number = found[1].replace(".", "").replace(" ", "")
     printed = text[position : found.end()]
     return Citation(Form.ACT, position, printed, Jurisdiction.EUROPEAN, kind, number)
@@ -124,7 +124,8 @@ def _read_european(text: str, position: int, start: int, lead: re.Match[str]) ->
 
 _ABBREVIATIONS = {
     "rd": "real decreto", "rdto": "real decreto", "rdecreto": "real decreto",
-    "lo": "ley orgánica", "dto": "decreto", "dleg": "decreto legislativo",
+    "lo": "ley orgánica", "dto": "decreto",
+    "dl": "decreto legislativo", "dleg": "decreto legislativo",
 }  # fmt: skip
 
 
@@ -133,8 +134,6 @@ def _kind(printed: str) -> str:
     letters = "".join(filter(str.isalpha, printed))
     if letters in _ABBREVIATIONS:
         return _ABBREVIATIONS[letters]
-    if letters == "dl":
-        return "decreto legislativo"
     if letters.startswith("rd"):
         return "real decreto legislativo" if "leg" in letters else "real decreto ley"
     return kind_of(_PLURAL.sub("", printed))

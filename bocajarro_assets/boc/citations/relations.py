@@ -24,7 +24,9 @@ _NAMED = re.compile(rf"\b({KIND})")
 _DOCUMENTS = ("orden", "resolución", "decreto", "anuncio", "edicto", "acuerdo", "extracto")
 _DETERMINER = re.compile(r"\b(?:el|la|al|del|en|de)(?: anterior)? $", re.IGNORECASE)
 # Between a verb and its object: "el artículo 20 del", or "el Reglamento…, aprobado por".
-_APPROVED_BY = re.compile(r"(?:aprob|efectu|realiz)ad[oa]s? (?:por|mediante|en) (?:el |la )?$")
+_APPROVED_BY = re.compile(
+    r"(?:aprob|efectu|realiz|design|nombr)ad[oa]s? (?:por|mediante|en) (?:el |la )?$"
+)
 _DETOUR = re.compile(
     r"\b(?:que|para|por|mediante|según|conforme|como|amparo|virtud|marco|acuerdo|relativ\w+"
     r"|\w{3,}(?<!apart)(?<!advert)(?<!observ)(?<!detect)(?<!determin)(?<!produc)(?<!padec)"

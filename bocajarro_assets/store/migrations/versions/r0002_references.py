@@ -62,9 +62,16 @@ def _fit(a: str) -> str:
         ELSE 1 END"""
 
 
+# The target is the candidate that fits best, unless the best two tie.
 _IS_TARGET = f"""{_is_candidate("a")} AND {_fit("a")} > 0 AND NOT EXISTS (
     SELECT 1 FROM article rival
     WHERE {_is_candidate("rival")} AND rival.id <> a.id AND {_fit("rival")} >= {_fit("a")})"""
+# Negating the above would nest two searches, which PostgreSQL prices so high that it spends a
+# fifth of a second compiling each lookup.
+_NO_ARTICLE = f"""coalesce((
+    SELECT count(*)
+    FROM (SELECT {_fit("a")} AS fit FROM article a WHERE {_is_candidate("a")}) candidates
+    WHERE fit > 0 GROUP BY fit ORDER BY fit DESC LIMIT 1), 0) <> 1"""
 
 _ANY_CANDIDATE = f"EXISTS (SELECT 1 FROM article a WHERE {_is_candidate('a')})"
 _IS_NAMED_BULLETIN = """((b.year = r.year AND b.number = r.bulletin)
@@ -75,7 +82,6 @@ _IS_TARGET_BULLETIN = f"""r.form = 'bulletin' AND {_IS_NAMED_BULLETIN}
         SELECT 1 FROM bulletin twin
         WHERE twin.year = b.year AND twin.published_on = b.published_on
             AND twin.number <> b.number))"""
-_NO_ARTICLE = f"NOT EXISTS (SELECT 1 FROM article a WHERE {_IS_TARGET})"
 
 _STATUS_WITH_NO_TARGET = f"""CASE
     WHEN r.jurisdiction NOT IN ('canarian', 'unknown') THEN 'external'
