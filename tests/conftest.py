@@ -1,9 +1,13 @@
 import os
+from functools import partial
 
 import pytest
 
+from bocajarro_assets.demo.gazette import Gazette
+from bocajarro_assets.demo.server import serve
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
+from tests.support.commands import run_here
 from tests.support.postgres import find_programs, running_postgres
 
 CLOSED_MIRROR = "http://127.0.0.1:1"
@@ -39,7 +43,32 @@ def database_url(request):
 
 
 @pytest.fixture
-def archive(tmp_path, database_url):
-    """An empty archive."""
-    with Archive(Settings(home=tmp_path / "home", database_url=database_url)) as archive:
+def gazette():
+    """Override it in a module for another shape."""
+    return Gazette([2019, 2020], bulletins_per_year=3, articles_per_bulletin=3)
+
+
+@pytest.fixture
+def site(gazette):
+    with serve(gazette) as site:
+        yield site
+
+
+@pytest.fixture
+def archive(request, tmp_path, database_url):
+    """An empty archive. If the test uses `site`, that is its mirror."""
+    mirror = (
+        request.getfixturevalue("site").url if "site" in request.fixturenames else CLOSED_MIRROR
+    )
+    settings = Settings(home=tmp_path / "home", database_url=database_url, mirror=mirror)
+    with Archive(settings) as archive:
         yield archive
+
+
+@pytest.fixture
+def cli(archive, monkeypatch, capsysbinary):
+    """`cli("status", "--json")` runs a command on `archive`."""
+    for name, value in archive.settings.environment().items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("DAGSTER_HOME", str(archive.settings.dagster_home))
+    return partial(run_here, capsysbinary)

@@ -4,6 +4,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
@@ -15,6 +16,8 @@ from bocajarro_assets.settings import Settings
 from bocajarro_assets.store import schema
 
 SQLITE_BUSY_SECONDS = 120
+SINGLE_USE_LOCK = "once-"
+"""Starts the name of a lock that nobody waits for, whose file can go with it."""
 
 
 class Archive:
@@ -75,6 +78,8 @@ class Archive:
             yield True
         finally:
             lock.release()
+            if name.startswith(SINGLE_USE_LOCK):
+                Path(lock.lock_file).unlink(missing_ok=True)
 
     @contextmanager
     def _advisory_lock(self, name: str, wait: bool) -> Iterator[bool]:

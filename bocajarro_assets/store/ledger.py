@@ -64,7 +64,7 @@ Heads = dict[str, dict[str, Attempt]]
 _HEADS = select(*(ledger_head.c[name] for name in Attempt._fields)).where(
     ledger_head.c.window_key.between(bindparam("first"), bindparam("last"))
 )
-_INSERT = ledger.insert()
+_INSERT = ledger.insert().returning(ledger.c.id)
 _head_upserts: dict[str, Any] = {}
 
 
@@ -82,7 +82,7 @@ def record(
     """Append an attempt, in the transaction that writes the rows it describes."""
     row = attempt._asdict() | {"outcome": str(attempt.outcome)}
     entry = row | {"run_id": run_id, "created_at": now(), "details": details or {}}
-    (ledger_id,) = connection.execute(_INSERT, entry).inserted_primary_key or ()
+    ledger_id = connection.execute(_INSERT, entry).scalar_one()
     if connection.dialect.name not in _head_upserts:
         insert = upsert(connection, ledger_head)
         _head_upserts[connection.dialect.name] = insert.on_conflict_do_update(

@@ -39,9 +39,6 @@ class Requests:
                 return True
         return (step, key) in self._single
 
-    def single_keys(self, step: str) -> set[str]:
-        return {key for name, key in self._single if name == step}
-
     def follow(self, step: str) -> bool:
         """Whether the step's future windows are asked for."""
         return any(last == LAST_KEY for _, last in self._ranges.get(step, ()))
@@ -55,6 +52,11 @@ _OVERLAPPING = select(request.c.step, request.c.first_key, request.c.last_key).w
 def load(connection: Connection, first: str = "", last: str = LAST_KEY) -> Requests:
     rows = connection.execute(_OVERLAPPING, {"first": first, "last": last})
     return Requests(map(Request._make, rows))
+
+
+def of_step(connection: Connection, step: str) -> list[Request]:
+    query = _OVERLAPPING.where(request.c.step == step)
+    return list(map(Request._make, connection.execute(query, {"first": "", "last": LAST_KEY})))
 
 
 def add(connection: Connection, requests: Iterable[Request]) -> None:

@@ -1,0 +1,194 @@
+"""What PDFs add to a bulletin: articles, the text of those with no HTML, and annexes."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import dropwhile
+from typing import NamedTuple
+
+from bocajarro_assets.boc.addresses import Address, PageKind, pdf_address
+from bocajarro_assets.boc.assembly import Article, Bulletin, TextSource, fill_in
+from bocajarro_assets.boc.markdown import plain_text
+from bocajarro_assets.boc.records import AnnexGap, PdfArticle, PdfDocument, PdfPage
+from bocajarro_assets.boc.spanish import fold
+
+PARAGRAPH = "\n\n"
+_BARE_ANNEX_HEADING = re.compile(
+    r"[#*\s]*A ?N ?E ?X ?O ?S?[\s*]*(?:[IVXL\d .\\]{0,12}|ÚNICO)[\s*]*"
+)
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+
+class StoredPdf(NamedTuple):
+    page_id: int
+    document: PdfDocument
+
+
+PdfReader = Callable[[Address], StoredPdf | None]
+
+
+def whole_pdf(bulletin: Bulletin) -> Address | None:
+    return pdf_address(f"boc-{bulletin.year}-{bulletin.number:03d}.pdf")
+
+
+def supplement(bulletin: Bulletin, stored: Sequence[Address], read: PdfReader) -> list[str]:
+    """Add what the stored PDFs hold and the HTML lacks. Returns what could not be matched.
+
+    A PDF is read only when it would add something.
+    """
+    problems: list[str] = []
+    for article in bulletin.articles:
+        _complete(article, read, problems)
+    whole = whole_pdf(bulletin)
+    lacks_text = any(article.body is None for article in bulletin.articles)
+    if whole and (lacks_text or not bulletin.lists_articles) and (pdf := read(whole)):
+        _split(bulletin, whole, pdf)
+    claimed = {article.entry.pdf for article in bulletin.articles}
+    for address in stored:
+        if (
+            address.kind is PageKind.ARTICLE_PDF
+            and address not in claimed
+            and (pdf := read(address))
+        ):
+            _add_unlisted(bulletin, address, pdf)
+    return problems
+
+
+def annex_gaps(article: Article) -> Sequence[AnnexGap]:
+    """Where the HTML leaves text out. Some pages only end in headings with nothing under them."""
+    if article.page is None or article.body is None:
+        return ()
+    if article.page.record.annex_gaps:
+        return article.page.record.annex_gaps
+    last = article.body[-400:].split(PARAGRAPH)
+    count = next(
+        (n for n, text in enumerate(reversed(last)) if not _BARE_ANNEX_HEADING.fullmatch(text)),
+        len(last),
+    )
+    return (AnnexGap(last[-count], None, None),) if count else ()
+
+
+def _complete(article: Article, read: PdfReader, problems: list[str]) -> None:
+    gaps = annex_gaps(article)
+    if article.body is None and article.entry.pdf:
+        if not (pdf := read(article.entry.pdf)):
+            article.missing_pdfs.append(article.entry.pdf)
+        elif own := _own_share(pdf, article.entry.pdf, article.entry.number, problems):
+            _take_text(article, pdf.page_id, own, TextSource.PDF)
+    elif gaps:
+        _fill_gaps(article, gaps, read, problems)
+
+
+def _own_share(
+    pdf: StoredPdf, address: Address, number: int | None, problems: list[str]
+) -> PdfArticle | None:
+    """Old PDFs are pages cut from the bulletin, so they may hold the neighbours too."""
+    found = pdf.document.articles
+    own = [each for each in found if not each.entry or each.entry.number == number]
+    if len(own) == 1 or (number is None and len(found) == 1):
+        return (own or found)[0]
+    problem = f"{address.url}: it has no single article numbered {number}"
+    if problem not in problems:
+        problems.append(problem)
+    return None
+
+
+def _take_text(article: Article, page_id: int, found: PdfArticle, source: TextSource) -> None:
+    if found.entry:
+        article.entry = fill_in(article.entry, found.entry)
+    article.page_id, article.pdf_page_ids, article.missing_pdfs = page_id, [page_id], []
+    article.body, article.text_source = found.body or None, source if found.body else None
+    article.text_missing = not found.body or any(page.scanned for page in found.pages)
+
+
+def _split(bulletin: Bulletin, address: Address, pdf: StoredPdf) -> None:
+    if not bulletin.has_index and pdf.document.heading:
+        bulletin.heading, bulletin.page_id = pdf.document.heading, pdf.page_id
+    bulletin.pdf = bulletin.pdf or address
+    from_html = Bulletin(bulletin.year, bulletin.number, articles=list(bulletin.articles))
+    for position, found in enumerate(pdf.document.articles, 1):
+        if found.entry is None:
+            continue
+        article = from_html.twin_of(found.entry)
+        if article is None and not bulletin.lists_articles:
+            article = bulletin.add(position, found.entry, position)
+        if article and article.body is None:
+            _take_text(article, pdf.page_id, found, TextSource.BULLETIN_PDF)
+
+
+def _add_unlisted(bulletin: Bulletin, address: Address, pdf: StoredPdf) -> None:
+    """An article's PDF that nothing stored links to."""
+    found = pdf.document.articles[0]
+    if len(pdf.document.articles) > 1 or not found.entry or not pdf.document.heading:
+        return  # Only the index can say which article it is.
+    article = bulletin.twin_of(found.entry) or bulletin.add(address.item, found.entry, None)
+    if article.body is None:
+        _take_text(article, pdf.page_id, found, TextSource.PDF)
+        article.entry = fill_in(article.entry, replace(found.entry, pdf=address))
+    if bulletin.heading is None:
+        bulletin.heading, bulletin.page_id = pdf.document.heading, pdf.page_id
+
+
+def _fill_gaps(
+    article: Article, gaps: Sequence[AnnexGap], read: PdfReader, problems: list[str]
+) -> None:
+    """Each annex goes under its marker; a PDF page that several markers name, under the first."""
+    rest = article.body or ""
+    in_html = _letters(rest)
+    filled: list[str] = []
+    used: set[tuple[int, int]] = set()
+    for gap in gaps:
+        address = gap.pdf or article.entry.pdf
+        pdf = read(address) if address else None
+        own = _own_share(pdf, address, article.entry.number, problems) if address and pdf else None
+        if address and not pdf and address not in article.missing_pdfs:
+            article.missing_pdfs.append(address)
+        named = _pages_of(gap, own) if own else []
+        if not pdf or not named or any(page.scanned for _, page in named):
+            article.text_missing = True
+        if not pdf or not named:
+            continue
+        fresh = [page.text for index, page in named if (pdf.page_id, index) not in used]
+        used.update((pdf.page_id, index) for index, _ in named)
+        annex = _beyond_html(PARAGRAPH.join(filter(None, fresh)).split(PARAGRAPH), gap, in_html)
+        # A bare heading may stand earlier in the text too, and its annex goes at the very end.
+        before, marker, after = rest.partition(gap.marker) if _is_marked(gap) else (rest, "", "")
+        filled += [before, marker, *(PARAGRAPH + paragraph for paragraph in annex)]
+        rest = after
+        if pdf.page_id not in article.pdf_page_ids:
+            article.pdf_page_ids.append(pdf.page_id)
+        if annex:
+            article.text_source = TextSource.HTML_AND_PDF
+    article.body = "".join([*filled, rest])
+
+
+def _is_marked(gap: AnnexGap) -> bool:
+    return not _BARE_ANNEX_HEADING.fullmatch(gap.marker)
+
+
+def _pages_of(gap: AnnexGap, found: PdfArticle) -> list[tuple[int, PdfPage]]:
+    pages = list(enumerate(found.pages))
+    if gap.pages is None or (gap.pdf and gap.pdf.kind is PageKind.ANNEX_PDF):
+        return pages
+    first, last = gap.pages
+    return [(index, page) for index, page in pages if first <= (page.printed_number or 0) <= last]
+
+
+def _beyond_html(paragraphs: list[str], gap: AnnexGap, in_html: str) -> list[str]:
+    """An annex shares its first and last page with text that the HTML already has."""
+    if gap.pages is None and not gap.pdf:
+        starts = (n for n, text in enumerate(paragraphs) if _letters(text) == _letters(gap.marker))
+        if (start := next(starts, None)) is not None:
+            return paragraphs[start:]
+
+    def repeated(paragraph: str) -> bool:
+        # Short ones, such as a table's cells, turn up in any text by chance.
+        letters = _letters(paragraph)
+        return not paragraph or (len(letters) >= 25 and letters in in_html)
+
+    leading = list(dropwhile(repeated, paragraphs))
+    return list(dropwhile(repeated, reversed(leading)))[::-1]
+
+
+def _letters(markdown: str) -> str:
+    return _NOT_A_LETTER.sub("", fold(plain_text(markdown)))

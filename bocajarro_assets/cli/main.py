@@ -1,0 +1,48 @@
+"""The entry point: gathers the commands, and turns errors into messages and exit codes."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+from sqlalchemy.exc import DBAPIError
+
+from bocajarro_assets import __version__
+from bocajarro_assets.cli import audit, check, plan, search, serve, show, status, sync, ui
+from bocajarro_assets.cli.output import say, tell
+from bocajarro_assets.errors import BocajarroError, UsageError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for commands in (sync, status, show, search, serve, ui, plan, audit, check):
+    app.add_typer(commands.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"bocajarro {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def bocajarro(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Archive the Boletín Oficial de Canarias, and read what you archived."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(arguments, prog_name="bocajarro")
+    except BocajarroError as error:
+        tell(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except DBAPIError as error:
+        tell(f"Error: the database failed: {str(error.orig).strip()}")
+        sys.exit(1)
+    except OSError as error:
+        tell(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,95 @@
+"""Arguments that several commands share, read as people type them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, time
+from typing import Annotated
+
+import typer
+
+from bocajarro_assets.boc.addresses import FIRST_YEAR, bulletin_key
+from bocajarro_assets.boc.names import BulletinName, Name, parse_name
+from bocajarro_assets.errors import UsageError
+from bocajarro_assets.pipeline.selection import Scope
+from bocajarro_assets.settings import load_settings
+from bocajarro_assets.store.archive import Archive
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Years = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--year", metavar="YEAR", help="A year, or a range such as 2019-2021. Repeatable."
+    ),
+]
+Bulletins = Annotated[
+    list[str] | None,
+    typer.Option("--bulletin", metavar="REF", help="A bulletin, such as 2024/77. Repeatable."),
+]
+Ref = Annotated[
+    str,
+    typer.Argument(
+        metavar="REF",
+        help='An id (2024/77, 2009/037/008), a URL, a CVE or an act ("Decreto 29/2020").',
+    ),
+]
+AsOf = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="An ISO time, in UTC unless it says; a date means its end."),
+]
+
+_YEARS = re.compile(r"(\d{4})(?:\s*(?:-|–|\.\.|:)\s*(\d{4}))?", re.ASCII)
+_LAST_YEAR = 2099
+
+
+def open_archive() -> Archive:
+    return Archive(load_settings())
+
+
+def read_name(text: str) -> Name:
+    name = parse_name(text)
+    if name is None:
+        raise UsageError(
+            f"{text!r} names no article or bulletin. Try 2024/77, 2009/037/008, a URL, "
+            'BOC-A-2026-003-39 or "Decreto 29/2020".'
+        )
+    return name
+
+
+def read_scope(years: Iterable[str] | None, bulletins: Iterable[str] | None = None) -> Scope:
+    return Scope(
+        frozenset(str(year) for text in _listed(years) for year in _read_years(text)),
+        frozenset(map(_read_bulletin, _listed(bulletins))),
+    )
+
+
+def read_time(text: str) -> datetime:
+    try:
+        if len(text.strip()) <= len("2024-04-18"):
+            return datetime.combine(date.fromisoformat(text.strip()), time.max, UTC)
+        moment = datetime.fromisoformat(text.strip().upper().removesuffix(" UTC"))
+    except ValueError:
+        raise UsageError(f"{text!r} is not a time. Write 2024-04-18 or 2024-04-18T09:30.") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _listed(values: Iterable[str] | None) -> Iterator[str]:
+    return (part.strip() for value in values or () for part in value.strip(", ").split(","))
+
+
+def _read_years(text: str) -> range:
+    found = _YEARS.fullmatch(text)
+    if not found:
+        raise UsageError(f"--year {text!r} is not a year, such as 2024, or a range, 2019-2021.")
+    first, last = sorted((int(found[1]), int(found[2] or found[1])))
+    if first < FIRST_YEAR or last > _LAST_YEAR:
+        raise UsageError(
+            f"--year {text} is outside the gazette's years, which start in {FIRST_YEAR}."
+        )
+    return range(first, last + 1)
+
+
+def _read_bulletin(text: str) -> str:
+    name = parse_name(text)
+    if not isinstance(name, BulletinName):
+        raise UsageError(f"--bulletin {text!r} is not a bulletin, such as 2024/77.")
+    return bulletin_key(name.year, name.number)

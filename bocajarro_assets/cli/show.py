@@ -1,0 +1,169 @@
+"""`show`: one article or bulletin."""
+
+import sys
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated
+
+import typer
+from sqlalchemy import Connection
+
+from bocajarro_assets.boc.addresses import Address, bulletin_address, parse_address
+from bocajarro_assets.boc.names import ArticleName, BulletinName, Name
+from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name, read_time
+from bocajarro_assets.cli.output import print_json, print_some, print_table, say
+from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.pipeline.viewing import BulletinView, Viewer
+from bocajarro_assets.store import pages
+from bocajarro_assets.store.references import Reference, cited_by, cites
+from bocajarro_assets.store.targets import Row
+
+app = typer.Typer()
+
+
+@app.command()
+def show(
+    ref: Ref,
+    raw: Annotated[bool, typer.Option("--raw", help="Write the stored bytes.")] = False,
+    as_of: AsOf = None,
+    as_json: Json = False,
+) -> None:
+    """An article, with what it cites and what cites it, or a bulletin."""
+    if raw and as_json:
+        raise UsageError("Choose --raw or --json.")
+    moment = read_time(as_of) if as_of else None
+    absent = BocajarroError(
+        f"{ref} {f'was not in the archive at {as_of}' if as_of else 'is not in the archive'}. "
+        "`bocajarro why` says why."
+    )
+    with open_archive() as archive, archive.read() as connection:
+        viewer = Viewer(archive, connection, moment)
+        if raw:
+            content = _stored_bytes(connection, viewer, ref, moment)
+            if content is None:
+                raise absent
+            sys.stdout.buffer.write(content)
+            return
+        name = read_name(ref)
+        if isinstance(name, BulletinName):
+            if (view := viewer.bulletin(name)) is None:
+                raise absent
+            _print_bulletin(view, as_json)
+            return
+        if (row := viewer.article(name)) is None:
+            raise absent
+        # References resolve against today's archive, so they have no past.
+        links = (
+            ([], []) if moment else (cites(connection, row["id"]), cited_by(connection, row["id"]))
+        )
+        _print_article(row, *links, as_json)
+
+
+def _stored_bytes(
+    connection: Connection, viewer: Viewer, ref: str, moment: datetime | None
+) -> bytes | None:
+    """A URL gives that very page. A name gives the download that the row was made from."""
+    address = parse_address(ref) or parse_address(f"https://{ref.strip()}")
+    if address and (stored := pages.versions_of(connection, address, moment)):
+        return pages.content(connection, stored[-1])
+    name = read_name(ref)
+    if isinstance(name, BulletinName):
+        row = view.bulletin if (view := viewer.bulletin(name)) else None
+    else:
+        row = viewer.article(name)
+    own_page = _page_of(name)
+    stored = pages.versions_of(connection, own_page, moment) if own_page else []
+    if row and row["page_id"] and not isinstance(name, BulletinName):
+        stored = [
+            each
+            for found in pages.versions(connection, row["window_key"]).values()
+            for each in found
+        ]
+    used = [each for each in stored if row and each.id == row["page_id"]]
+    return pages.content(connection, (used or stored)[-1]) if stored else None
+
+
+def _page_of(name: Name) -> Address | None:
+    if isinstance(name, BulletinName):
+        return bulletin_address(name.year, name.number)
+    if isinstance(name, ArticleName):
+        return parse_address(f"/boc/{name.year}/{name.bulletin}/{name.item}.html")
+    return None
+
+
+def _print_bulletin(view: BulletinView, as_json: bool) -> None:
+    row = view.bulletin
+    if as_json:
+        print_json(row | {"articles": view.articles})
+        return
+    mark = ", extraordinary" if row["extraordinary"] else ""
+    say(f"BOC {row['year']}/{row['number']:03d}, {row['published_on'] or 'undated'}{mark}", "bold")
+    say(bulletin_address(row["year"], row["number"]).url)
+    if row["pdf_url"]:
+        say(row["pdf_url"])
+    if not view.articles:
+        stored = row["page_id"] is not None
+        say(
+            "It lists no articles: its text is in its PDF."
+            if stored
+            else "Its index is not stored."
+        )
+        return
+    print_table(
+        ["id", "number", "section", "issuer", "title", "text"],
+        [
+            (
+                each["id"],
+                str(each["number"] or ""),
+                each["section"],
+                each["issuer"],
+                each["title"],
+                _text(each),
+            )
+            for each in view.articles
+        ],
+    )
+
+
+def _text(row: Row) -> str:
+    if row["text_source"] is None:
+        return "missing"
+    return str(row["text_source"]) + (", in part" if row["text_missing"] else "")
+
+
+def _print_article(
+    row: Row, outgoing: Sequence[Reference], incoming: Sequence[Reference], as_json: bool
+) -> None:
+    if as_json:
+        print_json(row | {"cites": outgoing, "cited_by": incoming})
+        return
+    say(row["title"], "bold")
+    say()
+    section = " / ".join(filter(None, (row["section"], row["subsection"])))
+    for label, value in (
+        ("Id", row["id"]),
+        ("Number", row["number"]),
+        ("Published", row["published_on"]),
+        ("Section", section),
+        ("Issuer", row["issuer"]),
+        ("CVE", row["cve"]),
+        ("Page", row["url"]),
+        ("Official PDF", row["pdf_url"]),
+        ("Text", _text(row)),
+        ("Missing PDFs", " ".join(row["missing_pdfs"] or ())),
+    ):
+        if value:
+            say(f"{label:<14}{value}")
+    say()
+    if row["body"]:
+        say(row["body"] + "\n")
+    print_some("It cites:", [f"{each.relation} {each.text} → {_target(each)}" for each in outgoing])
+    stated_first = sorted(incoming, key=lambda each: each.relation == "cites")
+    print_some("Later articles:", [f"{each.source_id} {each.relation} it" for each in stated_first])
+
+
+def _target(reference: Reference) -> str:
+    if reference.status == "resolved":
+        return str(reference.target_article_id or reference.target_bulletin).replace("-", "/")
+    candidates = f": {', '.join(reference.candidates)}" if reference.candidates else ""
+    return f"{reference.status}{candidates}"

@@ -1,0 +1,72 @@
+"""`status`: how much of the gazette is in hand."""
+
+from dataclasses import astuple, fields
+from typing import Any
+
+import typer
+
+from bocajarro_assets.cli.options import Json, open_archive
+from bocajarro_assets.cli.output import counted, print_json, print_some, print_table, say
+from bocajarro_assets.pipeline import graph
+from bocajarro_assets.pipeline.facts import load_facts
+from bocajarro_assets.pipeline.progress import (
+    Tally,
+    failed_windows,
+    pdfs_to_save,
+    progress_by_year,
+)
+
+app = typer.Typer()
+
+
+@app.command()
+def status(as_json: Json = False) -> None:
+    """By year: bulletins and articles known, stored, pending, forbidden, gone and failed."""
+    with open_archive() as archive, archive.read() as connection:
+        facts = load_facts(archive, connection, graph.STEPS)
+        years = progress_by_year(facts)
+        report: dict[str, Any] = {
+            "home": archive.settings.home,
+            "invented": archive.settings.invented,
+            "years": [
+                {"year": year, "bulletins": each.bulletins, "articles": each.articles}
+                for year, each in years.items()
+            ],
+            "total": {
+                "bulletins": sum((each.bulletins for each in years.values()), Tally()),
+                "articles": sum((each.articles for each in years.values()), Tally()),
+            },
+            "years_without_index": [
+                int(year) for year in facts.calendar.years if int(year) not in years
+            ],
+            "failed": [
+                {"step": last.step, "window": last.window_key, "reason": last.reason}
+                for last in failed_windows(facts)
+            ],
+            "pdfs_to_save": pdfs_to_save(connection, facts),
+        }
+    if as_json:
+        print_json(report)
+    else:
+        _print(report)
+
+
+def _print(report: dict[str, Any]) -> None:
+    say(f"Archive in {report['home']}" + " (the demo: everything is invented)" * report["invented"])
+    if not report["years"]:
+        say("No bulletin is known yet. Try `bocajarro sync --latest 5`.")
+    for level in ("bulletins", "articles") if report["years"] else ():
+        rows = [(str(each["year"]), *astuple(each[level])) for each in report["years"]]
+        rows.append(("total", *astuple(report["total"][level])))
+        print_table(["year", *(each.name for each in fields(Tally))], rows, level.capitalize())
+    if unread := report["years_without_index"]:
+        say(f"The index of {counted(len(unread), 'more year')} has not been read.")
+    print_some(
+        "Failed:",
+        [f"{each['step']} {each['window']}: {each['reason']}" for each in report["failed"]],
+    )
+    print_some(
+        "robots.txt forbids these PDFs, which hold missing text. "
+        "Save them with a browser, then `bocajarro import FILE.pdf`:",
+        report["pdfs_to_save"],
+    )

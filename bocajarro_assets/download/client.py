@@ -1,0 +1,166 @@
+"""Fetching one page: robots.txt, pacing, redirects and retries."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential_jitter
+
+from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, origin_of, parse_address
+from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
+from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.download.errors import (
+    FetchError,
+    ForbiddenError,
+    GoneError,
+    SiteUnavailableError,
+    TransientError,
+)
+from bocajarro_assets.download.lines import Answer, Lines
+from bocajarro_assets.download.pacing import Pacer, Stop, sleep
+from bocajarro_assets.errors import UsageError
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.pages import MAX_PAGE_BYTES, NOT_MODIFIED, Download, Provenance
+
+ATTEMPTS = 4
+MAX_REDIRECTS = 5
+FAILURES_IN_A_ROW = 20
+"""After this many pages fail one after another, the site is taken to be down."""
+_REDIRECTS = (301, 302, 303, 307, 308)
+
+
+class Known(NamedTuple):
+    """What we hold of a page, for a conditional request."""
+
+    headers: Mapping[str, str]
+    content: Callable[[], bytes]
+
+
+def max_bytes(address: Address) -> int:
+    return MAX_PDF_BYTES if address.kind in PDF_KINDS else MAX_PAGE_BYTES
+
+
+class Downloader:
+    """Safe to share between threads."""
+
+    def __init__(self, archive: Archive, rules_of: Callable[[str], Rules], stop: Stop) -> None:
+        self._mirror = archive.settings.mirror
+        if archive.settings.invented and not self._mirror:
+            raise UsageError(f"{archive.settings.home} is the demo's home. Use `bocajarro demo`.")
+        self._rules_of = rules_of
+        self._lines = Lines(archive.settings, stop)
+        self._pacer = Pacer(archive, stop)
+        self._failures_in_a_row = 0
+        self.pages_asked = 0
+        pause = archive.settings.retry_pause
+        self._retrying = Retrying(
+            retry=retry_if_exception_type(TransientError),
+            stop=stop_after_attempt(ATTEMPTS),
+            wait=wait_exponential_jitter(pause, jitter=pause / 2),
+            sleep=lambda seconds: sleep(seconds, stop),
+            reraise=True,
+        )
+
+    def close(self) -> None:
+        self._lines.close()
+
+    def fetch(self, address: Address, known: Known | None = None) -> Download:
+        """The whole page, or a `FetchError`. `SiteUnavailableError` means: stop asking."""
+        conditions = _conditions(known.headers) if known else {}
+        try:
+            answer = self._retrying(self._follow, address, conditions)
+        except TransientError as error:
+            self._failures_in_a_row += 1
+            if error.site_wide or self._failures_in_a_row >= FAILURES_IN_A_ROW:
+                self._failures_in_a_row = 0
+                site = self._mirror or address.origin
+                raise SiteUnavailableError(f"{site} is not answering: {error}") from error
+            raise
+        finally:
+            self.pages_asked += 1
+        self._failures_in_a_row = 0
+        return Download(
+            address,
+            known.content() if known and answer.status == NOT_MODIFIED else answer.body,
+            now(),
+            Provenance.MIRROR if self._mirror else Provenance.SITE,
+            answer.headers.multi_items(),
+            answer.status,
+        )
+
+    def _follow(self, address: Address, conditions: Mapping[str, str]) -> Answer:
+        origin, path = address.origin, address.path
+        for _ in range(MAX_REDIRECTS + 1):
+            crawl_delay = self._permission(address, origin, path)
+            url = (self._mirror or origin) + path
+            with self._lines.borrow() as line:
+                self._pacer.wait_turn(crawl_delay)
+                answer = line.get(url, self._lines.headers(conditions), max_bytes(address))
+            if answer.status not in _REDIRECTS or "location" not in answer.headers:
+                return self._accept(address, answer, bool(conditions))
+            origin, path = self._redirect(origin, path, answer.headers["location"])
+        raise FetchError(f"more than {MAX_REDIRECTS} redirects")
+
+    def _permission(self, address: Address, origin: str, path: str) -> float:
+        """The crawl delay for a path that may be fetched."""
+        if address.kind is PageKind.ROBOTS:
+            return 0
+        rules = self._rules_of(origin)
+        redirected = (origin, path) != (address.origin, address.path)
+        target = parse_address(origin + path) if redirected else address
+        if (target and not rules.allow(target)) or (redirected and not rules.allow_path(path)):
+            raise ForbiddenError(
+                f"redirected to {path}, which robots.txt forbids"
+                if redirected
+                else "robots.txt forbids it"
+            )
+        return rules.crawl_delay
+
+    def _redirect(self, origin: str, path: str, location: str) -> tuple[str, str]:
+        if self._mirror and location.startswith(self._mirror + "/"):
+            location = origin + location.removeprefix(self._mirror)
+        with suppress(ValueError):
+            url = urljoin(origin + path, location)
+            if target := origin_of(url):
+                parts = urlsplit(url)
+                return target, (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+        raise FetchError(f"redirected off the BOC's hosts, to {location[:200]}")
+
+    def _accept(self, address: Address, answer: Answer, conditional: bool) -> Answer:
+        status = answer.status
+        if status == 200 and not (answer.end_is_certain or _ends_properly(address, answer.body)):
+            raise TransientError("the answer was cut off before the page's end")
+        if status == 200 or (status == NOT_MODIFIED and conditional):
+            return answer
+        if status in (408, 429) or status >= 500:
+            if seconds := _retry_after(answer.headers.get("retry-after", "")):
+                self._pacer.pause(seconds)
+            raise TransientError(f"HTTP {status}")
+        if status in (404, 410) or (address.kind is PageKind.ROBOTS and status >= 400):
+            raise GoneError(f"HTTP {status}")
+        raise FetchError(f"HTTP {status}")
+
+
+def _conditions(headers: Mapping[str, str]) -> dict[str, str]:
+    asks = {"If-None-Match": headers.get("etag"), "If-Modified-Since": headers.get("last-modified")}
+    return {name: value for name, value in asks.items() if value and value.isascii()}
+
+
+def _ends_properly(address: Address, body: bytes) -> bool:
+    if address.kind is PageKind.ROBOTS:
+        return body.endswith(b"\n")
+    return (b"%%eof" if address.kind in PDF_KINDS else b"</body>") in body[-4096:].lower()
+
+
+def _retry_after(value: str) -> float:
+    if value.strip().isdecimal():
+        return float(value)
+    try:
+        moment = parsedate_to_datetime(value)
+    except ValueError:
+        return 0
+    return max(0, (moment.replace(tzinfo=moment.tzinfo or UTC) - now()).total_seconds())

@@ -1,0 +1,23 @@
+# `bocajarro` copies this into the home, adding what the settings ask for.
+telemetry:
+  enabled: false
+
+# One run at a time in each lane, so a new bulletin never queues behind a backfill.
+run_coordinator:
+  module: dagster
+  class: QueuedRunCoordinator
+  config:
+    max_concurrent_runs: 10
+    dequeue_interval_seconds: 1
+    tag_concurrency_limits:
+      - key: dagster/backfill
+        limit: 1
+      - key: bocajarro/lane
+        value:
+          applyLimitPerUniqueValue: true
+        limit: 1
+
+retention:
+  sensor:
+    purge_after_days:
+      skipped: 2

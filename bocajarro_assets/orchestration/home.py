@@ -1,0 +1,39 @@
+"""Dagster's home, written from the settings."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from bocajarro_assets.settings import Settings
+from bocajarro_assets.store.archive import Archive
+
+TEMPLATE = Path(__file__).with_name("dagster.yaml")
+LOCATION = "bocajarro"
+_POSTGRES_VARIABLE = "DAGSTER_POSTGRES_URL"
+
+
+def prepare_home(archive: Archive) -> None:
+    """Write Dagster's files, and point this process and its children at them."""
+    settings = archive.settings
+    module = {"module_name": "bocajarro_assets.definitions", "location_name": LOCATION}
+    files = {
+        "dagster.yaml": _instance_config(settings),
+        "workspace.yaml": {"load_from": [{"python_module": module}]},
+    }
+    settings.dagster_home.mkdir(exist_ok=True)
+    for name, config in files.items():
+        draft = settings.dagster_home / f"{name}.{os.getpid()}"
+        draft.write_text(f"# Written by Bocajarro. Edits are lost.\n{yaml.safe_dump(config)}")
+        draft.replace(settings.dagster_home / name)
+    os.environ["DAGSTER_HOME"] = str(settings.dagster_home)
+    os.environ[_POSTGRES_VARIABLE] = settings.database_url or ""
+
+
+def _instance_config(settings: Settings) -> dict[str, Any]:
+    config: dict[str, Any] = yaml.safe_load(TEMPLATE.read_text(encoding="utf-8"))
+    if settings.database_url:
+        # By name, so that the password stays off the disk.
+        config["storage"] = {"postgres": {"postgres_url": {"env": _POSTGRES_VARIABLE}}}
+    return config

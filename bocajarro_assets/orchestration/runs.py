@@ -1,0 +1,95 @@
+"""Runs as Bocajarro tags them, and what their history says about launching more."""
+
+import time
+from enum import StrEnum
+from itertools import takewhile
+
+import dagster as dg
+
+from bocajarro_assets.store.archive import SINGLE_USE_LOCK, Archive
+
+LANE_TAG = "bocajarro/lane"
+"""Who launched a run. A run without it was asked for in the UI."""
+COMPLETED_TAG = "bocajarro/went_through"
+"""The run took every one of its windows, even if some failed."""
+NEWEST_TAG = "bocajarro/newest_when_cancelled"
+RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
+PAUSE_AFTER_CANCELLING = 24 * 3600
+# A run takes its lock a little after it starts, and drops it a little before it ends.
+_DEAD_AFTER_SECONDS = 20
+
+_Status = dg.DagsterRunStatus
+_EXECUTING = [_Status.STARTED, _Status.CANCELING]
+_UNFINISHED = [_Status.QUEUED, _Status.STARTING, *_EXECUTING]
+
+
+class Lane(StrEnum):
+    COMMAND = "command"
+    NEW = "new"
+    BACKLOG = "backlog"
+    REPORTS = "reports"
+    SCHEDULE = "schedule"
+
+
+def liveness_lock(run_id: str) -> str:
+    return f"{SINGLE_USE_LOCK}{run_id}"
+
+
+def lanes_in_use(instance: dg.DagsterInstance) -> set[str | None]:
+    """None stands for runs launched in the UI, backfills included."""
+    runs = instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED))
+    return {run.tags.get(LANE_TAG) for run in runs}
+
+
+def fail_dead_runs(
+    instance: dg.DagsterInstance, archive: Archive, *, starting_up: bool = False
+) -> None:
+    """A run whose process was killed stays STARTED, and would hold its lane for ever.
+
+    When the UI starts up, whatever its last daemon was launching is dead too.
+    """
+    statuses = [*_EXECUTING, _Status.STARTING] if starting_up else _EXECUTING
+    for record in instance.get_run_records(dg.RunsFilter(statuses=statuses)):
+        run = record.dagster_run
+        with archive.lock(liveness_lock(run.run_id), wait=False) as is_free:
+            pass
+        certain = starting_up and run.tags.get(LANE_TAG) != Lane.COMMAND
+        if is_free and (certain or _silent_for(instance, run) > _DEAD_AFTER_SECONDS):
+            instance.report_run_failed(run, "Its process died. Its windows will be taken up again.")
+
+
+def _silent_for(instance: dg.DagsterInstance, run: dg.DagsterRun) -> float:
+    last = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
+    return time.time() - (last[0].timestamp if last else 0)
+
+
+def last_cancelled(instance: dg.DagsterInstance) -> dg.RunRecord | None:
+    """The run that a user cancelled lately, unless they have launched something since."""
+    filters = dg.RunsFilter(statuses=[_Status.CANCELED])
+    record = next(iter(instance.get_run_records(filters, 1, "update_timestamp")), None)
+    if record is None or time.time() - record.update_timestamp.timestamp() > PAUSE_AFTER_CANCELLING:
+        return None
+    since = instance.get_runs(dg.RunsFilter(created_after=record.update_timestamp))
+    by_user = any(run.tags.get(LANE_TAG, Lane.COMMAND) == Lane.COMMAND for run in since)
+    return None if by_user else record
+
+
+def resting_for(instance: dg.DagsterInstance, lane: Lane, first_pause: float) -> float:
+    """Seconds left of the pause after runs that died or found the site down. It doubles."""
+    records = instance.get_run_records(dg.RunsFilter(tags={LANE_TAG: lane.value}), limit=8)
+    cut_short = list(
+        takewhile(
+            lambda each: each.dagster_run.is_failure and COMPLETED_TAG not in each.dagster_run.tags,
+            records,
+        )
+    )
+    if len(cut_short) < 2:
+        return 0
+    pause: float = first_pause * 2 ** (len(cut_short) - 2)
+    return max(0, cut_short[0].update_timestamp.timestamp() + pause - time.time())
+
+
+def idle_for(instance: dg.DagsterInstance, lane: Lane) -> float:
+    """Seconds since the lane's last run ended."""
+    last = instance.get_run_records(dg.RunsFilter(tags={LANE_TAG: lane.value}), limit=1)
+    return time.time() - (last[0].update_timestamp.timestamp() if last else 0)

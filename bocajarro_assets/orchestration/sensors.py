@@ -1,0 +1,166 @@
+"""Leaving it running: one sensor watches the site, and one launches what the planner finds due."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import timedelta
+
+import dagster as dg
+
+from bocajarro_assets.download.errors import SiteUnavailableError
+from bocajarro_assets.errors import UsageError
+from bocajarro_assets.orchestration import runs
+from bocajarro_assets.orchestration.events import materialization
+from bocajarro_assets.orchestration.instance import register_windows
+from bocajarro_assets.orchestration.launching import Launch, ranges
+from bocajarro_assets.orchestration.runs import Lane
+from bocajarro_assets.pipeline import graph
+from bocajarro_assets.pipeline.agenda import Agenda, agenda, plan, polls
+from bocajarro_assets.pipeline.attempts import FAILURE_PAUSES, Options, Result
+from bocajarro_assets.pipeline.planner import Planner
+from bocajarro_assets.pipeline.runner import Runner
+from bocajarro_assets.settings import load_settings
+from bocajarro_assets.store import issuers
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
+
+TICK_SECONDS = 5
+NEWEST_BULLETINS = 5
+"""How many of the newest bulletins go in a lane of their own."""
+RUNS_PER_LANE = 5
+REPORTS_EVERY_SECONDS = 300
+"""While bulletins are arriving, reports would otherwise be rebuilt without a break."""
+_POLL_DEADLINE_SECONDS = 45  # Dagster gives a tick 60.
+_CRAWL_CHAINS = ("archive", "years", "bulletins")
+
+
+@dg.sensor(minimum_interval_seconds=TICK_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
+def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+    """Polls the current year's index with a conditional request, once that year is asked for."""
+    settings = load_settings()
+    if time.time() - float(context.cursor or 0) < settings.poll_seconds:
+        return dg.SensorResult(skip_reason=f"The index is polled every {settings.poll_seconds} s.")
+    results: list[Result] = []
+    with Archive(settings) as archive, Runner(archive) as runner:
+        deadline = threading.Timer(_POLL_DEADLINE_SECONDS, runner.stop.set)
+        deadline.start()
+        options = Options(refresh_before=now() - timedelta(seconds=settings.poll_seconds / 2))
+        try:
+            with suppress(SiteUnavailableError):  # It is in the results too.
+                for poll in polls(archive):
+                    results.extend(runner.run(poll.steps, poll.keys, options))
+        finally:
+            deadline.cancel()
+    if not results:
+        return dg.SensorResult(
+            skip_reason="Nothing is watched until the current year is asked for."
+        )
+    changes = [event for each in results if each.changed and (event := materialization(each))]
+    trouble = [
+        each.site_down or each.attempt.reason for each in results if each.attempt and each.failed
+    ]
+    return dg.SensorResult(
+        asset_events=changes,
+        skip_reason=next(iter(trouble), "The index changed." if changes else "Nothing new."),
+        cursor=str(time.time()),
+    )
+
+
+def catch_up_sensor(jobs: Sequence[dg.JobDefinition]) -> dg.SensorDefinition:
+    @dg.sensor(
+        jobs=jobs,
+        minimum_interval_seconds=TICK_SECONDS,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
+    def catch_up(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        """Launches every window that is ready, stale or due another try. New bulletins go first."""
+        with Archive(load_settings()) as archive:
+            try:
+                issuers.accept_edit(archive)
+            except UsageError as mistake:
+                context.log.error(str(mistake))
+            runs.fail_dead_runs(context.instance, archive)
+            planner = plan(archive)
+            register_windows(context.instance, planner)
+            dispatcher = _Dispatcher(context.instance, archive, planner)
+            requests = list(dispatcher.requests())
+        skip_reason = (
+            None if requests else " ".join(dispatcher.holds) or "Everything is up to date."
+        )
+        return dg.SensorResult(requests, skip_reason)
+
+    return catch_up
+
+
+class _Dispatcher:
+    def __init__(self, instance: dg.DagsterInstance, archive: Archive, planner: Planner) -> None:
+        self._instance, self._planner = instance, planner
+        self._first_pause = FAILURE_PAUSES[0] * archive.settings.retry_pause
+        self._busy = runs.lanes_in_use(instance)
+        self.holds: list[str] = []
+
+    def requests(self) -> Iterator[dg.RunRequest]:
+        agendas = {name: agenda(self._planner, chain) for name, chain in graph.CHAINS.items()}
+        cancelled = runs.last_cancelled(self._instance)
+        new = self._take_new(agendas["bulletins"], cancelled)
+        lanes = {
+            Lane.NEW: [new],
+            Lane.BACKLOG: [agendas.pop(name) for name in _CRAWL_CHAINS],
+            Lane.REPORTS: list(agendas.values()),
+        }
+        for lane, work in lanes.items():
+            if not any(work):
+                continue
+            if hold := self._hold(lane, cancelled):
+                self.holds.append(f"The {lane} lane {hold}.")
+                continue
+            self._busy.add(lane)
+            launches = [launch for each in work for launch in self._first_launches(each)]
+            yield from (launch.request(lane) for launch in launches)
+
+    def _first_launches(self, work: Agenda) -> list[Launch]:
+        return ranges(self._instance, work)[:RUNS_PER_LANE]
+
+    def _take_new(self, bulletins: Agenda, cancelled: dg.RunRecord | None) -> Agenda:
+        """Move the newest bulletins out of the backlog, but none that was known at a cancelling."""
+        facts = self._planner.facts
+        if not facts.requests.follow(graph.BULLETIN_PAGE.name):
+            return {}
+        newest = facts.calendar.bulletins[-NEWEST_BULLETINS:]
+        known = (
+            cancelled.dagster_run.tags.get(runs.NEWEST_TAG, newest[-1])
+            if cancelled and newest
+            else ""
+        )
+        if cancelled and runs.NEWEST_TAG not in cancelled.dagster_run.tags:
+            self._instance.add_run_tags(cancelled.dagster_run.run_id, {runs.NEWEST_TAG: known})
+        return {key: bulletins.pop(key) for key in newest if key in bulletins and key > known}
+
+    def _hold(self, lane: Lane, cancelled: dg.RunRecord | None) -> str | None:
+        """Why nothing should be launched in a lane now."""
+        others = self._busy - {lane}
+        if lane in self._busy:
+            return "has a run in progress"
+        if cancelled and lane is not Lane.NEW and self._was_stopped(lane, cancelled):
+            return (
+                "is paused for a day, as a run was cancelled. Launch anything, or sync, to resume"
+            )
+        if lane is not Lane.NEW and Lane.COMMAND in others:
+            return "waits for a command"
+        if lane is Lane.BACKLOG and None in others:
+            return "waits for a run launched by hand"
+        if rest := runs.resting_for(self._instance, lane, self._first_pause):
+            return f"rests for {rest:.0f} s after runs that were cut short"
+        if (
+            lane is Lane.REPORTS
+            and others
+            and runs.idle_for(self._instance, lane) < REPORTS_EVERY_SECONDS
+        ):
+            return "waits for more bulletins"
+        return None
+
+    def _was_stopped(self, lane: Lane, cancelled: dg.RunRecord) -> bool:
+        """Reports go on for new bulletins, unless it was a report that the user cancelled."""
+        job = cancelled.dagster_run.job_name.removeprefix("sync_")
+        return lane is Lane.BACKLOG or job not in _CRAWL_CHAINS

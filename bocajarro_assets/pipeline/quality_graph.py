@@ -1,0 +1,5 @@
+"""The quality steps, with their contracts."""
+
+from bocajarro_assets.pipeline.contracts import Step
+
+STEPS: tuple[Step, ...] = ()

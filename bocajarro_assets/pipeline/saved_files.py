@@ -1,0 +1,93 @@
+"""Pages that someone saved: a folder laid out by URL path, or single PDFs."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bocajarro_assets.boc.addresses import (
+    WWW,
+    Address,
+    origin_of,
+    parse_address,
+    pdf_address,
+)
+from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
+from bocajarro_assets.boc.records import ParseError
+from bocajarro_assets.download.client import max_bytes
+from bocajarro_assets.pipeline.importing import ImportReport, Skipped, import_downloads
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.pages import Download, Provenance
+
+# What browsers and wget add to a name that is taken: "x (1).pdf", "index.html.1".
+_COPY_MARK = re.compile(r" ?\(\d+\)(?=\.\w+$)|(?<=[a-z])\.\d+$")
+_YEAR = re.compile(r"(19|20)\d\d|archivo")
+
+
+def import_saved(archive: Archive, root: Path) -> ImportReport:
+    """Each file is dated by its modification time, so an old copy never displaces a newer page."""
+    return import_downloads(archive, _read_all(root), keep_repeats=False)
+
+
+def _read_all(root: Path) -> Iterator[Download | Skipped]:
+    for path in _files(root):
+        name = str(path.relative_to(root)) if path != root else path.name
+        try:
+            yield _read(path, name)
+        except OSError as error:
+            yield Skipped(name, f"it can't be read: {error.strerror}")
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    for child in sorted(path.iterdir()):
+        if child.is_symlink() and child.is_dir():
+            yield child
+        else:
+            yield from _files(child)
+
+
+def _read(path: Path, name: str) -> Download | Skipped:
+    if not path.is_file():
+        return Skipped(name, "it is not a plain file")
+    address = _address_of(path)
+    if address is None and path.suffix.lower() != ".pdf":
+        return Skipped(name, "its path is not the address of a page of the BOC")
+    limit = max_bytes(address) if address else MAX_PDF_BYTES
+    if path.stat().st_size > limit:
+        return Skipped(name, f"it is over the limit of {limit // 2**20} MiB")
+    content = path.read_bytes()
+    address = address or _identify(content)
+    if address is None:
+        return Skipped(name, "neither its name nor its first page says which PDF of the BOC it is")
+    saved_at = min(datetime.fromtimestamp(path.stat().st_mtime, UTC), now())
+    return Download(address, content, saved_at, Provenance.IMPORT)
+
+
+def _address_of(path: Path) -> Address | None:
+    name = _COPY_MARK.sub("", path.name.lower())
+    if name.endswith(".pdf"):
+        return pdf_address(name)
+    folders = [part.lower() for part in path.resolve().parent.parts]
+    if name == "robots.txt":
+        host = origin_of(f"https://{folders[-1]}")
+        beside_gazette = host or (path.parent / "boc").is_dir()
+        return parse_address(f"{host or WWW}/robots.txt") if beside_gazette else None
+    # The folder `boc` itself may have been renamed, or left behind.
+    starts = (n for n, folder in enumerate(folders) if _YEAR.fullmatch(folder))
+    tails = ["/".join([*folders[start:], name]) for start in starts]
+    if folders[-1] == "boc":
+        tails.append(name)
+    return next(filter(None, (parse_address(f"/boc/{tail}") for tail in tails)), None)
+
+
+def _identify(content: bytes) -> Address | None:
+    from bocajarro_assets.boc.pdf.document import identify_pdf
+
+    try:
+        return identify_pdf(content)
+    except ParseError:
+        return None

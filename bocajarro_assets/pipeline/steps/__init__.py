@@ -1,0 +1,1 @@
+"""What each step does. `pipeline/graph.py` declares them."""

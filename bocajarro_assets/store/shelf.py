@@ -1,0 +1,57 @@
+"""A window's stored pages, parsed. Everything derived reads through here."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from bocajarro_assets.boc.addresses import Address, PageKind
+from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.boc.records import ParseError
+from bocajarro_assets.store import pages
+from bocajarro_assets.store.pages import Version
+
+
+class Parsed(NamedTuple):
+    version: Version
+    record: Any
+
+
+class Shelf:
+    """A version that doesn't parse is passed over. It is a problem only while it is the newest."""
+
+    def __init__(self, connection: Connection, window: str, as_of: datetime | None = None) -> None:
+        self._connection = connection
+        self.versions = pages.versions(connection, window, as_of=as_of)
+        self.problems: list[str] = []
+
+    def addresses(self, *kinds: PageKind) -> list[Address]:
+        stored = (history[0].address for history in self.versions.values())
+        return [address for address in stored if address.kind in kinds]
+
+    def history(self, address: Address) -> Iterator[Parsed]:
+        """Every good version of a page, oldest first."""
+        return self._parse(self.versions.get(address.url, []))
+
+    def newest(self, address: Address) -> Parsed | None:
+        """The last good version of a page."""
+        return self._last_good(self.versions.get(address.url, []))
+
+    def all_newest(self, kind: PageKind) -> list[Parsed]:
+        """The last good version of each page of a kind."""
+        histories = [self.versions[address.url] for address in self.addresses(kind)]
+        good = {found.version.id: found for found in self._parse([each[-1] for each in histories])}
+        candidates = (good.get(each[-1].id) or self._last_good(each[:-1]) for each in histories)
+        return [found for found in candidates if found]
+
+    def _last_good(self, history: list[Version]) -> Parsed | None:
+        return next((found for old in reversed(history) for found in self._parse([old])), None)
+
+    def _parse(self, versions: list[Version]) -> Iterator[Parsed]:
+        for version, content in pages.contents(self._connection, versions):
+            try:
+                yield Parsed(version, parse_page(version.address, content))
+            except ParseError as error:
+                if version is self.versions[version.address.url][-1]:
+                    self.problems.append(str(error))

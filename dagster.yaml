@@ -1,0 +1,1 @@
+bocajarro_assets/orchestration/dagster.yaml
