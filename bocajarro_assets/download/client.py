@@ -7,7 +7,13 @@ from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential_jitter
+from tenacity import (
+    Retrying,
+    retry_if_exception_type,
+    stop_after_attempt,
+    wait_exponential,
+    wait_random,
+)
 
 from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, origin_of, parse_address
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
@@ -60,7 +66,7 @@ class Downloader:
         self._retrying = Retrying(
             retry=retry_if_exception_type(TransientError),
             stop=stop_after_attempt(ATTEMPTS),
-            wait=wait_exponential_jitter(pause, jitter=pause / 2),
+            wait=wait_exponential(multiplier=pause) + wait_random(0, pause / 2),
             sleep=lambda seconds: sleep(seconds, stop),
             reraise=True,
         )

@@ -44,7 +44,7 @@ def verdict(archive, step, key, **options):
 
 
 def derived_tables(archive, steps=graph.STEPS):
-    """Each derived table's rows, comparable between archives: a page id becomes what it names."""
+    """Every derived row, comparable between archives: a page id becomes its URL and digest."""
     pages = {
         each.id: (each.url, each.sha256) for each in rows(archive, page, "id", "url", "sha256")
     }
