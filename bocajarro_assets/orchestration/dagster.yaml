@@ -17,7 +17,15 @@ run_coordinator:
           applyLimitPerUniqueValue: true
         limit: 1
 
+# Steps log through Dagster's events. Capturing their output would start two processes a run.
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+
 retention:
   sensor:
     purge_after_days:
       skipped: 2
+
+python_logs:
+  python_log_level: WARNING

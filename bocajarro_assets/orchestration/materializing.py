@@ -37,7 +37,7 @@ class WindowsConfig(dg.Config):
         default=[], description="Partitions to take in place of the run's own, in any order."
     )
     report_only: bool = Field(
-        default=False, description="Leave a failed window to its pause, and only report it."
+        default=False, description="Run nothing, and report how each window stands."
     )
 
 
@@ -61,7 +61,8 @@ class ChainRun:
         before = datetime.fromisoformat(config.refresh_before) if config.refresh_before else None
         self._options = Options(
             context.run.run_id,
-            impatient=by_user and not config.report_only,
+            impatient=by_user,
+            report_only=config.report_only,
             refresh_before=now() if config.refresh else before and before.astimezone(),
         )
         # Only an output lets later operations of the same run go on, and a range can't have one.

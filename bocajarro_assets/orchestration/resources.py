@@ -28,7 +28,8 @@ def pipeline_resource(shared: Pipeline | None) -> dg.ResourceDefinition:
             archive = (
                 shared.runner.archive if shared else stack.enter_context(Archive(load_settings()))
             )
-            stack.enter_context(archive.lock(liveness_lock(str(context.run_id))))
+            assert context.run
+            stack.enter_context(archive.lock(liveness_lock(context.run.run_id)))
             yield shared or Pipeline(stack.enter_context(Runner(archive)))
 
     return pipeline

@@ -25,6 +25,8 @@ class Options:
     """Try failed windows now, without waiting out their pauses."""
     refresh_before: datetime | None = None
     """Download again the pages last seen before this time."""
+    report_only: bool = False
+    """Run nothing, and say how each window stands."""
 
 
 @dataclass

@@ -78,26 +78,26 @@ class Worker:
             return Result(step.name, key, None, blocked=verdict.reason)
         if isinstance(step, DerivedStep) and verdict.withdrawn:
             with self._archive.write() as connection:
-                cleared = clear_window(connection, step, key, verdict.reason, options.run_id)
-            planner.note(cleared)
+                planner.note(clear_window(connection, step, key, verdict.reason, options.run_id))
             return Result(step.name, key, None, ran=True, changed=True, blocked=verdict.reason)
-        if isinstance(step, DerivedStep) and verdict.due:
-            result = derive_window(self._archive, planner, step, key, options)
-        elif isinstance(step, RawStep) and (
-            verdict.due or self._refreshes(planner, step, key, options)
-        ):
+        refreshes = options.refresh_before and planner.facts.requests.cover(step.name, key)
+        if options.report_only or not (verdict.due or refreshes):
+            return self._standing(step, key)
+        if isinstance(step, RawStep):
             result = self._download(planner, step, key, options)
         else:
-            with self._archive.read() as connection:
-                entry = ledger.latest_entry(connection, step.name, key)
-            assert entry, "a window that is neither due nor blocked has run"
-            return Result(step.name, key, entry.attempt, details=entry.details)
+            assert isinstance(step, DerivedStep)
+            result = derive_window(self._archive, planner, step, key, options)
         if result.attempt:
             planner.note(result.attempt)
         return result
 
-    def _refreshes(self, planner: Planner, step: RawStep, key: str, options: Options) -> bool:
-        return bool(options.refresh_before) and planner.facts.requests.cover(step.name, key)
+    def _standing(self, step: Step, key: str) -> Result:
+        with self._archive.read() as connection:
+            entry = ledger.latest_entry(connection, step.name, key)
+        if entry is None:
+            return Result(step.name, key, None, blocked="never run")
+        return Result(step.name, key, entry.attempt, details=entry.details)
 
     def _download(
         self, planner: Planner, step: RawStep, key: str, options: Options, *also: Address

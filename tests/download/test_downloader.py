@@ -1,0 +1,182 @@
+"""The downloader against a real server that stalls, lies and hangs up."""
+
+import ssl
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import pairwise
+
+import pytest
+
+from bocajarro_assets.boc.addresses import parse_address
+from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.demo import faults
+from bocajarro_assets.demo.server import serve
+from bocajarro_assets.download.client import ATTEMPTS, FAILURES_IN_A_ROW, Downloader
+from bocajarro_assets.download.errors import (
+    FetchError,
+    ForbiddenError,
+    GoneError,
+    SiteUnavailableError,
+)
+from bocajarro_assets.store.archive import Archive
+
+PATH = "/boc/2020/001/001.html"
+ADDRESS = parse_address(PATH)
+
+
+@pytest.fixture
+def connect(archive, site):
+    """Each downloader has an `Archive` of its own, as another process would."""
+    opened = []
+
+    def connect(robots="", **settings):
+        own = Archive(archive.settings.model_copy(update=settings))
+        opened.extend([own, Downloader(own, lambda origin: Rules(robots), threading.Event())])
+        return opened[-1]
+
+    yield connect
+    for each in opened:
+        each.close()
+
+
+sqlite_only = pytest.mark.parametrize("database_url", [None])
+
+
+@sqlite_only
+class TestOnePage:
+    def test_it_says_who_it_is_and_keeps_the_bytes_and_headers(self, connect, site, gazette):
+        site.gzip = True
+        download = connect(contact="ana@example.org").fetch(ADDRESS)
+        assert download.content == gazette.page(PATH)
+        assert "etag" in dict(download.headers)
+        agent = site.requests[0].headers["user-agent"]
+        assert agent.startswith("Bocajarro/") and "ana@example.org" in agent
+
+    @pytest.mark.parametrize(
+        "fault",
+        [
+            *map(faults.Status, (408, 429, 500, 503)),
+            faults.HangUp(),
+            faults.CutOff(),
+            faults.CutOffChunked(),
+            faults.CutOffUnmeasured(),
+            faults.CutOffGzip(),
+        ],
+        ids=repr,
+    )
+    def test_a_passing_fault_is_retried_and_a_lasting_one_given_up(
+        self, connect, site, gazette, fault
+    ):
+        downloader = connect(retry_pause=0.001)
+        site.fail(PATH, fault, times=2)
+        assert downloader.fetch(ADDRESS).content == gazette.page(PATH)
+        site.reset()
+        site.fail(PATH, fault, times=None)
+        with pytest.raises(FetchError, match=r"HTTP|cut off"):
+            downloader.fetch(ADDRESS)
+        assert site.count() == ATTEMPTS
+
+    @pytest.mark.parametrize(
+        ("fault", "cause"),
+        [
+            (faults.Stall(), "stalled or trickled"),
+            (faults.Trickle(0.02), "stalled or trickled"),
+            (faults.GzipBomb(), "over the limit of 64 MiB"),
+            (faults.RedirectLoop(), "more than 5 redirects"),
+            (faults.Status(403), "HTTP 403"),
+            (faults.Status(304), "HTTP 304"),
+        ],
+        ids=repr,
+    )
+    def test_a_page_that_never_ends_or_never_comes_is_refused(self, connect, site, fault, cause):
+        site.fail(PATH, fault, times=None)
+        with pytest.raises(FetchError, match=cause):
+            connect(timeout=1 if isinstance(fault, faults.GzipBomb) else 0.1).fetch(ADDRESS)
+
+    def test_a_404_is_not_retried(self, connect, site, gazette):
+        gazette.remove(PATH)
+        with pytest.raises(GoneError):
+            connect().fetch(ADDRESS)
+        assert site.count() == 1
+
+    def test_a_redirect_never_leads_off_the_hosts(self, connect, site, gazette):
+        with serve(gazette) as elsewhere:
+            site.fail(PATH, faults.Redirect(elsewhere.url + PATH))
+            with pytest.raises(FetchError, match="off the BOC's hosts"):
+                connect().fetch(ADDRESS)
+            assert elsewhere.count() == 0
+
+    @pytest.mark.parametrize("origin", ["", "http://www.gobcan.es", "{mirror}"])
+    def test_a_redirect_on_the_hosts_goes_to_the_mirror(self, connect, site, gazette, origin):
+        site.fail(
+            PATH, faults.Redirect(origin.format(mirror=site.url) + "/boc/archivo/2020/001/001.html")
+        )
+        assert connect().fetch(ADDRESS).content == gazette.page(PATH)
+
+    def test_a_redirect_does_not_get_round_robots_txt(self, connect, site):
+        site.fail(PATH, faults.Redirect("/boc/2019/001/001.html"))
+        with pytest.raises(ForbiddenError):
+            connect("User-agent: *\nDisallow: /boc/2019/").fetch(ADDRESS)
+        assert site.paths() == [PATH]
+
+    def test_a_site_that_fails_every_page_is_given_up(self, connect, site):
+        site.fail(PATH, 500, times=None)
+        downloader = connect(retry_pause=0)
+        for _ in range(FAILURES_IN_A_ROW - 1):
+            with pytest.raises(FetchError):
+                downloader.fetch(ADDRESS)
+        with pytest.raises(SiteUnavailableError, match="HTTP 500"):
+            downloader.fetch(ADDRESS)
+
+    def test_a_certificate_that_nobody_signed_is_refused(self, connect, tmp_path):
+        key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+        request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=127.0.0.1"
+        subprocess.run(
+            [*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True
+        )
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(certificate, key)
+        server = HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler)
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        with closing(server.socket), pytest.raises(SiteUnavailableError, match="CERTIFICATE"):
+            try:
+                connect(mirror=f"https://127.0.0.1:{server.server_port}").fetch(ADDRESS)
+            finally:
+                server.shutdown()
+
+
+def spread(site):
+    times = sorted(request.time for request in site.requests)
+    return times[-1] - times[0]
+
+
+@pytest.mark.parametrize(
+    ("robots", "rate", "gap"), [("", 40, 1 / 40), ("User-agent: *\nCrawl-delay: 0.04", 0, 0.04)]
+)
+def test_one_rate_holds_across_downloaders(connect, site, robots, rate, gap):
+    downloaders = [connect(robots, rate=rate) for _ in range(3)] * 6
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(lambda downloader: downloader.fetch(ADDRESS), downloaders))
+    # A busy machine may delay the first arrival; three unshared limits would take a third.
+    assert spread(site) > 0.6 * gap * (len(downloaders) - 1)
+
+
+@pytest.mark.parametrize(("seconds", "as_date"), [(1, False), (2, True)])
+@sqlite_only
+def test_retry_after_is_honoured(connect, site, seconds, as_date):
+    site.fail(PATH, faults.Status(503, retry_after=seconds, as_date=as_date))
+    connect().fetch(ADDRESS)
+    ((first, second),) = pairwise(site.requests)
+    assert second.time - first.time > 0.95
+
+
+def test_a_long_retry_after_holds_back_every_process(connect, site):
+    site.fail(PATH, faults.Status(429, retry_after=3600))
+    for downloader in (connect(), connect()):
+        with pytest.raises(SiteUnavailableError, match="60 minutes"):
+            downloader.fetch(ADDRESS)
+    assert site.count() == 1

@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+import dagster as dg
+import pytest
+
+from bocajarro_assets.orchestration.factory import build_definitions
+from bocajarro_assets.orchestration.instance import open_instance, register_windows
+from bocajarro_assets.pipeline.agenda import plan
+from bocajarro_assets.pipeline.revisiting import choose_revisits, last_looks
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.tables import article
+from tests.support.archiving import archive_everything, rows
+
+
+@pytest.fixture
+def database_url():
+    return None
+
+
+@pytest.fixture
+def tick(cli, archive):
+    """Evaluates a schedule and executes its runs. Returns how many there were."""
+    definitions = build_definitions()
+
+    def tick(name):
+        with open_instance(archive) as instance:
+            register_windows(instance, plan(archive))
+            context = dg.build_schedule_context(
+                instance, repository_def=definitions.get_repository_def()
+            )
+            requests = definitions.resolve_schedule_def(name).evaluate_tick(context).run_requests
+            for request in requests:
+                job = definitions.resolve_job_def(request.job_name).get_subset(
+                    asset_selection=set(request.asset_selection),
+                    asset_check_selection=set(request.asset_check_keys),
+                )
+                job.execute_in_process(request.run_config, instance, tags=request.tags)
+        return len(requests)
+
+    return tick
+
+
+def test_the_daily_refresh_starts_once_something_is_asked_for(tick, archive, site):
+    assert tick("refresh_archive_page") == tick("revisit_bulletins") == site.count() == 0
+    archive_everything(archive)
+    site.reset()
+    assert tick("refresh_archive_page") == 1
+    assert site.paths() == ["/robots.txt", "/boc/archivo/"]
+
+
+def test_a_revisit_notices_a_silent_edit_within_its_budget(
+    tick, archive, site, gazette, monkeypatch
+):
+    archive_everything(archive)
+    assert tick("revisit_bulletins") == 0
+    for each in gazette.articles():
+        gazette.edit(each.id, "Añadido.")
+    site.reset()
+    long_ago = dict.fromkeys(gazette.bulletin_keys(), now() - timedelta(days=400))
+    monkeypatch.setattr("bocajarro_assets.orchestration.schedules.last_looks", lambda _: long_ago)
+    monkeypatch.setenv("BOCAJARRO_REVISIT_BUDGET", "9")
+    assert tick("revisit_bulletins") == 1
+    assert site.count() == 8
+    assert all("if-none-match" in request.headers for request in site.requests)
+    assert sum(row.body.endswith("Añadido.") for row in rows(archive, article)) == 6
+
+
+def test_recent_bulletins_are_revisited_sooner(archive, site):
+    archive_everything(archive)
+    planner = plan(archive)
+    with archive.read() as connection:
+        looks = last_looks(connection)
+    planner.facts.calendar.dates["2020-003"] = now().date()
+    planner.facts.now += timedelta(days=2)
+    assert choose_revisits(planner, looks, budget=1000) == ["2020-003"]
+    planner.facts.now += timedelta(days=400)
+    assert len(choose_revisits(planner, looks, budget=1000)) == 6
+
+
+def test_every_asset_is_described():
+    specs = build_definitions().resolve_all_asset_specs()
+    assert {"robots", "articles", "activity"} <= {spec.key.to_user_string() for spec in specs}
+    for spec in specs:
+        assert spec.description and spec.code_version and spec.group_name != "default"

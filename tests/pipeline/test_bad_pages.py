@@ -1,0 +1,152 @@
+"""Gaps, error pages and robots.txt, as the windows see them."""
+
+from datetime import datetime, timedelta
+from unittest.mock import Mock
+
+import pytest
+
+from bocajarro_assets.demo import faults
+from bocajarro_assets.download.errors import SiteUnavailableError
+from bocajarro_assets.pipeline import graph
+from bocajarro_assets.pipeline.agenda import plan
+from bocajarro_assets.pipeline.planner import State
+from bocajarro_assets.pipeline.progress import Tally, progress_by_year
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.tables import activity, article, failure, page
+from tests.support.archiving import archive_everything, rows, settle, verdict
+
+ARTICLE, ARTICLE_ID, WINDOW = "/boc/2020/002/002.html", "2020/002/002", "2020-002"
+URL = f"https://www.gobiernodecanarias.org{ARTICLE}"
+
+
+def body(archive):
+    return rows(archive, article, "body", id=ARTICLE_ID)[0].body
+
+
+def progress(archive):
+    return progress_by_year(plan(archive).facts)[2020]
+
+
+def head(archive, step):
+    return plan(archive).facts.heads[step][WINDOW]
+
+
+def test_a_404_is_a_gap_that_is_filled_later(archive, site, gazette):
+    gazette.remove(ARTICLE)
+    archive_everything(archive)
+    assert verdict(archive, "article_pages", WINDOW)[:2] == (State.FRESH, "1 gone")
+    assert progress(archive).articles == Tally(known=9, stored=8, gone=1)
+    assert body(archive) is None
+    planner = plan(archive)
+    planner.facts.now += timedelta(days=2)
+    assert planner.due(graph.ARTICLE_PAGES) == [WINDOW]
+    gazette.restore(ARTICLE)
+    site.reset()
+    assert [key for step, key in settle(archive) if step == "articles"] == [WINDOW]
+    assert site.paths() == [ARTICLE]
+    assert body(archive)
+
+
+def test_a_page_that_goes_is_noticed_and_not_lost(archive, site, gazette):
+    archive_everything(archive)
+    before = body(archive)
+    gazette.remove(ARTICLE)
+    gazette.remove("/boc/2020/002/")
+    settle(archive, refresh=True)
+    assert body(archive) == before
+    assert progress(archive).articles == Tally(known=9, stored=9, gone=1)
+    assert progress(archive).bulletins == Tally(known=3, stored=3, gone=1)
+
+
+def test_a_bulletin_listed_before_it_is_served_waits_with_growing_pauses(archive, site, gazette):
+    gazette.remove("/boc/2020/002/")
+    archive_everything(archive)
+    month = gazette.bulletin(WINDOW).published_on.replace(day=1)
+    assert "HTTP 404" in verdict(archive, "bulletin_page", WINDOW).reason
+    assert verdict(archive, "articles", WINDOW).state is State.BLOCKED
+    assert verdict(archive, "activity", f"{month:%Y-%m}").reason == f"waits for articles {WINDOW}"
+    assert not rows(archive, activity, month=month)
+    settle(archive)
+    settle(archive)
+    assert head(archive, "bulletin_page").streak == 3
+    assert head(archive, "bulletin_page").due_at > now() + timedelta(seconds=4)
+    assert settle(archive, impatient=False) == []
+    gazette.restore("/boc/2020/002/")
+    settle(archive)
+    assert body(archive) and rows(archive, activity, month=month)
+
+
+@pytest.mark.parametrize("stored_before", [False, True])
+def test_an_error_page_is_kept_but_never_used(archive, site, stored_before):
+    if stored_before:
+        archive_everything(archive)
+    before = body(archive) if stored_before else None
+    site.fail(ARTICLE, faults.ErrorPage())
+    settle(archive, refresh=True) if stored_before else archive_everything(archive)
+    assert len(rows(archive, page, url=URL)) == 1 + stored_before
+    assert body(archive) == before
+    for step in ("article_pages", "articles"):
+        found = verdict(archive, step, WINDOW)
+        assert found.state is State.FAILED and URL in found.reason
+    assert verdict(archive, "articles", "2020-001").state is State.FRESH
+    site.reset()
+    settle(archive)
+    assert site.paths() == [ARTICLE]
+    assert "if-none-match" not in site.requests[0].headers
+    assert body(archive) and verdict(archive, "articles", WINDOW).state is State.FRESH
+
+
+def test_a_cut_off_body_is_never_stored(archive, site):
+    site.fail(ARTICLE, faults.CutOffUnmeasured(), times=None)
+    archive_everything(archive)
+    assert rows(archive, page, url=URL) == []
+    assert "cut off" in rows(archive, failure, "cause", url=URL)[0].cause
+    assert progress(archive).articles == Tally(known=9, stored=8, failed=1)
+
+
+@pytest.mark.parametrize("database_url", [None])
+class TestRobots:
+    @pytest.mark.parametrize(
+        "rule", [ARTICLE, "/boc/archivo/2020/002/002.html", "/boc/2020/002/pda/002.html"]
+    )
+    def test_any_spelling_forbids_the_page_until_the_rule_goes(self, archive, site, gazette, rule):
+        gazette.robots = f"User-agent: *\nDisallow: {rule}\n"
+        archive_everything(archive)
+        assert site.count(ARTICLE) == 0
+        assert progress(archive).articles == Tally(known=9, stored=8, forbidden=1)
+        assert settle(archive) == []
+        gazette.robots = None
+        settle(archive, refresh=True)
+        assert body(archive)
+
+    def test_a_forbidden_bulletin_is_no_failure(self, archive, site, gazette):
+        gazette.robots = "User-agent: bocajarro\nDisallow: /boc/2020/002/index.html\n"
+        archive_everything(archive)
+        assert site.count("/boc/2020/002/") == 0
+        assert progress(archive).bulletins == Tally(known=3, stored=2, forbidden=1)
+
+    def test_a_4xx_allows_all(self, archive, site):
+        site.fail("/robots.txt", 403, times=None)
+        archive_everything(archive)
+        assert body(archive) and site.count("/robots.txt") == 1
+
+    @pytest.mark.parametrize("fault", [503, faults.HangUp(), faults.ErrorPage()], ids=repr)
+    def test_no_answer_allows_nothing(self, archive, site, fault):
+        site.fail("/robots.txt", fault, times=None)
+        with pytest.raises(SiteUnavailableError, match=r"without robots\.txt"):
+            archive_everything(archive)
+        assert set(site.paths()) == {"/robots.txt"}
+
+    def test_a_day_later_new_rules_rerun_only_the_windows_held_back(
+        self, archive, site, gazette, monkeypatch
+    ):
+        gazette.robots = f"User-agent: *\nDisallow: {ARTICLE}\n"
+        archive_everything(archive)
+        gazette.robots = "User-agent: *\nDisallow: /elsewhere\n"
+        site.reset()
+        tomorrow = Mock(now=lambda zone: datetime.now(zone) + timedelta(days=1))
+        monkeypatch.setattr("bocajarro_assets.store.columns.datetime", tomorrow)
+        ran = settle(archive)
+        assert [key for step, key in ran if step == "article_pages"] == [WINDOW]
+        assert (site.paths()[0], site.paths()[-1]) == ("/robots.txt", ARTICLE)
+        assert set(site.paths()) == {"/robots.txt", ARTICLE}

@@ -1,0 +1,151 @@
+"""`bocajarro ui` as a process, driven through the same GraphQL API that its pages use."""
+
+import os
+import signal
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+
+import httpx
+
+from tests.support.commands import start
+from tests.support.postgres import free_port
+
+REPOSITORY = {"repositoryLocationName": "bocajarro", "repositoryName": "__repository__"}
+UNFINISHED = {"QUEUED", "STARTING", "STARTED", "CANCELING"}
+
+
+def eventually(condition, seconds=180):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still false after {seconds} s: {condition}"
+        time.sleep(0.5)
+    return value
+
+
+def keys(names):
+    return [{"path": [name]} for name in names]
+
+
+class DagsterUi:
+    def __init__(self, settings):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        self.log = settings.home / "ui.log"
+        settings.home.mkdir(parents=True, exist_ok=True)
+        with self.log.open("ab") as log:
+            self.process = start(
+                settings, "ui", "--port", port, "--no-browser", stdout=log, stderr=subprocess.STDOUT
+            )
+        self._client = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+
+    def is_up(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with suppress(httpx.TransportError):
+            return self.query("{ assetNodes { id } }")["assetNodes"]
+
+    def query(self, text, **variables):
+        answer = self._client.post("/graphql", json={"query": text, "variables": variables}).json()
+        assert "errors" not in answer, answer
+        return answer["data"]
+
+    def materialize(self, assets, partition):
+        selector = REPOSITORY | {"jobName": "__ASSET_JOB", "assetSelection": keys(assets)}
+        tags = [{"key": "dagster/partition", "value": partition}]
+        launched = self.query(
+            """mutation($params: ExecutionParams!) { launchRun(executionParams: $params) {
+                ... on LaunchRunSuccess { run { id } } ... on Error { message } } }""",
+            params={
+                "selector": selector | {"assetCheckSelection": []},
+                "executionMetadata": {"tags": tags},
+            },
+        )["launchRun"]
+        assert "run" in launched, launched
+        return launched["run"]["id"]
+
+    def backfill(self, assets, partitions):
+        launched = self.query(
+            """mutation($params: LaunchBackfillParams!) {
+                launchPartitionBackfill(backfillParams: $params) {
+                ... on LaunchBackfillSuccess { backfillId } ... on Error { message } } }""",
+            params={"assetSelection": keys(assets), "partitionNames": partitions},
+        )["launchPartitionBackfill"]
+        assert "backfillId" in launched, launched
+        return launched["backfillId"]
+
+    def backfill_outcome(self, backfill):
+        status = self.query(
+            """query($id: String!) { partitionBackfillOrError(backfillId: $id) {
+                ... on PartitionBackfill { status } } }""",
+            id=backfill,
+        )["partitionBackfillOrError"]["status"]
+        return None if status in ("REQUESTED", "FAILING") else status
+
+    def cancel(self, run):
+        self.query("mutation($id: String!) { terminateRun(runId: $id) { __typename } }", id=run)
+
+    def runs(self, lane=None):
+        found = self.query(
+            "{ runsOrError { ... on Runs { results { id status jobName tags { key value } } } } }"
+        )["runsOrError"]["results"]
+        wanted = {"key": "bocajarro/lane", "value": lane}
+        return [run for run in found if lane is None or wanted in run["tags"]]
+
+    def status(self, run):
+        return next(each["status"] for each in self.runs() if each["id"] == run)
+
+    def partitions(self, asset):
+        """Its partitions' keys, by `materialized`, `failed` and `unmaterialized`."""
+        statuses = self.query(
+            """query($key: AssetKeyInput!) { assetNodeOrError(assetKey: $key) { ... on AssetNode {
+                assetPartitionStatuses { ... on DefaultPartitionStatuses {
+                    materialized: materializedPartitions failed: failedPartitions
+                    unmaterialized: unmaterializedPartitions } } } } }""",
+            key={"path": [asset]},
+        )["assetNodeOrError"]["assetPartitionStatuses"]
+        return {status: set(found) for status, found in statuses.items()}
+
+    def metadata(self, asset, partition):
+        (event,) = self.query(
+            """query($key: AssetKeyInput!, $partitions: [String!]) {
+                assetNodeOrError(assetKey: $key) { ... on AssetNode {
+                assetMaterializations(partitions: $partitions, limit: 1) { metadataEntries { label
+                    ... on IntMetadataEntry { intValue } ... on TextMetadataEntry { text }
+                    ... on UrlMetadataEntry { url } ... on BoolMetadataEntry { boolValue } } } } } }
+            """,
+            key={"path": [asset]},
+            partitions=[partition],
+        )["assetNodeOrError"]["assetMaterializations"]
+        return {each.pop("label"): next(iter(each.values())) for each in event["metadataEntries"]}
+
+    def ticks(self, sensor):
+        return self.query(
+            """query($sensor: SensorSelector!) { sensorOrError(sensorSelector: $sensor) {
+                ... on Sensor { sensorState { ticks(limit: 200) { status skipReason
+                    error { message } } } } } }""",
+            sensor=REPOSITORY | {"sensorName": sensor},
+        )["sensorOrError"]["sensorState"]["ticks"]
+
+    def stop(self):
+        """Ask politely, then end whatever is left of its process group."""
+        self._client.close()
+        self.process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(30)
+        self.kill()
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+@contextmanager
+def running_ui(settings):
+    ui = DagsterUi(settings)
+    try:
+        eventually(ui.is_up)
+        yield ui
+    finally:
+        ui.stop()
