@@ -12,7 +12,7 @@ demo: $(VENV)/.installed  ## The same on an invented gazette, with no network
 	$(BIN)/bocajarro demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 4 --dist loadfile
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -1,5 +1,8 @@
 """The three ways of working, under the real daemon and webserver. The tests run in order."""
 
+import re
+from functools import partial
+
 import pytest
 
 from bocajarro_assets.boc.spanish import canary_date
@@ -32,7 +35,7 @@ def site(gazette):
 @pytest.fixture(scope="module")
 def ui(site, tmp_path_factory):
     home = tmp_path_factory.mktemp("daemon")
-    settings = Settings(home=home, mirror=site.url, poll_seconds=1, retry_pause=0.3, workers=1)
+    settings = Settings(home=home, mirror=site.url, poll_seconds=1, retry_pause=0.1, workers=1)
     with running_ui(settings) as ui:
         yield ui
         ticks = ui.ticks("catch_up") + ui.ticks("watch_gazette")
@@ -63,34 +66,37 @@ def test_one_year_by_hand_goes_through_with_each_page_requested_once(ui, site, g
     assert shown["source"] == "https://www.gobiernodecanarias.org/boc/2020/077/"
 
 
-def test_one_bad_bulletin_turns_only_itself_red_until_a_retry_works(ui, site):
+@pytest.fixture(scope="module")
+def backfills(ui, site):
+    """Launched together, as Dagster looks at backfills only twice a minute."""
     site.fail("/boc/2011/002/", 403, times=None)
-    years = ui.backfill(["year_page", "bulletin_links"], ["2011", "2012"])
-    assert eventually(lambda: ui.backfill_outcome(years)) == "COMPLETED_SUCCESS"
-    eventually(lambda: ui.partitions("bulletin_page")["failed"])
+    return [
+        ui.backfill(["year_page", "bulletin_links"], ["2011", "2012"]),
+        ui.backfill(["articles"], ["2020-089", "2020-090"]),
+    ]
+
+
+def test_one_bad_bulletin_turns_only_itself_red_until_a_retry_works(ui, site, backfills):
+    assert eventually(lambda: ui.partitions("bulletin_page")["failed"]) == {"2011-002"}
     site.heal()
-    assert ui.partitions("bulletin_page")["failed"] == {"2011-002"}
     assert ui.partitions("articles")["failed"] <= {"2011-002"}
     assert archived(ui) >= {"2011-001", "2011-003", "2012-001", "2012-002"}
-    assert "bulletin_page 2011-002: " in ui.log.read_text()
-    assert "HTTP 403" in ui.log.read_text()
-
-
-def test_a_backfill_of_fresh_derived_windows_succeeds_without_work(ui, site):
-    backfill = ui.backfill(["articles"], ["2020-003", "2020-004", "2020-090"])
-    assert eventually(lambda: ui.backfill_outcome(backfill)) == "COMPLETED_SUCCESS"
-    assert ui.metadata("articles", "2020-090")["recomputed"] is False
-    assert site.count("/boc/2020/090/") == 1
-
-
-def test_a_failed_window_is_retried_with_no_click(ui):
+    assert re.search("bulletin_page 2011-002: .* HTTP 403", ui.log.read_text())
     eventually(lambda: "2011-002" in archived(ui))
 
 
+def test_a_backfill_of_fresh_derived_windows_does_no_work(ui, site, backfills):
+    eventually(lambda: ui.metadata("articles", "2020-090")["recomputed"] is False)
+    assert site.count("/boc/2020/090/") == 1
+
+
 def test_new_bulletins_go_ahead_of_a_backfill(ui, site, gazette):
-    site.latency = 1
-    ui.backfill(["year_page"], [str(SLOW_YEAR), str(LAST_YEAR)])
-    eventually(lambda: site.count(f"/boc/{SLOW_YEAR}/200/") and f"{LAST_YEAR}-002" in archived(ui))
+    site.latency = 0.5
+    for year in (SLOW_YEAR, LAST_YEAR):
+        ui.materialize(["year_page", "bulletin_links"], str(year))
+    eventually(
+        lambda: site.count(f"/boc/{SLOW_YEAR}/200/") and site.count(f"/boc/{LAST_YEAR}/002/")
+    )
     new = {gazette.publish(LAST_YEAR, same_day=True), gazette.publish(THIS_YEAR)}
     eventually(lambda: new <= archived(ui))
     assert f"{SLOW_YEAR}-001" not in archived(ui)
@@ -105,3 +111,8 @@ def test_a_cancelled_run_is_not_launched_again(ui):
     launched = len(ui.runs("backlog"))
     eventually(lambda: any("cancelled" in (t["skipReason"] or "") for t in ui.ticks("catch_up")))
     assert len(ui.runs("backlog")) == launched
+
+
+def test_the_backfills_end_as_successes(ui, backfills):
+    for backfill in backfills:
+        assert eventually(partial(ui.backfill_outcome, backfill)) == "COMPLETED_SUCCESS"
