@@ -138,7 +138,7 @@ class Downloader:
 
     def _accept(self, address: Address, answer: Answer, conditional: bool) -> Answer:
         status = answer.status
-        if status == 200 and not (answer.end_is_certain or _ends_properly(address, answer.body)):
+        if status == 200 and not (answer.end_is_certain or ends_properly(address, answer.body)):
             raise TransientError("the answer was cut off before the page's end")
         if status == 200 or (status == NOT_MODIFIED and conditional):
             return answer
@@ -156,7 +156,7 @@ def _conditions(headers: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in asks.items() if value and value.isascii()}
 
 
-def _ends_properly(address: Address, body: bytes) -> bool:
+def ends_properly(address: Address, body: bytes) -> bool:
     if address.kind is PageKind.ROBOTS:
         return body.endswith(b"\n")
     return (b"%%eof" if address.kind in PDF_KINDS else b"</body>") in body[-4096:].lower()

@@ -1,0 +1,102 @@
+"""Going through every stored download, in bounded memory and without trusting its bytes."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import zstandard
+from sqlalchemy import ColumnElement, Connection, Row, select
+
+from bocajarro_assets.boc.addresses import known_address
+from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
+from bocajarro_assets.store.pages import Download, Provenance
+from bocajarro_assets.store.tables import page
+
+_ROWS_PER_READ = 200
+_BYTES_PER_READ = 8 * 2**20
+_holder = page.alias("holder")
+_ROWS = (
+    select(
+        *(column for column in page.c if column is not page.c.content),
+        page.c.content.is_not(None).label("has_content"),
+        _holder.c.url.label("holder_url"),
+        _holder.c.sha256.label("holder_sha256"),
+        _holder.c.created_at.label("holder_created_at"),
+        _holder.c.content.is_not(None).label("holder_has_content"),
+    )
+    .outerjoin_from(page, _holder, _holder.c.id == page.c.shared_content_with_page_id)
+    .order_by(page.c.id)
+    .limit(_ROWS_PER_READ)
+)
+
+
+class Scanned(NamedTuple):
+    row: Row[Any]
+    """The `page` row without its content, and `holder_*` columns of the row it shares with."""
+    content: bytes
+    damage: str | None
+
+    def download(self) -> Download:
+        row = self.row
+        address, source = known_address(row.url), Provenance(row.source)
+        return Download(address, self.content, row.created_at, source, row.headers, row.status)
+
+
+def scan(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Scanned]:
+    """In the order they were stored, so a row comes after the one whose content it shares."""
+    query = _ROWS.where(*conditions)
+    rows = connection.execute(query).all()
+    while rows:
+        for batch in _by_size(rows):
+            holders = select(page.c.id, page.c.content).where(page.c.id.in_(map(_holder_id, batch)))
+            frames = {found.id: found.content for found in connection.execute(holders)}
+            for row in batch:
+                yield _examine(row, frames.get(_holder_id(row)))
+        rows = connection.execute(query.where(page.c.id > rows[-1].id)).all()
+
+
+def _holder_id(row: Row[Any]) -> int:
+    return int(row.shared_content_with_page_id or row.id)
+
+
+def _by_size(rows: Sequence[Row[Any]]) -> Iterator[list[Row[Any]]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += row.size
+        if size >= _BYTES_PER_READ or row is rows[-1]:
+            yield batch
+            batch, size = [], 0
+
+
+def _examine(row: Row[Any], frame: bytes | None) -> Scanned:
+    if damage := _broken_link(row):
+        return Scanned(row, b"", damage)
+    shared = row.shared_content_with_page_id
+    subject = f"the content it shares with page {shared}" if shared else "its content"
+    try:
+        # Streamed, because a damaged frame may claim any size.
+        reader = zstandard.ZstdDecompressor().stream_reader(frame or b"")
+        content = reader.read(min(max(row.size, 0), MAX_PDF_BYTES) + 1)
+    except zstandard.ZstdError as error:
+        return Scanned(row, b"", f"{subject} is not a sound zstd frame: {error}")
+    if len(content) != row.size:
+        return Scanned(row, b"", f"{subject} is not of the recorded size, {row.size} bytes")
+    if (digest := hashlib.sha256(content).hexdigest()) != row.sha256:
+        return Scanned(row, b"", f"{subject} hashes to {digest}, not to {row.sha256}")
+    return Scanned(row, content, None)
+
+
+def _broken_link(row: Row[Any]) -> str | None:
+    shared = row.shared_content_with_page_id
+    if shared is None:
+        return None if row.has_content else "it has no content, and names no page that has"
+    faults = {
+        "which does not exist": row.holder_url is None,
+        "which is another page": row.holder_url != row.url,
+        "which holds none": not row.holder_has_content,
+        "which has another digest": row.holder_sha256 != row.sha256,
+        "and yet holds its own": row.has_content,
+    }
+    fault = next((fault for fault, found in faults.items() if found), None)
+    return fault and f"it shares the content of page {shared}, {fault}"
