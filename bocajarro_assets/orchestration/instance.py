@@ -6,6 +6,7 @@ import dagster as dg
 
 from bocajarro_assets.boc.addresses import FIRST_YEAR, WHOLE
 from bocajarro_assets.boc.spanish import canary_date
+from bocajarro_assets.orchestration.event_storage import OpenEventLog
 from bocajarro_assets.orchestration.events import check_evaluation, has_asset, materialization
 from bocajarro_assets.orchestration.home import prepare_home
 from bocajarro_assets.pipeline.attempts import Result
@@ -22,7 +23,14 @@ def open_instance(archive: Archive) -> dg.DagsterInstance:
     # Dagster creates its tables on first use, and two processes doing so at once collide.
     with archive.lock("dagster-home"):
         prepare_home(archive)
-        instance = dg.DagsterInstance.from_config(str(archive.settings.dagster_home))
+        home = archive.settings.dagster_home
+        events = {
+            "module": OpenEventLog.__module__,
+            "class": OpenEventLog.__name__,
+            "config": {"base_dir": str(home / "history" / "runs")},
+        }
+        overrides = {} if archive.settings.database_url else {"event_log_storage": events}
+        instance = dg.DagsterInstance.local_temp(str(home), overrides)
         instance.get_runs_count(dg.RunsFilter(run_ids=["none"]))
         _ = instance.event_log_storage, instance.schedule_storage
     return instance

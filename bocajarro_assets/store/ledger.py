@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -71,6 +71,18 @@ _head_upserts: dict[str, Any] = {}
 def fingerprint(value: object) -> str:
     """A short digest of anything that JSON can hold, dates included."""
     return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:16]
+
+
+def rows_fingerprint(tables: Iterable[Iterable[Mapping[str, Any]]]) -> str:
+    """The same for rows, whose long texts JSON would spend most of its time escaping."""
+    digest = hashlib.sha256()
+    for rows in tables:
+        for row in rows:
+            # No stored text holds a NUL.
+            values = ("\1" if value is None else str(value) for value in row.values())
+            digest.update("\0".join(values).encode() + b"\0\0")
+        digest.update(b"\0\0\0")
+    return digest.hexdigest()[:16]
 
 
 def record(
