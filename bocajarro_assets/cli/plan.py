@@ -66,12 +66,7 @@ def _rows(step: str, verdicts: dict[str, Verdict]) -> list[tuple[object, ...]]:
     """One for each state and reason. Where reasons are many, the rest of a state share a row."""
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for key, verdict in verdicts.items():
-        groups[
-            verdict.state,
-            verdict.reason.replace(f" {key}", "", 1)
-            if verdict.state == "blocked"
-            else verdict.reason,
-        ].append(key)
+        groups[verdict.state, verdict.reason].append(key)
     rows: list[tuple[object, ...]] = []
     for state, places in groupby(sorted(groups), lambda place: place[0]):
         reasons = sorted(places, key=lambda place: -len(groups[place]))

@@ -1,5 +1,7 @@
 """Fetching one page: robots.txt, pacing, redirects and retries."""
 
+import time
+from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC
@@ -36,6 +38,7 @@ ATTEMPTS = 4
 MAX_REDIRECTS = 5
 FAILURES_IN_A_ROW = 20
 """After this many pages fail one after another, the site is taken to be down."""
+_NEAR_SECONDS = 0.002
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
@@ -62,6 +65,7 @@ class Downloader:
         self._pacer = Pacer(archive, stop)
         self._failures_in_a_row = 0
         self.pages_asked = 0
+        self._waits: deque[float] = deque(maxlen=16)
         pause = archive.settings.retry_pause
         self._retrying = Retrying(
             retry=retry_if_exception_type(TransientError),
@@ -70,6 +74,11 @@ class Downloader:
             sleep=lambda seconds: sleep(seconds, stop),
             reraise=True,
         )
+
+    @property
+    def answers_at_once(self) -> bool:
+        """Whether the site is so near that threads would cost more than the waiting they hide."""
+        return min(self._waits.copy(), default=1) < _NEAR_SECONDS
 
     def close(self) -> None:
         self._lines.close()
@@ -103,9 +112,11 @@ class Downloader:
         for _ in range(MAX_REDIRECTS + 1):
             crawl_delay = self._permission(address, origin, path)
             url = (self._mirror or origin) + path
+            started = time.monotonic()
             with self._lines.borrow() as line:
                 self._pacer.wait_turn(crawl_delay)
                 answer = line.get(url, self._lines.headers(conditions), max_bytes(address))
+            self._waits.append(time.monotonic() - started)
             if answer.status not in _REDIRECTS or "location" not in answer.headers:
                 return self._accept(address, answer, bool(conditions))
             origin, path = self._redirect(origin, path, answer.headers["location"])

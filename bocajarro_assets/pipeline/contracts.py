@@ -147,6 +147,10 @@ class Step:
     def code_version(self) -> str:
         return "1"
 
+    @cached_property
+    def required(self) -> tuple[Input, ...]:
+        return tuple(needed for needed in self.inputs if needed.need is Need.REQUIRED)
+
     @property
     def upstream(self) -> list[str]:
         return list(dict.fromkeys([*self.after, *(needed.step for needed in self.inputs)]))

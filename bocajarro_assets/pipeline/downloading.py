@@ -73,11 +73,12 @@ class RawWindow:
         fetches = [partial(self._fetch, downloader, address) for address in self._addresses]
         saved_at = time.monotonic()
         # robots.txt is fetched from the pool's own threads, so it must not wait for one.
-        inline = len(fetches) < 2 or PageKind.ROBOTS in self._step.kinds
-        for batch in ([fetch()] for fetch in fetches) if inline else _as_they_come(pool, fetches):
+        alone = len(fetches) < 2 or PageKind.ROBOTS in self._step.kinds
+        in_turn = alone or downloader.answers_at_once
+        for batch in ([fetch()] for fetch in fetches) if in_turn else _as_they_come(pool, fetches):
             self._unsaved += batch
             held = sum(len(each.download.content) for each in self._unsaved if each.download)
-            if not inline and (time.monotonic() - saved_at > COMMIT_SECONDS or held > COMMIT_BYTES):
+            if not alone and (time.monotonic() - saved_at > COMMIT_SECONDS or held > COMMIT_BYTES):
                 self._save_so_far()
                 saved_at = time.monotonic()
         if self._stopped:

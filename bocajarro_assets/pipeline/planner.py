@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bocajarro_assets.boc.addresses import WHOLE
-from bocajarro_assets.pipeline.contracts import Facts, Input, Need, RawStep, Step
+from bocajarro_assets.pipeline.contracts import Facts, Input, RawStep, Step
 from bocajarro_assets.pipeline.windows import Grain, earlier_windows
 from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
 
@@ -84,8 +84,11 @@ class Planner:
 
     def input_fingerprint(self, step: Step, key: str, last: Attempt | None) -> str:
         """One digest for each input and reference, so that a change can be named."""
-        parts = [self._digest(step, key, needed) for needed in step.inputs]
-        parts += [reference.snapshot(self.facts, key, last) for reference in step.references]
+        parts = []
+        for needed in step.inputs:
+            parts.append(self._digest(step, key, needed))
+        for reference in step.references:
+            parts.append(reference.snapshot(self.facts, key, last))
         return _SEPARATOR.join(parts)
 
     def input_windows(self, step: Step, key: str, needed: Input) -> Sequence[str]:
@@ -134,27 +137,29 @@ class Planner:
 
     def _waiting(self, step: Step, key: str) -> Verdict | None:
         """Why the window can't run yet, if it can't."""
-        required = [needed for needed in step.inputs if needed.need is Need.REQUIRED]
-        missing = [
-            (needed.step, window)
-            for needed in required
-            for window in self.input_windows(step, key, needed)
-            if not self._settled(needed.step, window)
-        ]
+        missing = []
+        for needed in step.required:
+            for window in self.input_windows(step, key, needed):
+                if not self._settled(needed.step, window):
+                    missing.append((needed.step, window))
         if missing:
             stuck = [place for place in missing if not self._expected(*place)]
             name, window = (stuck or missing)[0]
+            place = name if window == key else f"{name} {window}"
             more = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
-            return Verdict(State.BLOCKED, f"waits for {name} {window}{more}", expected=not stuck)
-        if required or not step.inputs:
+            return Verdict(State.BLOCKED, f"waits for {place}{more}", expected=not stuck)
+        if step.required or not step.inputs:
             return None
-        expected = False
         for needed in step.inputs:
             heads = self.facts.heads[needed.step]
             for window in self.input_windows(step, key, needed):
                 if window in heads and heads[window].output_fingerprint is not None:
                     return None
-                expected = expected or self._expected(needed.step, window)
+        expected = any(
+            self._expected(needed.step, window)
+            for needed in step.inputs
+            for window in self.input_windows(step, key, needed)
+        )
         return Verdict(State.BLOCKED, "has nothing to read yet", expected=expected)
 
     def _settled(self, name: str, key: str) -> bool:
@@ -172,17 +177,18 @@ class Planner:
         return verdict.expected and verdict.state is not State.FAILED
 
     def _digest(self, step: Step, key: str, needed: Input) -> str:
-        heads = self.facts.heads[needed.step]
+        heads, windows = self.facts.heads[needed.step], self.input_windows(step, key, needed)
+        if len(windows) == 1 and windows[0] == key:
+            last = heads.get(key)
+            return (
+                last and (last.facet_fingerprint if needed.facet else last.output_fingerprint)
+            ) or ""
         arrived = [
-            (window, (last.facet_fingerprint if needed.facet else last.output_fingerprint))
-            for window in self.input_windows(step, key, needed)
+            f"{window} {last.facet_fingerprint if needed.facet else last.output_fingerprint}"
+            for window in windows
             if (last := heads.get(window)) and last.output_fingerprint is not None
         ]
-        if not arrived:
-            return ""
-        if len(arrived) == 1 and arrived[0][0] == key:
-            return arrived[0][1] or ""
-        return fingerprint(arrived)
+        return fingerprint(arrived) if arrived else ""
 
 
 def _name_change(step: Step, before: str, after: str) -> str:

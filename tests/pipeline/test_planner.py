@@ -75,7 +75,7 @@ def complete():
 
 def test_a_required_input_blocks_and_an_optional_one_makes_stale():
     model = Model()
-    assert model.state(ROWS, "2020-001") == (State.BLOCKED, "waits for index 2020-001")
+    assert model.state(ROWS, "2020-001") == (State.BLOCKED, "waits for index")
     model.arrive("index", "2020-001", "a")
     assert model.state(ROWS, "2020-001") == (State.READY, "never run")
     model.settle()
