@@ -13,6 +13,7 @@ _ANY_TEXT_ONLY_TWIN = ("/boc/0000/000/pda/000.html", "/boc/archivo/0000/000/pda/
 
 class Rules:
     def __init__(self, text: str = "") -> None:
+        self.text = text
         self._protego = Protego.parse(text)
         self.crawl_delay = self._protego.crawl_delay(PRODUCT) or 0.0
         # A rule against every text-only twin is about duplicates, not about any one article.
