@@ -129,9 +129,14 @@ _process_worker: Worker
 
 def _start_process(settings: Settings, stop: StopFlag) -> None:
     global _process_worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and raises the flag.
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    follow_parent()
     _process_worker = Worker(Archive(settings), stop)
+
+
+def follow_parent() -> None:
+    """In a child process: leave Ctrl-C to the parent, and never outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
 
 
 def _die_with_parent() -> None:
