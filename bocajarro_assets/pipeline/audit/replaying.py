@@ -1,0 +1,61 @@
+"""A second archive, holding what the first had stored by some time."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.pipeline.copying import Copier
+from bocajarro_assets.pipeline.importing import ImportReport
+from bocajarro_assets.settings import INVENTED_MARKER, Settings
+from bocajarro_assets.store import kept
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.scanning import scan
+from bocajarro_assets.store.tables import failure, issuers_snapshot, page
+from bocajarro_assets.store.withheld_names import withholding
+
+MARKER = "REPLAY.txt"
+
+
+def claim_home(source: Archive, into: Path, as_of: datetime) -> Settings:
+    """Settings for an empty home, or for one where this same replay was begun."""
+    own, home = source.settings, into.expanduser().resolve()
+    if home.is_relative_to(own.home):
+        raise UsageError(f"{into} is in this archive's own home. Choose a folder outside it.")
+    url = source.engine.url
+    origin = f"{url.host}:{url.port}/{url.database}" if own.database_url else own.home
+    claim = f"A replay of the archive at {origin}, as of {as_of.astimezone(UTC).isoformat()}.\n"
+    marker = home / MARKER
+    if home.exists() and not home.is_dir():
+        raise UsageError(f"{into} is not a folder.")
+    claimed = marker.read_text(encoding="utf-8", errors="replace") if marker.is_file() else ""
+    if claimed and claimed != claim:
+        raise UsageError(f"{into} holds another replay. {claimed.strip()} Choose an empty folder.")
+    if not claimed:
+        if home.exists() and any(child != marker for child in home.iterdir()):
+            raise UsageError(f"{into} is not empty. Choose a new or empty folder.")
+        home.mkdir(parents=True, exist_ok=True)
+        marker.write_text(claim, encoding="utf-8")
+    if own.invented:
+        (home / INVENTED_MARKER).write_bytes((own.home / INVENTED_MARKER).read_bytes())
+    return own.model_copy(update={"home": home, "database_url": None, "broker_url": None})
+
+
+def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportReport:
+    """Requests and alerts stay behind, so the copy neither downloads nor tells anyone anything."""
+    copier = Copier(target)
+    with source.read() as connection:
+        # Today's, whatever the time: going back must not undo a decision to withhold.
+        for rows in kept.batches(connection, withholding):
+            kept.merge(target, withholding, rows)
+        for table in (issuers_snapshot, failure):
+            for rows in kept.batches(connection, table, table.c.created_at <= as_of):
+                kept.merge(target, table, rows)
+        kept.restore_issuers_file(target)
+        for scanned in scan(connection, page.c.created_at <= as_of):
+            if scanned.damage:
+                raise BocajarroError(
+                    f"Page {scanned.row.id} ({scanned.row.url}) can't be copied: {scanned.damage}."
+                )
+            copier.add(scanned.download())
+    copier.flush()
+    return copier.report
