@@ -29,3 +29,6 @@ retention:
 
 python_logs:
   python_log_level: WARNING
+
+nux:
+  enabled: false

@@ -141,7 +141,7 @@ PDFS = RawStep(
     name="pdfs",
     description="The PDFs that add text to a bulletin. Downloaded only when asked for.",
     grain=Grain.BULLETIN,
-    group="pdfs",
+    group="bulletins",
     chain="bulletins",
     inputs=(Input("article_pages", Need.REQUIRED), Input("bulletin_page", Need.OPTIONAL)),
     references=(ROBOTS_TXT,),
@@ -192,6 +192,8 @@ STEPS: tuple[Step, ...] = (
     ACTIVITY,
     *search_graph.STEPS,
 )
+HOME_STEPS = search_graph.STEPS
+"""They write into the home, not the database, so only the main home runs them."""
 BY_NAME = {step.name: step for step in STEPS}
 RAW_STEP_OF = {kind: step for step in STEPS if isinstance(step, RawStep) for kind in step.kinds}
 
