@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import zstandard
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from bocajarro_assets.boc.addresses import known_address
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.store.pages import Download, Provenance
 from bocajarro_assets.store.tables import page
+
+PageRow = Any
+"""A SQLAlchemy row, whose generic type differs between its versions."""
 
 _ROWS_PER_READ = 200
 _BYTES_PER_READ = 8 * 2**20
@@ -31,7 +34,7 @@ _ROWS = (
 
 
 class Scanned(NamedTuple):
-    row: Row[Any]
+    row: PageRow
     """The `page` row without its content, and `holder_*` columns of the row it shares with."""
     content: bytes
     damage: str | None
@@ -55,11 +58,11 @@ def scan(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[S
         rows = connection.execute(query.where(page.c.id > rows[-1].id)).all()
 
 
-def _holder_id(row: Row[Any]) -> int:
+def _holder_id(row: PageRow) -> int:
     return int(row.shared_content_with_page_id or row.id)
 
 
-def _by_size(rows: Sequence[Row[Any]]) -> Iterator[list[Row[Any]]]:
+def _by_size(rows: Sequence[PageRow]) -> Iterator[list[PageRow]]:
     batch, size = [], 0
     for row in rows:
         batch.append(row)
@@ -69,7 +72,7 @@ def _by_size(rows: Sequence[Row[Any]]) -> Iterator[list[Row[Any]]]:
             batch, size = [], 0
 
 
-def _examine(row: Row[Any], frame: bytes | None) -> Scanned:
+def _examine(row: PageRow, frame: bytes | None) -> Scanned:
     if damage := _broken_link(row):
         return Scanned(row, b"", damage)
     shared = row.shared_content_with_page_id
@@ -87,7 +90,7 @@ def _examine(row: Row[Any], frame: bytes | None) -> Scanned:
     return Scanned(row, content, None)
 
 
-def _broken_link(row: Row[Any]) -> str | None:
+def _broken_link(row: PageRow) -> str | None:
     shared = row.shared_content_with_page_id
     if shared is None:
         return None if row.has_content else "it has no content, and names no page that has"

@@ -39,6 +39,8 @@ PATHS = list(ORIGINAL.paths())[1:]
 ARTICLES = [each.id for each in ORIGINAL.articles() if each.slot.key != "2008-002"]
 ISSUERS = sorted({each.issuer for each in ORIGINAL.articles()})
 DERIVED = [step.name for step in graph.STEPS if isinstance(step, DerivedStep)]
+# Checks also report on the downloading, which a clean run has none of. `verify` covers their rows.
+FROM_PAGES = [step for step in graph.STEPS if not getattr(step, "check_on", None)]
 
 
 class History:
@@ -130,8 +132,9 @@ EVENTS = st.one_of(
 )
 
 
-def derive_all(archive):
-    """As a sync does: a bulletin's own date can bring it under other issuer rules."""
+def finish(archive):
+    """As a sync does: finish what was asked for, then look twice at what is derived."""
+    settle(archive)
     for _ in range(2):
         settle(archive, offline=True)
 
@@ -142,8 +145,8 @@ def clean_run(archive, home):
         downloads = [each.download() for each in scan(connection)]
         import_downloads(clean, downloads, keep_repeats=True)
         clean.settings.issuers_file.write_text(issuers.accepted_text(connection), encoding="utf-8")
-        derive_all(clean)
-        return derived_tables(clean)
+        finish(clean)
+        return derived_tables(clean, FROM_PAGES)
 
 
 def test_any_history_ends_in_the_tables_of_a_clean_run(request, database_url):
@@ -164,8 +167,11 @@ def test_any_history_ends_in_the_tables_of_a_clean_run(request, database_url):
                 history = History(archive, site)
                 for name, *arguments in events:
                     getattr(history, name)(*arguments)
-                derive_all(archive)
-                assert derived_tables(archive) == clean_run(archive, Path(folder, "clean"))
-                assert not any(found.problems for found in verify(archive, everything=True))
+                finish(archive)
+                assert derived_tables(archive, FROM_PAGES) == clean_run(
+                    archive, Path(folder, "clean")
+                )
+                verified = verify(archive, everything=True)
+                assert [problem for found in verified for problem in found.problems] == []
 
     check()
