@@ -12,6 +12,7 @@ from bocajarro_assets.errors import UsageError
 
 PREFIX = "BOCAJARRO_"
 INVENTED_MARKER = "INVENTED.txt"
+MAIN_MARKER = "MAIN.txt"
 
 
 class Settings(BaseSettings):
@@ -84,6 +85,11 @@ class Settings(BaseSettings):
     def invented(self) -> bool:
         """Whether this is the demo's home."""
         return (self.home / INVENTED_MARKER).exists()
+
+    @property
+    def is_main_home(self) -> bool:
+        """Among several machines, only the UI's home has the search index and `issuers.toml`."""
+        return not self.broker_url or (self.home / MAIN_MARKER).exists()
 
     def environment(self) -> dict[str, str]:
         """These settings as variables for a child process. An empty one counts as unset."""

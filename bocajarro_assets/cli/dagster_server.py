@@ -3,55 +3,119 @@
 import os
 import signal
 import socket
-import subprocess
 import sys
+import time
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
 
 import typer
+from sqlalchemy.exc import DBAPIError
 
 from bocajarro_assets.cli.output import tell
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.orchestration.instance import open_instance
+from bocajarro_assets.orchestration.queues import require_celery
 from bocajarro_assets.orchestration.runs import fail_dead_runs
+from bocajarro_assets.orchestration.tether import Child, tethered
+from bocajarro_assets.settings import MAIN_MARKER, Settings
 from bocajarro_assets.store.archive import Archive
 
 HOST = "127.0.0.1"
+_SECONDS_TO_STOP = 20
 
 
 def run_dagster(archive: Archive, port: int, browser: bool) -> None:
-    with archive.lock("daemon", wait=False) as is_only_one:
-        if not is_only_one:
-            raise BocajarroError("The UI is already running for this archive.")
+    settings = archive.settings
+    with closing(_UiLock(archive)) as lock, ExitStack() as stack:
         if _is_listening(port):
             raise BocajarroError(f"Port {port} is in use. Choose another with --port.")
-        with open_instance(archive) as instance:
-            fail_dead_runs(instance, archive, starting_up=True)
-        home = archive.settings.dagster_home
-        command = [sys.executable, "-m", "dagster", "dev", "-w", str(home / "workspace.yaml")]
-        command += ["-h", HOST, "-p", str(port), "--log-level", "warning"]
-        environment = os.environ | archive.settings.environment()
-        stopping = False
-
-        def stop(*_: object) -> None:
-            nonlocal stopping
-            stopping = True
-            child.send_signal(signal.SIGINT)
-
-        # Set first: in a background job the child would inherit these signals as ignored.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, stop)
-        child = subprocess.Popen(command, env=environment, cwd=home, stdout=sys.stderr)
-        _announce(child, f"http://{HOST}:{port}/asset-groups", port, browser)
-        if child.wait() and not stopping:
+        _prepare(archive)
+        services = _Services()
+        for command in _commands(settings, port):
+            child = tethered(command, settings.environment(), settings.dagster_home)
+            services.children.append(stack.enter_context(child))
+        stack.callback(services.stop)
+        announced = False
+        while services.go_on():
+            lock.keep()
+            if not announced and (announced := _is_listening(port)):
+                _announce(f"http://{HOST}:{port}/asset-groups", browser)
+            time.sleep(0.5)
+        if not services.told_to_stop:
             raise typer.Exit(1)
 
 
-def _announce(child: subprocess.Popen[bytes], url: str, port: int, browser: bool) -> None:
-    while not _is_listening(port):
-        with suppress(subprocess.TimeoutExpired):
-            child.wait(0.2)
-            return
+class _UiLock:
+    """One UI for an archive. A restart of PostgreSQL drops the lock, so it is taken again."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive, self._stack = archive, ExitStack()
+        self._take()
+
+    def _take(self) -> None:
+        self._stack.close()
+        if not self._stack.enter_context(self._archive.lock("daemon", wait=False)):
+            self.close()
+            raise BocajarroError("The UI is already running for this archive.")
+        self._is_held = True
+
+    def keep(self) -> None:
+        try:
+            if not self._is_held:
+                self._take()
+            self._archive.confirm_locks()
+        except DBAPIError:
+            self._is_held = False
+
+    def close(self) -> None:
+        self._stack.close()
+
+
+def _prepare(archive: Archive) -> None:
+    settings = archive.settings
+    if settings.broker_url:
+        require_celery(settings)
+    with open_instance(archive) as instance:
+        if settings.broker_url:
+            from bocajarro_assets.orchestration.celery_worker import connected_app
+
+            connected_app(instance)
+            note = "`bocajarro ui` runs here: this home has the search index and issuers.toml.\n"
+            (settings.home / MAIN_MARKER).write_text(note, encoding="utf-8")
+        fail_dead_runs(instance, archive, starting_up=True)
+
+
+def _commands(settings: Settings, port: int) -> Iterator[list[str]]:
+    workspace = str(settings.dagster_home / "workspace.yaml")
+    options = ["-w", workspace, "-h", HOST, "-p", str(port), "--log-level", "warning"]
+    yield [sys.executable, "-m", "dagster", "dev", *options]
+    if settings.broker_url:
+        yield [sys.executable, "-m", "bocajarro_assets", "worker", "--for-ui"]
+
+
+class _Services:
+    def __init__(self) -> None:
+        self.children: list[Child] = []
+        self.told_to_stop = False
+        # Set first: in a background job the children would inherit these signals as ignored.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._hear_stop)
+
+    def _hear_stop(self, *_: object) -> None:
+        self.told_to_stop = True
+
+    def go_on(self) -> bool:
+        return not self.told_to_stop and all(each.process.poll() is None for each in self.children)
+
+    def stop(self) -> None:
+        for child in self.children:
+            child.signal_all(signal.SIGINT)
+        for child in self.children:
+            child.ends_within(_SECONDS_TO_STOP)
+
+
+def _announce(url: str, browser: bool) -> None:
     tell(f"The Dagster UI is at {url} (Ctrl-C stops it)")
     if browser and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):
         webbrowser.open(url)  # With no display it would start a text browser in this terminal.

@@ -12,6 +12,20 @@ from bocajarro_assets.store.archive import Archive
 TEMPLATE = Path(__file__).with_name("dagster.yaml")
 LOCATION = "bocajarro"
 _POSTGRES_VARIABLE = "DAGSTER_POSTGRES_URL"
+_BROKER_VARIABLE = "DAGSTER_BROKER_URL"
+_CELERY_LAUNCHER = {
+    "module": "bocajarro_assets.orchestration.celery_launcher",
+    "class": "QueueLauncher",
+    "config": {
+        "broker": {"env": _BROKER_VARIABLE},
+        "backend": None,  # A run's outcome is in Dagster's storage.
+        "config_source": {
+            "broker_transport_options": {"confirm_publish": True, "max_retries": 3},
+            "broker_connection_max_retries": None,
+            "worker_enable_remote_control": False,
+        },
+    },
+}
 
 
 def prepare_home(archive: Archive) -> None:
@@ -29,6 +43,7 @@ def prepare_home(archive: Archive) -> None:
         draft.replace(settings.dagster_home / name)
     os.environ["DAGSTER_HOME"] = str(settings.dagster_home)
     os.environ[_POSTGRES_VARIABLE] = settings.database_url or ""
+    os.environ[_BROKER_VARIABLE] = settings.broker_url or ""
 
 
 def _instance_config(settings: Settings) -> dict[str, Any]:
@@ -36,4 +51,6 @@ def _instance_config(settings: Settings) -> dict[str, Any]:
     if settings.database_url:
         # By name, so that the password stays off the disk.
         config["storage"] = {"postgres": {"postgres_url": {"env": _POSTGRES_VARIABLE}}}
+    if settings.broker_url:
+        config["run_launcher"] = _CELERY_LAUNCHER
     return config

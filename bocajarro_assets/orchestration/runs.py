@@ -6,17 +6,21 @@ from itertools import takewhile
 
 import dagster as dg
 
+from bocajarro_assets.orchestration.queues import QUEUE_TAG, WORKER_TAG, is_on_another_machine
 from bocajarro_assets.store.archive import SINGLE_USE_LOCK, Archive
 
 LANE_TAG = "bocajarro/lane"
 """Who launched a run. A run without it was asked for in the UI."""
 COMPLETED_TAG = "bocajarro/went_through"
 """The run took every one of its windows, even if some failed."""
+RESTART_TAG = "bocajarro/died_with_ui"
 NEWEST_TAG = "bocajarro/newest_when_cancelled"
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 PAUSE_AFTER_CANCELLING = 24 * 3600
 # A run takes its lock a little after it starts, and drops it a little before it ends.
-_DEAD_AFTER_SECONDS = 20
+_DEAD_AFTER_SECONDS = 10
+_UNSTARTED_AFTER_SECONDS = 120
+_UNTAKEN_AFTER_SECONDS = 600
 
 _Status = dg.DagsterRunStatus
 _EXECUTING = [_Status.STARTED, _Status.CANCELING]
@@ -46,16 +50,39 @@ def fail_dead_runs(
 ) -> None:
     """A run whose process was killed stays STARTED, and would hold its lane for ever.
 
-    When the UI starts up, whatever its last daemon was launching is dead too.
+    When the UI starts up, whatever its last daemon ran or was launching here is dead too.
     """
-    statuses = [*_EXECUTING, _Status.STARTING] if starting_up else _EXECUTING
-    for record in instance.get_run_records(dg.RunsFilter(statuses=statuses)):
-        run = record.dagster_run
+    for run in instance.get_runs(dg.RunsFilter(statuses=[_Status.STARTING, *_EXECUTING])):
         with archive.lock(liveness_lock(run.run_id), wait=False) as is_free:
             pass
-        certain = starting_up and run.tags.get(LANE_TAG) != Lane.COMMAND
-        if is_free and (certain or _silent_for(instance, run) > _DEAD_AFTER_SECONDS):
-            instance.report_run_failed(run, "Its process died. Its windows will be taken up again.")
+        if not is_free:
+            continue
+        is_elsewhere = run.tags.get(LANE_TAG) == Lane.COMMAND or is_on_another_machine(run)
+        if starting_up and not is_elsewhere:
+            instance.add_run_tags(run.run_id, {RESTART_TAG: "true"})
+            end_dead_run(instance, run)
+        elif _silent_for(instance, run) > _patience_with(run):
+            end_dead_run(instance, run)
+
+
+def end_dead_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
+    if run.status is _Status.CANCELING:
+        instance.report_run_canceled(run)
+    elif _awaits_worker(run):
+        queue = run.tags[QUEUE_TAG]
+        instance.report_run_failed(run, f"No worker took it from the {queue} queue. Is one up?")
+    else:
+        instance.report_run_failed(run, "Its process died. Its windows will be taken up again.")
+
+
+def _awaits_worker(run: dg.DagsterRun) -> bool:
+    return run.status is _Status.STARTING and QUEUE_TAG in run.tags and WORKER_TAG not in run.tags
+
+
+def _patience_with(run: dg.DagsterRun) -> float:
+    if _awaits_worker(run):
+        return _UNTAKEN_AFTER_SECONDS
+    return _UNSTARTED_AFTER_SECONDS if run.status is _Status.STARTING else _DEAD_AFTER_SECONDS
 
 
 def _silent_for(instance: dg.DagsterInstance, run: dg.DagsterRun) -> float:
@@ -77,16 +104,15 @@ def last_cancelled(instance: dg.DagsterInstance) -> dg.RunRecord | None:
 def resting_for(instance: dg.DagsterInstance, lane: Lane, first_pause: float) -> float:
     """Seconds left of the pause after runs that died or found the site down. It doubles."""
     records = instance.get_run_records(dg.RunsFilter(tags={LANE_TAG: lane.value}), limit=8)
-    cut_short = list(
-        takewhile(
-            lambda each: each.dagster_run.is_failure and COMPLETED_TAG not in each.dagster_run.tags,
-            records,
-        )
-    )
+    cut_short = list(takewhile(lambda each: _was_cut_short(each.dagster_run), records))
     if len(cut_short) < 2:
         return 0
     pause: float = first_pause * 2 ** (len(cut_short) - 2)
     return max(0, cut_short[0].update_timestamp.timestamp() + pause - time.time())
+
+
+def _was_cut_short(run: dg.DagsterRun) -> bool:
+    return run.is_failure and not {COMPLETED_TAG, RESTART_TAG} & run.tags.keys()
 
 
 def idle_for(instance: dg.DagsterInstance, lane: Lane) -> float:

@@ -13,6 +13,7 @@ from bocajarro_assets.download.client import Downloader
 from bocajarro_assets.download.errors import FetchError, SiteUnavailableError, StoppedError
 from bocajarro_assets.download.lines import CONNECTIONS
 from bocajarro_assets.download.pacing import Stop
+from bocajarro_assets.pipeline import search_graph
 from bocajarro_assets.pipeline.attempts import Options, Result, lock_name
 from bocajarro_assets.pipeline.contracts import DerivedStep, RawStep, Step
 from bocajarro_assets.pipeline.deriving import clear_window, derive_window
@@ -73,6 +74,8 @@ class Worker:
     def _run_step(self, planner: Planner, step: Step, key: str, options: Options) -> Result:
         if self._stop.is_set():
             raise StoppedError
+        if step in search_graph.STEPS and not self._archive.settings.is_main_home:
+            return Result(step.name, key, None, blocked="only the home of `bocajarro ui` has it")
         verdict = planner.verdict(step, key)
         if verdict.state is State.BLOCKED:
             return Result(step.name, key, None, blocked=verdict.reason)

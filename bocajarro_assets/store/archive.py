@@ -1,15 +1,16 @@
 """An open archive: connections, transactions and locks, on SQLite or PostgreSQL."""
 
 import sqlite3
+import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.settings import Settings
@@ -20,9 +21,15 @@ SINGLE_USE_LOCK = "once-"
 """Starts the name of a lock that nobody waits for, whose file can go with it."""
 
 
+class _HeldLocks(threading.local):
+    def __init__(self) -> None:
+        self.connections: list[Connection] = []
+
+
 class Archive:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self._held = _HeldLocks()
         if settings.invented and settings.database_url:
             raise UsageError(f"{settings.home} is the demo's home: unset BOCAJARRO_DATABASE_URL.")
         try:
@@ -50,9 +57,19 @@ class Archive:
     def read(self) -> Connection:
         return self.engine.connect()
 
-    def write(self) -> AbstractContextManager[Connection]:
-        """One transaction, committed when the block ends well."""
-        return self._writer.begin()
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, committed when the block ends well and its thread has lost no lock."""
+        with self._writer.begin() as connection:
+            yield connection
+            self.confirm_locks()
+
+    def confirm_locks(self) -> None:
+        """PostgreSQL frees a lock when its connection dies, and then another may hold it."""
+        for connection in self._held.connections:
+            if connection.invalidated:
+                raise OperationalError(None, None, ConnectionError("a lock's connection was lost"))
+            connection.exec_driver_sql("SELECT 1")
 
     @contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[bool]:
@@ -85,7 +102,15 @@ class Archive:
     def _advisory_lock(self, name: str, wait: bool) -> Iterator[bool]:
         acquire = func.pg_advisory_xact_lock if wait else func.pg_try_advisory_xact_lock
         with self.engine.connect() as connection:
-            yield connection.scalar(select(acquire(zlib.crc32(name.encode())))) is not False
+            taken = connection.scalar(select(acquire(zlib.crc32(name.encode())))) is not False
+            held = self._held.connections
+            held.append(connection)
+            try:
+                yield taken
+            finally:
+                held.remove(connection)
+                with suppress(DBAPIError):  # A dead connection has nothing left to free.
+                    connection.rollback()
 
     def _migrate(self) -> None:
         with self.read() as connection:

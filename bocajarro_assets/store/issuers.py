@@ -29,6 +29,8 @@ def accepted(connection: Connection) -> Issuers:
 
 def pending_edit(archive: Archive, connection: Connection) -> str | None:
     """The file's text, if it is valid and not the accepted one. A mistake raises `UsageError`."""
+    if not archive.settings.is_main_home:
+        return None
     path = archive.settings.issuers_file
     text, home = connection.execute(_LATEST).first() or ("", None)
     try:

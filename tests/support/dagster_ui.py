@@ -1,7 +1,5 @@
 """`bocajarro ui` as a process, driven through the same GraphQL API that its pages use."""
 
-import os
-import signal
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -10,17 +8,18 @@ import httpx
 
 from tests.support.commands import start
 from tests.support.postgres import free_port
+from tests.support.processes import kill_family
 
 REPOSITORY = {"repositoryLocationName": "bocajarro", "repositoryName": "__repository__"}
 UNFINISHED = {"QUEUED", "STARTING", "STARTED", "CANCELING"}
 
 
-def eventually(condition, seconds=180):
+def eventually(condition, seconds=180, every=0.5):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still false after {seconds} s: {condition}"
-        time.sleep(0.5)
+        time.sleep(every)
     return value
 
 
@@ -30,7 +29,16 @@ def keys(names):
 
 class DagsterUi:
     def __init__(self, settings):
-        port = free_port()
+        self._settings = settings
+        self._start()
+
+    def restart(self):
+        self.kill()
+        self._start()
+        eventually(self.is_up)
+
+    def _start(self):
+        settings, port = self._settings, free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.log = settings.home / "ui.log"
         settings.home.mkdir(parents=True, exist_ok=True)
@@ -89,8 +97,8 @@ class DagsterUi:
         found = self.query(
             "{ runsOrError { ... on Runs { results { id status jobName tags { key value } } } } }"
         )["runsOrError"]["results"]
-        wanted = {"key": "bocajarro/lane", "value": lane}
-        return [run for run in found if lane is None or wanted in run["tags"]]
+        runs = [run | {"tags": {t["key"]: t["value"] for t in run["tags"]}} for run in found]
+        return [run for run in runs if lane in (None, run["tags"].get("bocajarro/lane"))]
 
     def status(self, run):
         return next(each["status"] for each in self.runs() if each["id"] == run)
@@ -128,17 +136,15 @@ class DagsterUi:
         )["sensorOrError"]["sensorState"]["ticks"]
 
     def stop(self):
-        """Ask politely, then end whatever is left of its process group."""
-        self._client.close()
+        """Ask politely, then end whatever is left of its processes."""
         self.process.terminate()
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(30)
         self.kill()
 
     def kill(self):
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+        self._client.close()
+        kill_family(self.process)
 
 
 @contextmanager
