@@ -44,6 +44,8 @@ class Input:
     """Read this many earlier windows of our own size instead: a sliding window."""
     facet: bool = False
     """Depend only on the part of the output that counting needs, if it has one."""
+    neighbours: bool = False
+    """Read the year before and the year after instead."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,8 @@ class DerivedStep(Step):
     sources: tuple[str, ...]
     """The files and folders of the package that decide its result."""
     targets: tuple[Target, ...] = ()
+    discard: Callable[[Archive], object] | None = None
+    """Empties what it keeps outside the database. Called once a window has been cleared."""
     check_on: str | None = None
     """Show its result as a check of this asset. If that is another step's, it has no asset."""
 

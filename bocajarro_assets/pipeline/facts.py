@@ -53,7 +53,7 @@ def load_facts_for(
     reach = max((needed.preceding for needed in step.inputs), default=0)
     first_year = int([*earlier_windows(grain, key, reach), key][0][:4])
     # A bulletin may be dated a day or two outside the year that numbers it.
-    margin = 0 if grain is Grain.YEAR else 1
+    margin = int(grain is not Grain.YEAR or any(needed.neighbours for needed in step.inputs))
     years = range(first_year - margin, int(key[:4]) + margin + 1)
     last = f"{years[-1]}{LAST_KEY}"
     facts = _load(archive, connection, steps, str(years[0]), last, _dates(connection, years))

@@ -94,6 +94,8 @@ class Planner:
     def input_windows(self, step: Step, key: str, needed: Input) -> Sequence[str]:
         """The windows of the input's step that this window reads."""
         own = earlier_windows(step.grain, key, needed.preceding) if needed.preceding else (key,)
+        if needed.neighbours:
+            own = (str(int(key) - 1), str(int(key) + 1))
         grain = self.steps[needed.step].grain
         if grain is step.grain:
             return own

@@ -122,6 +122,11 @@ def versions(
     return found
 
 
+def digests(found: Versions) -> dict[str, list[str]]:
+    """Names the same versions in any archive, which page ids don't."""
+    return {url: [each.first.sha256 for each in history] for url, history in found.items()}
+
+
 def versions_of(
     connection: Connection, address: Address, as_of: datetime | None = None
 ) -> list[Version]:

@@ -1,0 +1,200 @@
+"""Freezing a dataset, and deriving its articles again from the pages it froze."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from itertools import groupby, islice
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from bocajarro_assets.boc.issuers import parse_issuers
+from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.pipeline import graph
+from bocajarro_assets.pipeline.contracts import Facts, Source
+from bocajarro_assets.pipeline.windows import Calendar
+from bocajarro_assets.quality.evidence import Measure
+from bocajarro_assets.quality.gathering import refusals
+from bocajarro_assets.store import issuers, pages
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.datasets import dataset, dataset_bulletin, dataset_windows, find_dataset
+from bocajarro_assets.store.filters import ArticleFilter
+from bocajarro_assets.store.pages import Versions
+from bocajarro_assets.store.requests import Requests
+from bocajarro_assets.store.tables import article
+from bocajarro_assets.store.targets import Row
+
+_NAME = re.compile(r"[^\W_][\w.-]{0,63}")
+
+
+class Member(NamedTuple):
+    """What was true of an article when it was frozen."""
+
+    fields: int
+    characters: int
+    refusal: str | None
+    has_text: bool
+
+    @property
+    def measure(self) -> Measure:
+        return Measure(self.fields, self.characters)
+
+
+class FrozenBulletin(NamedTuple):
+    key: str
+    members: dict[str, Member]
+    versions: Versions
+    rows: dict[str, Row]
+    """Of all its articles, members or not, by id."""
+
+
+def dataset_rows(archive: Archive, connection: Connection, name: str) -> Iterator[Row]:
+    """The columns of `article` and the `sha256` of the text's page, in id order."""
+    found = find_dataset(connection, name)  # Here, so that a wrong name fails before any row.
+    return (
+        _member_row(frozen, identifier)
+        for key in dataset_windows(connection, found.name)
+        if (frozen := thaw(archive, connection, found, key))
+        for identifier in sorted(frozen.members)
+    )
+
+
+def thaw(archive: Archive, connection: Connection, found: Any, key: str) -> FrozenBulletin | None:
+    """One bulletin of a row of `dataset`, as today's parser reads its frozen pages."""
+    if (stored := _stored_bulletin(connection, found.name, key)) is None:
+        return None
+    versions = _only(pages.versions(connection, key), stored.pages)
+    members = {identifier: Member(*each) for identifier, each in stored.members.items()}
+    rows = derive_rows(archive, connection, key, versions, found.issuers)
+    return FrozenBulletin(key, members, versions, rows)
+
+
+def derive_rows(
+    archive: Archive, connection: Connection, key: str, versions: Versions, issuers_toml: str
+) -> dict[str, Row]:
+    """The articles that these versions of a bulletin's pages give, by id."""
+    references = {graph.ISSUERS_TOML.name: parse_issuers(issuers_toml)}
+    facts = Facts({}, Calendar((), {}), Requests(), references, now())
+    source = Source(archive, connection, key, facts)
+    source.shelf.versions = versions
+    digests = {each.id: each.first.sha256 for history in versions.values() for each in history}
+    return {
+        row["id"]: row | {"sha256": digests.get(row["page_id"])}
+        for row in graph.ARTICLES.derive(source).rows[1]
+    }
+
+
+def members_of(rows: Iterable[Row], refused: Mapping[str, str]) -> dict[str, Member]:
+    return {
+        row["id"]: Member(*Measure.of(row), refused.get(row["url"]), bool(row["body"]))
+        for row in rows
+    }
+
+
+def create_dataset(
+    archive: Archive,
+    name: str,
+    chosen: ArticleFilter,
+    limit: int | None = None,
+    parent: str | None = None,
+) -> str:
+    """Freeze the first `limit` articles, by id, of the archive as it is or of another dataset."""
+    name = name.strip().lower()
+    if not _NAME.fullmatch(name):
+        raise UsageError(f"{name!r} can't name a dataset: use up to 64 letters, digits, . - and _.")
+    filters = {
+        key: str(value) for key, value in (asdict(chosen) | {"limit": limit}).items() if value
+    }
+    row: Row = {"name": name, "created_at": now(), "articles": 0, "with_text": 0}
+    with archive.write() as connection:
+        if connection.scalar(select(dataset.c.name).where(dataset.c.name == name)):
+            raise UsageError(f"The dataset {name!r} exists. Remove it, or choose another name.")
+        if parent is None:
+            row |= {"filters": [filters], "parser": graph.ARTICLES.code_version}
+            row["issuers"] = issuers.accepted_text(connection)
+            bulletins = _from_archive(connection, chosen, limit)
+        else:
+            whole = find_dataset(connection, parent)
+            row |= {"filters": [*whole.filters, filters], "parser": whole.parser}
+            row |= {"issuers": whole.issuers, "parent": whole.name}
+            bulletins = _from_dataset(archive, connection, whole.name, chosen, limit)
+        for key, members, held in bulletins:
+            row["articles"] += len(members)
+            row["with_text"] += sum(member.has_text for member in members.values())
+            frozen = {"dataset": name, "window_key": key, "members": members, "pages": held}
+            connection.execute(dataset_bulletin.insert(), frozen)
+        if not row["articles"]:
+            raise UsageError("No article fits those filters, so no dataset was made.")
+        connection.execute(dataset.insert(), row)
+    return name
+
+
+_Frozen = Iterator[tuple[str, dict[str, Member], dict[str, list[str]]]]
+
+
+def _from_archive(connection: Connection, chosen: ArticleFilter, limit: int | None) -> _Frozen:
+    conditions = chosen.conditions(connection)
+    keys = select(article.c.window_key).where(*conditions).distinct().order_by(article.c.window_key)
+    rows = (
+        row._asdict()
+        for key in connection.scalars(keys).all()
+        for row in connection.execute(
+            select(article).where(article.c.window_key == key, *conditions).order_by(article.c.id)
+        ).all()
+    )
+    for key, own in _by_bulletin(rows, limit):
+        versions = pages.versions(connection, key)
+        yield key, members_of(own, refusals(connection, key, versions)), pages.digests(versions)
+
+
+def _from_dataset(
+    archive: Archive, connection: Connection, name: str, chosen: ArticleFilter, limit: int | None
+) -> _Frozen:
+    rows = (row for row in dataset_rows(archive, connection, name) if fits(chosen, row))
+    for key, own in _by_bulletin(rows, limit):
+        stored = _stored_bulletin(connection, name, key)
+        yield key, {row["id"]: Member(*stored.members[row["id"]]) for row in own}, stored.pages
+
+
+def _by_bulletin(rows: Iterable[Row], limit: int | None) -> Iterator[tuple[str, Iterator[Row]]]:
+    return groupby(islice(rows, limit), lambda row: row["window_key"])
+
+
+def fits(chosen: ArticleFilter, row: Row) -> bool:
+    day = row["published_on"]
+    return (
+        (chosen.first_day or day) <= day <= (chosen.last_day or day)
+        and chosen.section in (None, row["section"])
+        and chosen.kind in (None, row["kind"])
+        and (not chosen.issuer or bool(chosen.issuers_among([row["issuer"]])))
+    )
+
+
+def _stored_bulletin(connection: Connection, name: str, key: str) -> Any:
+    query = select(dataset_bulletin).filter_by(dataset=name, window_key=key)
+    return connection.execute(query).first()
+
+
+def _only(versions: Versions, frozen: dict[str, list[str]]) -> Versions:
+    """The frozen versions, whatever has been stored since, even with an earlier date."""
+    kept: Versions = {}
+    for url, digests in sorted(frozen.items()):
+        stored = {each.first.sha256: each for each in reversed(versions.get(url, []))}
+        if not stored.keys() >= set(digests):
+            raise BocajarroError(f"The archive lacks a version of {url} that the dataset froze.")
+        in_order = iter(versions[url])
+        kept[url] = [
+            next((each for each in in_order if each.first.sha256 == digest), stored[digest])
+            for digest in digests
+        ]
+    return kept
+
+
+def _member_row(frozen: FrozenBulletin, identifier: str) -> Row:
+    if identifier not in frozen.rows:
+        raise BocajarroError(
+            f"Today's parser no longer finds article {identifier} in the dataset's pages. "
+            "`bocajarro check --dataset` shows all that it loses."
+        )
+    return frozen.rows[identifier]

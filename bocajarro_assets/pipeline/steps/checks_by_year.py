@@ -1,0 +1,130 @@
+"""Checking a year: gathering its evidence, from the tables and the ledger."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from sqlalchemy import ColumnElement, Connection, Table, func, select
+
+from bocajarro_assets.boc.addresses import (
+    WWW,
+    Address,
+    PageKind,
+    known_address,
+    robots_address,
+    year_address,
+)
+from bocajarro_assets.boc.pages import defect_of
+from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.pipeline.contracts import Derivation, Source
+from bocajarro_assets.pipeline.steps.checks import checked
+from bocajarro_assets.pipeline.windows import Grain
+from bocajarro_assets.quality.evidence import Link, Profile, YearArticle, YearEvidence, subject_of
+from bocajarro_assets.quality.registry import run_checks
+from bocajarro_assets.store import pages
+from bocajarro_assets.store.ledger import LAST_KEY, Outcome
+from bocajarro_assets.store.tables import article, failure, link, page
+
+_DOWNLOADED_BY = {
+    PageKind.BULLETIN_INDEX: "bulletin_page",
+    PageKind.BULLETIN_ARTICLE: "article_pages",
+}
+_RULE_OF_A_YEAR = re.compile(
+    r"^[ \t]*(?:dis)?allow[ \t]*:[ \t]*/boc/(?:archivo/)?(\d{4})/.*", re.IGNORECASE | re.MULTILINE
+)
+
+
+def year_checks(source: Source) -> Derivation:
+    connection, year = source.connection, int(source.window)
+    keys = source.facts.calendar.bulletins_in(Grain.YEAR, source.window)
+    indexes = [
+        {listing.address.bulletin for listing in found.record}
+        for found in source.shelf.history(year_address(year))
+    ]
+    ever_listed = sorted(set().union(*indexes))
+    html = page.c.name.in_(list(_DOWNLOADED_BY))
+    stored = sorted(connection.scalars(select(page.c.url).where(_in(page, year), html).distinct()))
+    articles = connection.execute(
+        select(*article.c["id", "bulletin", "number", "section"], page.c.sha256)
+        .outerjoin(page, (page.c.id == article.c.page_id) & html)
+        .where(_in(article, year))
+    )
+    evidence = YearEvidence(
+        year,
+        has_index=bool(indexes),
+        index_defect="; ".join(source.shelf.problems),
+        dates={int(key[5:]): source.facts.calendar.dates[key] for key in keys},
+        listed={number: number in indexes[-1] for number in ever_listed} if indexes[1:] else None,
+        whole=_whole_bulletins(connection, year),
+        articles=sorted(map(YearArticle._make, articles)),
+        links=list(_links(source, set(stored))),
+        stored=[known_address(url) for url in stored],
+        allows=_robots_for(connection, year) if stored else None,
+        profile=_profile(source, year),
+        neighbours=[found for other in (year - 1, year + 1) if (found := _profile(source, other))],
+    )
+    return checked(source, run_checks(evidence), {})
+
+
+def _in(table: Table, year: int) -> ColumnElement[bool]:
+    return table.c.window_key.between(str(year), f"{year}{LAST_KEY}")
+
+
+def _whole_bulletins(connection: Connection, year: int) -> frozenset[int]:
+    """Those whose articles came from their index, or from the PDF of the whole bulletin."""
+    complete = article.c.listed | (article.c.text_source == "bulletin_pdf")
+    query = select(article.c.bulletin).where(_in(article, year), complete).distinct()
+    return frozenset(connection.scalars(query))
+
+
+def _links(source: Source, stored: set[str]) -> Iterator[Link]:
+    connection, year, heads = source.connection, int(source.window), source.facts.heads
+    failures = select(failure.c.url, failure.c.kind).where(_in(failure, year))
+    failed = {
+        url: kind for url, kind in connection.execute(failures.order_by(failure.c.created_at))
+    }
+    links = select(link.c.url).where(_in(link, year), link.c.type.in_(list(_DOWNLOADED_BY)))
+    for url in sorted(connection.scalars(links)):
+        address = known_address(url)
+        last = heads[_DOWNLOADED_BY[address.kind]].get(address.window)
+        listing = heads["article_links"].get(address.window) if address.item else None
+        # Links that arrived after the download ended are still to be asked for.
+        finished = last is not None and last.outcome == Outcome.DONE
+        if last and listing and last.known < listing.known:
+            finished = False
+        unknown = "lost" if finished else "pending"
+        yield Link(subject_of(address), "stored" if url in stored else failed.get(url, unknown))
+
+
+def _robots_for(connection: Connection, year: int) -> Callable[[Address], bool] | None:
+    """Without other years' rules, of which there are hundreds, each tried against each page."""
+    address = robots_address(WWW)
+    for version in reversed(pages.versions_of(connection, address)):
+        content = pages.content(connection, version)
+        if defect_of(address, content) is None:
+            text = "\n".join(content.decode("utf-8-sig", "replace").splitlines())
+            own = _RULE_OF_A_YEAR.sub(
+                lambda rule: rule[0] if int(rule[1]) == year else "Disallow:", text
+            )
+            return Rules(own).allow
+    return None
+
+
+def _profile(source: Source, year: int) -> Profile | None:
+    facts = source.facts
+    keys = facts.calendar.bulletins_in(Grain.YEAR, str(year))
+    listing = facts.heads["bulletin_links"].get(str(year))
+    whole = _whole_bulletins(source.connection, year)
+    # A bulletin that is only a PDF, forbidden or gone must not keep its year from being compared.
+    if not listing or not listing.known or len(whole) < len(keys) * 0.9:
+        return None
+    sections = source.connection.execute(
+        select(article.c.section, func.count())
+        .where(_in(article, year), article.c.bulletin.in_(whole))
+        .group_by(article.c.section)
+    )
+    mix = Counter(dict(sorted((section or "", count) for section, count in sections)))
+    days = [day for key in keys if (day := facts.calendar.dates[key])]
+    # The year under check is also over once the next has begun, even if its index was cut short.
+    followed = str(year) == source.window and facts.calendar.bulletins_in(Grain.YEAR, str(year + 1))
+    return Profile(year, len(whole), mix, bool(followed) or any(day.month == 12 for day in days))

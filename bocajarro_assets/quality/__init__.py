@@ -1,0 +1,1 @@
+"""Checks of what is stored, and reports of what they found."""

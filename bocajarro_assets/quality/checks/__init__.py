@@ -1,0 +1,1 @@
+"""The checks. Each is a pure function of its evidence, and its docstring is its rule."""

@@ -1,0 +1,124 @@
+"""Record level: whether each row is true to its page."""
+
+from collections import Counter
+
+from bocajarro_assets.boc.html.visible import count_entries, visible_words
+from bocajarro_assets.boc.issuers import spelling_key
+from bocajarro_assets.boc.markdown import plain_text
+from bocajarro_assets.boc.records import ArticlePage
+from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
+from bocajarro_assets.quality.evidence import BulletinEvidence, subject_of
+
+CHECKS = Checks()
+_SHOWN_WORDS = 8
+_SHOWN_TITLE = 120
+
+
+@CHECKS.add(
+    Level.RECORD,
+    Severity.ERROR,
+    title=("Page is what its address says", "La página es la que dice su dirección"),
+    regla="La última versión de cada página HTML es del tipo y del boletín que dice su dirección.",
+)
+def page_identity(bulletin: BulletinEvidence) -> Observations:
+    """The newest version of each HTML page is of the kind and bulletin that its address says."""
+    for page in bulletin.pages:
+        yield observe(subject_of(page.address), page.record, page.defect)
+
+
+@CHECKS.add(
+    Level.RECORD,
+    Severity.ERROR,
+    title=("Every index entry was parsed", "Se leyeron todas las entradas del índice"),
+    regla="Hay una fila por cada entrada del índice, según un recuento que no usa el analizador.",
+    says=("{0} entries counted, {1} rows", "{0} entradas contadas, {1} filas"),
+)
+def entries_parsed(bulletin: BulletinEvidence) -> Observations:
+    """There is a row for each entry of an index, by a count that does not use the parser."""
+    if bulletin.index is None:
+        yield Skip.NO_INDEX
+    elif counted := count_entries(bulletin.index.content):
+        yield observe(bulletin.key, bulletin.listed >= counted, counted, bulletin.listed)
+    else:
+        yield Skip.LAYOUT
+
+
+@CHECKS.add(
+    Level.RECORD,
+    Severity.WARNING,
+    title=("Article agrees with its index entry", "El artículo concuerda con su entrada"),
+    regla="La página de un artículo da el número, la fecha, la sección, el CVE y el título de su "
+    "entrada en el índice, sin contar mayúsculas, tildes ni puntuación.",
+    says=("index: {0}; page: {1}", "índice: {0}; página: {1}"),
+)
+def agrees_with_index(bulletin: BulletinEvidence) -> Observations:
+    """An article's page gives the number, date, section, CVE and title of its index entry,
+    leaving aside case, accents and punctuation."""
+    for row in bulletin.articles:
+        page = bulletin.sources.get(row["id"])
+        if page is None or not isinstance(page.record, ArticlePage):
+            yield Skip.NO_PAGE
+        elif not row["index_page_id"]:
+            yield Skip.NO_INDEX
+        else:
+            names = ("number", "section", "cve", "title")
+            pairs = [(row[name], getattr(page.record.entry, name)) for name in names]
+            pairs.append((row["published_on"], page.record.heading.published_on))
+            differing = [pair for pair in pairs if _differ(*pair)]
+            shown = (str(value)[:_SHOWN_TITLE] for value in (differing or pairs)[0])
+            yield observe(row["id"], not differing, *shown)
+
+
+def _differ(listed: object, printed: object) -> bool:
+    if not listed or not printed or listed == printed:
+        return False
+    return spelling_key(str(listed)) != spelling_key(str(printed))
+
+
+@CHECKS.add(
+    Level.RECORD,
+    Severity.ERROR,
+    title=("Text keeps the page's visible words", "El texto conserva las palabras de la página"),
+    regla="Cada palabra que un navegador muestra bajo el título está en el texto guardado, tantas "
+    "veces como aparece, según una lectura que no usa el analizador.",
+    says=("{1} of {0:,} words lost {2}", "{1} de {0} palabras perdidas {2}"),
+)
+def body_keeps_text(bulletin: BulletinEvidence) -> Observations:
+    """Each word that a browser shows below the title is in the stored text, as many times, by a
+    reading that does not use the parser."""
+    for row in bulletin.articles:
+        if (page := bulletin.sources.get(row["id"])) is None:
+            yield Skip.NO_PAGE
+        elif visible := visible_words(page.content):
+            lost = _lost_words(visible, plain_text(row["body"] or "").split())
+            shown = f"({' '.join(list(lost)[:_SHOWN_WORDS])[:_SHOWN_TITLE]})" if lost else ""
+            yield observe(row["id"], not lost, len(visible), lost.total(), shown)
+        else:
+            yield Skip.BLANK
+
+
+def _lost_words(visible: list[str], kept: list[str]) -> Counter[str]:
+    if visible == kept:
+        return Counter()
+    remaining = iter(kept)
+    # The two readings may part words differently around an inline tag.
+    if all(word in remaining for word in visible) or "".join(visible) in "".join(kept):
+        return Counter()
+    return Counter(visible) - Counter(kept)
+
+
+@CHECKS.add(
+    Level.RECORD,
+    Severity.WARNING,
+    title=("Annexes in hand", "Anexos disponibles"),
+    regla="Lo que el HTML de un artículo omite se ha leído de un PDF, y no es una imagen escaneada.",
+)
+def annexes_in_hand(bulletin: BulletinEvidence) -> Observations:
+    """What an article's HTML leaves out has been read from a PDF, and is not a scanned picture."""
+    for row in bulletin.articles:
+        if not row["body"]:
+            yield Skip.NO_PAGE
+        elif row["text_missing"] or row["pdf_page_ids"]:
+            yield observe(row["id"], not row["text_missing"], " ".join(row["missing_pdfs"] or ()))
+        else:
+            yield Skip.NO_ANNEX

@@ -1,0 +1,91 @@
+"""Gathering one bulletin's evidence from its stored pages and rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from sqlalchemy import Connection
+
+from bocajarro_assets.boc.addresses import PDF_KINDS, PageKind
+from bocajarro_assets.boc.markdown import plain_text
+from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.boc.records import ArticlePage, ParseError
+from bocajarro_assets.quality.evidence import BulletinEvidence, History, PageRead, subject_of
+from bocajarro_assets.store import failures, pages
+from bocajarro_assets.store.failures import FailureKind
+from bocajarro_assets.store.pages import Version, Versions
+from bocajarro_assets.store.targets import Row
+
+
+def bulletin_evidence(
+    connection: Connection, key: str, versions: Versions, rows: Sequence[Row]
+) -> BulletinEvidence:
+    html = [each for each in versions.values() if each[0].address.kind not in PDF_KINDS]
+    newest = [history[-1] for history in html]
+    used = {row[name] for row in rows for name in ("page_id", "index_page_id")}
+    older = [version for history in html for version in history[:-1] if version.id in used]
+    read = dict(_read(connection, [*older, *newest]))
+    indexes = [
+        page
+        for page in read.values()
+        if page.record and page.address.kind is PageKind.BULLETIN_INDEX
+    ]
+    return BulletinEvidence(
+        key,
+        rows,
+        listed=sum(row["listed"] for row in rows),
+        pages=[read[version.id] for version in newest],
+        index=indexes[-1] if indexes else None,
+        sources={row["id"]: read[row["page_id"]] for row in rows if row["page_id"] in read},
+    )
+
+
+def bulletin_history(
+    connection: Connection, key: str, versions: Versions, rows: Sequence[Row]
+) -> History:
+    """All but the parsers' measures, which only the ledger remembers."""
+    refused = refusals(connection, key, versions)
+    history = History()
+    index_versions = 0
+    for url, found in versions.items():
+        address = found[0].address
+        history.served.append((subject_of(address), refused.get(url)))
+        if address.kind is PageKind.BULLETIN_INDEX:
+            index_versions = len(found)
+        elif address.kind is PageKind.BULLETIN_ARTICLE:
+            records = (page.record for _, page in _read(connection, found if found[1:] else []))
+            texts = [
+                wording(record.entry.title, record.body)
+                for record in records
+                if isinstance(record, ArticlePage)
+            ]
+            history.texts.append((address.article_id, texts))
+    history.entries = [
+        (row["id"], row["listed"] if index_versions > 1 else None)
+        for row in rows
+        if row["index_page_id"]
+    ]
+    return history
+
+
+def refusals(connection: Connection, key: str, versions: Versions) -> Mapping[str, str]:
+    """The stored pages that were "gone" or "forbidden" when last asked for, by URL."""
+    return {
+        url: failure.kind.value
+        for url, failure in failures.latest(connection, key).items()
+        if url in versions
+        and failure.kind is not FailureKind.FAILED
+        and failure.outlasts(versions[url])
+    }
+
+
+def wording(title: str, body: str | None) -> str:
+    """An article's words, whatever their markup and spacing."""
+    return " ".join(f"{title} {plain_text(body or '')}".split())
+
+
+def _read(connection: Connection, versions: Sequence[Version]) -> Iterator[tuple[int, PageRead]]:
+    for version, content in pages.contents(connection, versions):
+        address = version.address
+        try:
+            yield version.id, PageRead(address, content, parse_page(address, content))
+        except ParseError as error:
+            yield version.id, PageRead(address, content, None, error.cause)
