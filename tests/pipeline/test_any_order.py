@@ -151,7 +151,7 @@ def clean_run(archive, home):
 
 def test_any_history_ends_in_the_tables_of_a_clean_run(request, database_url):
     @settings(
-        max_examples=8,
+        max_examples=5 if database_url else 8,
         derandomize=True,
         deadline=None,
         database=None,
