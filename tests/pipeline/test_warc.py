@@ -163,7 +163,7 @@ def test_a_damaged_file_says_so_and_keeps_what_was_read(archive, backup, tmp_pat
     damaged = {
         "cut short": [packed[: len(packed) // 2], plain[:middle], plain[: middle + 2000]],
         "cut short|incomplete": [plain[: middle + 90]],
-        "compression is damaged|digest": [flip(packed, len(packed) // 2)],
+        "compression is damaged": [flip(packed, len(packed) - 6)],
         "does not match its digest": [flip(plain, plain.index(b"<p", middle))],
         "not a WARC record": [plain[:middle] + b"rubbish\n"],
         "over 1 MiB": [plain[:middle] + b"WARC/1.1\r\n" + b"x: y\r\n" * 200_000],

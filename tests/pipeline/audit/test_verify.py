@@ -3,6 +3,7 @@
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import zstandard
 
 from bocajarro_assets.boc.addresses import WWW
@@ -88,6 +89,7 @@ def test_a_sync_beside_it_raises_no_alarm(archive, site, gazette):
         syncing.result()
 
 
+@pytest.mark.parametrize("database_url", [None])
 def test_the_seed_chooses_the_sample_and_processes_find_the_same(archive, site, monkeypatch):
     def bad_windows(**options):
         problems = (
