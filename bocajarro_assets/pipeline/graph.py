@@ -192,8 +192,6 @@ STEPS: tuple[Step, ...] = (
     ACTIVITY,
     *search_graph.STEPS,
 )
-HOME_STEPS = search_graph.STEPS
-"""They write into the home, not the database, so only the main home runs them."""
 BY_NAME = {step.name: step for step in STEPS}
 RAW_STEP_OF = {kind: step for step in STEPS if isinstance(step, RawStep) for kind in step.kinds}
 
