@@ -11,12 +11,13 @@ from sqlalchemy import Connection
 from bocajarro_assets.boc.addresses import Address, bulletin_address, parse_address
 from bocajarro_assets.boc.names import ArticleName, BulletinName, Name
 from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name, read_time
-from bocajarro_assets.cli.output import print_json, print_some, print_table, say
+from bocajarro_assets.cli.output import print_json, print_some, print_table, say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.pipeline.viewing import BulletinView, Viewer
 from bocajarro_assets.store import pages
 from bocajarro_assets.store.references import Reference, cited_by, cites
 from bocajarro_assets.store.targets import Row
+from bocajarro_assets.store.withholding import withheld_in
 
 app = typer.Typer()
 
@@ -48,6 +49,7 @@ def show(
         if isinstance(name, BulletinName):
             if (view := viewer.bulletin(name)) is None:
                 raise absent
+            _tell_withheld(connection, view.articles)
             _print_bulletin(view, as_json)
             return
         if (row := viewer.article(name)) is None:
@@ -56,7 +58,14 @@ def show(
         links = (
             ([], []) if moment else (cites(connection, row["id"]), cited_by(connection, row["id"]))
         )
+        _tell_withheld(connection, [row])
         _print_article(row, *links, as_json)
+
+
+def _tell_withheld(connection: Connection, rows: Sequence[Row]) -> None:
+    reasons = withheld_in(connection, rows)
+    for identifier, reason in sorted(reasons.items()):
+        tell(f"Withheld ({reason}): {identifier} is shown here for audit, and on no other outlet.")
 
 
 def _stored_bytes(

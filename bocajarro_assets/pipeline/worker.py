@@ -21,6 +21,7 @@ from bocajarro_assets.pipeline.downloading import RawWindow
 from bocajarro_assets.pipeline.facts import load_facts_for
 from bocajarro_assets.pipeline.graph import BY_NAME, ROBOTS, ROBOTS_TXT, STEPS
 from bocajarro_assets.pipeline.planner import Planner, State
+from bocajarro_assets.search.feeds import refresh_feeds
 from bocajarro_assets.store import ledger, robots
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
@@ -82,6 +83,8 @@ class Worker:
         if isinstance(step, DerivedStep) and verdict.withdrawn:
             with self._archive.write() as connection:
                 planner.note(clear_window(connection, step, key, verdict.reason, options.run_id))
+            if step.discard:
+                step.discard(self._archive)
             return Result(step.name, key, None, ran=True, changed=True, blocked=verdict.reason)
         refreshes = options.refresh_before and planner.facts.requests.cover(step.name, key)
         if options.report_only or not (verdict.due or refreshes):
@@ -106,7 +109,10 @@ class Worker:
         self, planner: Planner, step: RawStep, key: str, options: Options, *also: Address
     ) -> Result:
         window = RawWindow(self._archive, planner, step, key, options)
-        return window.run(self._connected(), self._pool, also)
+        result = window.run(self._connected(), self._pool, also)
+        if step is ROBOTS:
+            refresh_feeds(self._archive)  # Their own turn may be a whole backfill away.
+        return result
 
     def _connected(self) -> Downloader:
         if self._downloader is None:

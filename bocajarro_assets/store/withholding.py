@@ -20,7 +20,7 @@ from bocajarro_assets.boc.addresses import (
     split_bulletin_key,
 )
 from bocajarro_assets.boc.assembly import LAST_ADDRESSED_BY_POSITION, TextSource
-from bocajarro_assets.boc.names import BulletinName
+from bocajarro_assets.boc.names import ArticleName, BulletinName, NumberName
 from bocajarro_assets.store import robots, withheld_names
 from bocajarro_assets.store.ledger import LAST_KEY
 from bocajarro_assets.store.ledger_mark import LEDGER_MARK
@@ -53,8 +53,7 @@ class Withheld:
     """By article id."""
     days: Sequence[date]
     """When each was published."""
-    starts: tuple[str, ...]
-    """How the keys of the bulletins that any rule or name touches start."""
+    rule: "Rule"
 
     def __contains__(self, identifier: object) -> bool:
         return identifier in self.reasons
@@ -67,6 +66,11 @@ class Withheld:
         """By period alone: how many match a query would confirm what they say."""
         first, last = first_day or date.min, last_day or date.max
         return sum(first <= day <= last for day in self.days)
+
+    def shown(self, connection: Connection, window: str, rows: Sequence[Row]) -> list[Row]:
+        """Of one bulletin's rows. They are judged too, as a dataset's need not be in `article`."""
+        also = self.rule.judge(connection, window, rows)
+        return [row for row in rows if row["id"] not in self and row["id"] not in also]
 
     def references(self, found: Iterable[Reference]) -> list[Reference]:
         """Without those that withheld articles make. One that leads to them leads nowhere."""
@@ -97,38 +101,62 @@ def withheld_ids(connection: Connection) -> frozenset[str]:
     return withheld(connection).ids
 
 
-def _evaluate(connection: Connection, stored_names: Sequence[str]) -> Withheld:
+def withheld_in(connection: Connection, rows: Sequence[Row]) -> dict[str, Reason]:
+    """For rows of one bulletin, at a cost that does not grow with the archive."""
+    if not rows:
+        return {}
+    rule, window = _rule(connection, withheld_names.names(connection)), rows[0]["window_key"]
+    known = {row["id"]: row for _, own in _bulletins(connection, [window]) for row in own}
+    found = rule.judge(
+        connection, window, list((known | {row["id"]: row for row in rows}).values())
+    )
+    return {row["id"]: found[row["id"]] for row in rows if row["id"] in found}
+
+
+def _rule(connection: Connection, stored_names: Sequence[str]) -> "Rule":
     served = [robots.last_served(connection, origin) for origin in (WWW, SEDE)]
-    site = _site_rules(*(each.rules.text if each else "" for each in served))
-    names: dict[str, list[str]] = {}
-    for each in stored_names:
-        names.setdefault(window_of(withheld_names.read(each)), []).append(each)
-    starts = tuple(sorted(site.starts.union(names)))
+    www, sede = (each.rules.text if each else "" for each in served)
+    return Rule(www, sede, stored_names)
+
+
+def _evaluate(connection: Connection, stored_names: Sequence[str]) -> Withheld:
+    rule = _rule(connection, stored_names)
     reasons: dict[str, Reason] = {}
     days: list[date] = []
-    for window, rows in _bulletins(connection, starts):
-        found = dict.fromkeys(_named(names.get(window, ()), rows), Reason.HAND)
-        found |= dict.fromkeys(site.forbidden(connection, window, rows), Reason.ROBOTS)
+    for window, rows in _bulletins(connection, rule.starts):
+        found = rule.judge(connection, window, rows)
         reasons |= found
         days += [row["published_on"] for row in rows if row["id"] in found]
-    return Withheld(reasons, days, starts)
+    return Withheld(reasons, days, rule)
 
 
-def _named(stored_names: Iterable[str], rows: Sequence[Row]) -> Iterator[str]:
-    for name in map(withheld_names.read, stored_names):
-        if isinstance(name, BulletinName):
-            yield from (row["id"] for row in rows)
-        else:
-            yield from match_articles(name, rows)
+class Rule:
+    """Each host's robots.txt, and the names that the operator gave."""
 
+    def __init__(self, www: str, sede: str, stored_names: Sequence[str]) -> None:
+        self._pages = _reach(www, pdfs=False)
+        self._pdfs = {WWW: _reach(www, pdfs=True), SEDE: _reach(sede, pdfs=True)}
+        self._names: dict[str, list[BulletinName | ArticleName | NumberName]] = {}
+        for name in map(withheld_names.read, stored_names):
+            self._names.setdefault(window_of(name), []).append(name)
+        reaches = self._pages, *self._pdfs.values()
+        self.starts = tuple(set(self._names).union(*(reach.starts for reach in reaches)))
+        """How the keys of the bulletins that it could touch start."""
 
-class _SiteRules:
-    def __init__(self, www: str, sede: str) -> None:
-        self._pages = Reach(www, pdfs=False)
-        self._www_pdfs, self._sede_pdfs = Reach(www, pdfs=True), Reach(sede, pdfs=True)
-        self.starts = self._pages.starts | self._www_pdfs.starts | self._sede_pdfs.starts
+    def judge(self, connection: Connection, window: str, rows: Sequence[Row]) -> dict[str, Reason]:
+        if not window.startswith(self.starts):
+            return {}
+        found = dict.fromkeys(self._named(window, rows), Reason.HAND)
+        return found | dict.fromkeys(self._forbidden(connection, window, rows), Reason.ROBOTS)
 
-    def forbidden(self, connection: Connection, window: str, rows: Sequence[Row]) -> Iterator[str]:
+    def _named(self, window: str, rows: Sequence[Row]) -> Iterator[str]:
+        for name in self._names.get(window, ()):
+            if isinstance(name, BulletinName):
+                yield from (row["id"] for row in rows)
+            else:
+                yield from match_articles(name, rows)
+
+    def _forbidden(self, connection: Connection, window: str, rows: Sequence[Row]) -> Iterator[str]:
         index = bulletin_address(*split_bulletin_key(window))
         index_forbidden = self._pages.forbids(window, index.url)
         pdfs = _text_giving_pdfs(connection, rows)
@@ -144,10 +172,10 @@ class _SiteRules:
                 yield row["id"]
 
     def _forbids_pdf(self, window: str, url: str) -> bool:
-        return (self._sede_pdfs if url.startswith(SEDE) else self._www_pdfs).forbids(window, url)
+        return self._pdfs[SEDE if url.startswith(SEDE) else WWW].forbids(window, url)
 
 
-_site_rules = lru_cache(maxsize=2)(_SiteRules)
+_reach = lru_cache(maxsize=6)(Reach)
 
 
 def _page_urls(row: Row, taken: set[str]) -> set[str]:

@@ -1,0 +1,80 @@
+"""`alert`: saved searches, published as Atom feeds."""
+
+from typing import Annotated, Any
+
+import typer
+from sqlalchemy import Connection
+
+from bocajarro_assets.cli.filters import Issuer, Kind, Section
+from bocajarro_assets.cli.options import Json, open_archive
+from bocajarro_assets.cli.output import print_json, print_table, say
+from bocajarro_assets.search.feeds import feed_entries, feed_path
+from bocajarro_assets.settings import Settings
+from bocajarro_assets.store.alerts import Alert, saved_alerts
+from bocajarro_assets.store.filters import read_filter
+
+app = typer.Typer()
+alert_app = typer.Typer(no_args_is_help=True, help="Saved searches, published as Atom feeds.")
+app.add_typer(alert_app, name="alert")
+
+
+@alert_app.command()
+def add(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="As for `search`.")] = "",
+    name: Annotated[
+        str | None, typer.Option(help="The feed's name. By default, the query's words.")
+    ] = None,
+    section: Section = None,
+    issuer: Issuer = None,
+    kind: Kind = None,
+    first: Annotated[
+        str | None,
+        typer.Option("--from", metavar="DATE", help="Start at this date instead of from now on."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Watch new bulletins for a search. Each sync adds what it finds to the alert's feed."""
+    from bocajarro_assets.pipeline.alerting import add_alert
+
+    chosen = read_filter(first, None, section, issuer, kind)
+    with open_archive() as archive:
+        saved = add_alert(archive, query, chosen, name)
+        with archive.read() as connection:
+            described = _described(archive.settings, connection, saved)
+    if as_json:
+        print_json(described)
+        return
+    after = f", after bulletin {saved.after_bulletin.replace('-', '/')}"
+    say(
+        f"The alert {saved.name} watches from {saved.since}{after if saved.after_bulletin else ''}."
+    )
+    say(f"Its feed is {described['feed']}")
+
+
+@alert_app.command("list")
+def list_(as_json: Json = False) -> None:
+    """The saved searches, with their feeds."""
+    with open_archive() as archive, archive.read() as connection:
+        found = [_described(archive.settings, connection, a) for a in saved_alerts(connection)]
+    if as_json:
+        print_json(found)
+    elif found:
+        headers = ["name", "query", "section", "issuer", "kind", "since", "entries", "feed"]
+        print_table(headers, [[each[header] for header in headers] for each in found])
+    else:
+        say("There are no alerts. `bocajarro alert add QUERY` saves one.")
+
+
+@alert_app.command()
+def remove(name: Annotated[str, typer.Argument(help="As `alert list` gives it.")]) -> None:
+    """Stop watching, and delete the feed."""
+    from bocajarro_assets.pipeline.alerting import remove_alert
+
+    with open_archive() as archive:
+        remove_alert(archive, name)
+    say(f"Removed the alert {name}.")
+
+
+def _described(settings: Settings, connection: Connection, alert: Alert) -> dict[str, Any]:
+    entries = len(feed_entries(connection, alert))
+    return alert._asdict() | {"entries": entries, "feed": feed_path(settings, alert.name)}

@@ -1,0 +1,90 @@
+"""`export`: articles for other tools, or the whole archive as a backup."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bocajarro_assets.cli.filters import From, Issuer, Kind, Section, To
+from bocajarro_assets.cli.options import Json, open_archive
+from bocajarro_assets.cli.output import counted, print_json, say, tell
+from bocajarro_assets.errors import UsageError
+from bocajarro_assets.search.formats import Format, format_of
+from bocajarro_assets.store.filters import read_filter
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            readable=False,
+            help="A file, or - for standard output. For Markdown, a new folder or one .md file.",
+        ),
+    ],
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="By default, the path's suffix."),
+    ] = None,
+    query: Annotated[str | None, typer.Option(help="Only what this search finds.")] = None,
+    dataset: Annotated[str | None, typer.Option(metavar="NAME", help="A frozen dataset.")] = None,
+    first: From = None,
+    last: To = None,
+    section: Section = None,
+    issuer: Issuer = None,
+    kind: Kind = None,
+    as_json: Json = False,
+) -> None:
+    """Write articles with their source and its digest, or back up every page as a WARC."""
+    from bocajarro_assets.pipeline.exporting import Choice, export_to_path, export_to_stream
+
+    form = form or format_of(output)
+    if form is None:
+        raise UsageError(f"Choose a --format for {output}: {', '.join(Format)}.")
+    streamed = str(output) == "-"
+    if streamed and (as_json or form in (Format.PARQUET, Format.WARC)):
+        raise UsageError("Standard output takes csv, jsonl or markdown, and no --json.")
+    choice = Choice(query, read_filter(first, last, section, issuer, kind), dataset)
+    if form is Format.WARC:
+        if choice != Choice():
+            raise UsageError("A WARC is the whole archive: it takes no query, filter or dataset.")
+        _back_up(output, as_json)
+        return
+    with open_archive() as archive:
+        if streamed:
+            done = export_to_stream(archive, choice, form, sys.stdout.buffer)
+        else:
+            done = export_to_path(archive, choice, form, output)
+    if as_json:
+        print_json(vars(done) | {"output": output, "format": form})
+    elif not streamed:
+        say(f"Exported {counted(done.articles, 'article')} to {output}.")
+    if done.withheld:
+        tell(f"Withheld in this period, and not exported: {counted(done.withheld, 'article')}.")
+    tell_if_behind(done.bulletins_behind)
+
+
+def tell_if_behind(bulletins: int) -> None:
+    if bulletins:
+        tell(
+            f"The search index is behind on {counted(bulletins, 'bulletin')}. "
+            "`bocajarro sync --offline` brings it up to date."
+        )
+
+
+def _back_up(output: Path, as_json: bool) -> None:
+    from bocajarro_assets.pipeline.warc import export_warc
+
+    with open_archive() as archive:
+        report = export_warc(archive, output)
+    if as_json:
+        print_json(report)
+    else:
+        say(f"Backed up {counted(report.pages, 'download')} to {output}.")
+    tell("A backup holds the pages of withheld articles too. Don't publish it.")

@@ -1,0 +1,140 @@
+"""Exporting articles: everything, a search or a dataset, without what is withheld."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import BinaryIO
+
+from sqlalchemy import Connection, select
+
+from bocajarro_assets.errors import UsageError
+from bocajarro_assets.pipeline.datasets import dataset_rows
+from bocajarro_assets.pipeline.search_graph import index_folder
+from bocajarro_assets.search import formats
+from bocajarro_assets.search.files import replacing
+from bocajarro_assets.search.formats import Format, format_of
+from bocajarro_assets.search.results import window_of_id
+from bocajarro_assets.settings import INVENTED_MARKER, MAIN_MARKER, Settings
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.filters import ArticleFilter
+from bocajarro_assets.store.tables import article, page
+from bocajarro_assets.store.targets import Row
+from bocajarro_assets.store.withholding import withheld
+
+_ARCHIVES_OWN = (
+    "dagster",
+    "locks",
+    "search",
+    "feeds",
+    "issuers.toml",
+    INVENTED_MARKER,
+    MAIN_MARKER,
+)
+
+
+_WRITERS = {
+    Format.CSV: formats.write_csv,
+    Format.JSONL: formats.write_jsonl,
+    Format.PARQUET: formats.write_parquet,
+    Format.MARKDOWN: formats.write_markdown,
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Which articles. A dataset is exported whole."""
+
+    query: str | None = None
+    filter: ArticleFilter = ArticleFilter()  # noqa: RUF009 (it is frozen)
+    dataset: str | None = None
+
+
+@dataclass(frozen=True)
+class Exported:
+    articles: int
+    withheld: int
+    """In the period, whether or not they would have been chosen."""
+    bulletins_behind: int
+    """Bulletins that the search index has yet to take in, if it chose the articles."""
+
+
+def export_to_stream(archive: Archive, choice: Choice, form: Format, file: BinaryIO) -> Exported:
+    with archive.read() as connection:
+        source = _Articles(archive, connection, choice)
+        return source.report(_WRITERS[form](source.rows, file))
+
+
+def export_to_path(archive: Archive, choice: Choice, form: Format, path: Path) -> Exported:
+    """Whatever is at the path stays until the export is whole."""
+    is_folder = form is Format.MARKDOWN and format_of(path) is not Format.MARKDOWN
+    with replacing(_destination(archive.settings, path, is_folder)) as draft:
+        if not is_folder:
+            with draft.open("wb") as file:
+                return export_to_stream(archive, choice, form, file)
+        with archive.read() as connection:
+            source = _Articles(archive, connection, choice)
+            return source.report(formats.write_markdown_folder(source.rows, draft))
+
+
+def _destination(settings: Settings, path: Path, is_folder: bool) -> Path:
+    target = path.expanduser().resolve()
+    if target.is_relative_to(settings.home) and target != settings.home:
+        top = target.relative_to(settings.home).parts[0].lower()
+        if top.startswith("archive.db") or top in map(str.lower, _ARCHIVES_OWN):
+            raise UsageError(f"{path} belongs to the archive. Export to somewhere else.")
+    if is_folder and target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise UsageError(f"{path} is taken. Name a new or empty folder, or one file ending in .md.")
+    if not is_folder and target.exists() and not target.is_file():
+        raise UsageError(f"{path} is not a plain file. Name one, or - for standard output.")
+    return target
+
+
+class _Articles:
+    def __init__(self, archive: Archive, connection: Connection, choice: Choice) -> None:
+        if choice.dataset is not None and (choice.query is not None or choice.filter):
+            raise UsageError("A dataset is exported whole: leave out --query and the filters.")
+        self._archive, self._connection, self._choice = archive, connection, choice
+        self._ids: frozenset[str] | None = None
+        self._behind = 0
+        if choice.query is not None:
+            from bocajarro_assets.search.searcher import Searcher
+
+            searcher = Searcher(index_folder(archive.settings))
+            self._ids = frozenset(searcher.all_ids(connection, choice.query, choice.filter))
+            self._behind = searcher.search(connection, choice.query, limit=0).bulletins_behind
+
+    def report(self, count: int) -> Exported:
+        period = self._choice.filter.first_day, self._choice.filter.last_day
+        return Exported(count, withheld(self._connection).count(*period), self._behind)
+
+    def rows(self) -> Iterator[Row]:
+        hidden = withheld(self._connection)
+        for window, rows in groupby(self._chosen(), lambda row: str(row["window_key"])):
+            yield from self._with_sources(hidden.shown(self._connection, window, list(rows)))
+
+    def _chosen(self) -> Iterator[Row]:
+        connection, choice = self._connection, self._choice
+        if choice.dataset is not None:
+            yield from dataset_rows(self._archive, connection, choice.dataset)
+            return
+        conditions = choice.filter.conditions(connection)
+        windows: Iterable[str] = (
+            connection.scalars(select(article.c.window_key).where(*conditions).distinct())
+            if self._ids is None
+            else set(map(window_of_id, self._ids))
+        )
+        query = select(article).where(*conditions).order_by(article.c.id)
+        for window in sorted(windows):
+            for row in connection.execute(query.where(article.c.window_key == window)).all():
+                if self._ids is None or row.id in self._ids:
+                    yield row._asdict()
+
+    def _with_sources(self, rows: list[Row]) -> Iterator[Row]:
+        """The download that gave the text, or the index if the title is all there is."""
+        ids = [row["page_id"] or row["index_page_id"] for row in rows]
+        query = select(page.c.id, page.c.url, page.c.sha256).where(page.c.id.in_(ids))
+        pages = {found.id: found for found in self._connection.execute(query)}
+        for row, page_id in zip(rows, ids, strict=True):
+            full = row | {"source_url": pages[page_id].url, "sha256": pages[page_id].sha256}
+            yield {name: full[name] for name in formats.COLUMNS}

@@ -1,0 +1,1 @@
+"""Finding articles and taking them elsewhere: the index, queries, feeds and exports."""

@@ -1,0 +1,136 @@
+"""The index follows the archive, and survives what happens to its files."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from bocajarro_assets.pipeline import asking, graph
+from bocajarro_assets.pipeline.attempts import Options
+from bocajarro_assets.pipeline.runner import Runner
+from bocajarro_assets.pipeline.search_graph import index_folder
+from bocajarro_assets.pipeline.searching import ArchiveSearch
+from bocajarro_assets.pipeline.wiping import wipe
+from bocajarro_assets.search.index import IndexUnavailableError
+from bocajarro_assets.store import ledger
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.filters import read_filter
+from tests.support.archiving import archive_everything, settle, verdict
+from tests.support.searching import found
+
+pytestmark = pytest.mark.usefixtures("site")
+EDITED = "2019/002/001"
+KILLED_BEFORE_SEALING = """
+import os
+from bocajarro_assets.cli.options import open_archive
+from bocajarro_assets.pipeline.search_graph import index_folder
+from bocajarro_assets.search import index
+
+index.write_seal = lambda *_: os.kill(os.getpid(), 9)
+archive = open_archive()
+index.update_index(archive.read(), index_folder(archive.settings))
+"""
+
+
+@pytest.fixture
+def database_url():
+    return None
+
+
+def indexed(archive):
+    with archive.read() as connection:
+        return ledger.latest_entry(connection, "search_index", "all").details["bulletins indexed"]
+
+
+def change_without_indexing(archive, gazette):
+    gazette.edit(EDITED, "Zumaque.")
+    with Runner(archive) as runner:
+        list(runner.run(graph.CHAINS["bulletins"], ["2019-002"], Options(refresh_before=now())))
+
+
+def test_only_what_changed_is_indexed_and_search_says_when_it_is_behind(archive, gazette):
+    archive_everything(archive)
+    search = ArchiveSearch(archive).search
+    assert (indexed(archive), search("").bulletins_behind, settle(archive)) == (6, 0, [])
+    change_without_indexing(archive, gazette)
+    assert (search("zumaque").total, search("zumaque").bulletins_behind) == (0, 1)
+    settle(archive)
+    assert (indexed(archive), search("zumaque").total, search("").bulletins_behind) == (1, 1, 0)
+    assert search("").total == 18
+
+
+def test_a_lost_or_damaged_index_is_reported_and_rebuilt(archive):
+    archive_everything(archive)
+    folder = index_folder(archive.settings)
+
+    def zero(path):
+        path.write_bytes(bytes(20) + path.read_bytes()[20:])
+
+    for harm in (
+        lambda: shutil.rmtree(folder.parent),
+        lambda: folder.rename(folder.with_name("another-version")),
+        lambda: (folder / "meta.json").write_text("{"),
+        lambda: next(folder.glob("*.pos")).unlink(),
+        lambda: zero(next(folder.glob("*.idx"))),
+    ):
+        harm()
+        with pytest.raises(IndexUnavailableError, match="sync --offline"):
+            found(archive, "de")
+        assert found(archive, EDITED) == [EDITED]
+        assert verdict(archive, "search_index", "all").reason == "the index on disk changed"
+        assert settle(archive, offline=True) == [("search_index", "all")]
+        assert (len(found(archive, "de")), list(folder.parent.iterdir())) == (18, [folder])
+
+
+def test_a_copied_index_is_checked_and_kept(archive):
+    archive_everything(archive)
+    for path in index_folder(archive.settings).iterdir():
+        os.utime(path, (1, 1))
+    assert len(found(archive, "de")) == 18
+    settle(archive)
+    assert (indexed(archive), settle(archive)) == (0, [])
+
+
+def test_a_killed_writer_loses_nothing_that_it_committed(archive, gazette):
+    archive_everything(archive)
+    change_without_indexing(archive, gazette)
+    environment = os.environ | archive.settings.environment()
+    killed = subprocess.run([sys.executable, "-c", KILLED_BEFORE_SEALING], env=environment)
+    assert (killed.returncode, found(archive, "zumaque")) == (-9, [EDITED])
+    settle(archive)
+    assert (indexed(archive), len(found(archive, "")), settle(archive)) == (0, 18, [])
+
+
+def test_wiping_empties_the_index(archive):
+    archive_everything(archive)
+    wipe(archive, ["2019"])
+    assert {each[:4] for each in found(archive, "de")} == {"2020"}
+    wipe(archive)
+    assert not index_folder(archive.settings).exists()
+    assert found(archive, "de") == []
+    settle(archive, offline=True)
+    assert len(found(archive, "de")) == 18
+
+
+def test_an_answer_says_how_much_of_the_period_is_archived(archive, gazette, cli):
+    assert "never read: 1980-" in cli("search", "agua").out
+    gazette.remove("/boc/2020/001/001.html")
+    asking.ask(archive)
+    asking.ask_windows(archive, [graph.YEAR_PAGE], ["2020"])
+    asking.ask_bulletins(archive, ["2020-001", "2020-003"], asking.bulletin_steps(pdfs=False))
+    settle(archive)
+    assert cli("search", "zumaque", "-agua", "--json").json["coverage"] == {
+        "bulletins_known": 3,
+        "bulletins_archived": 2,
+        "articles_known": 6,
+        "articles_archived": 5,
+        "years_unread": [2019],
+        "withheld": 0,
+        "complete": False,
+    }
+    last_day = str(gazette.bulletin("2020-003").slot.published_on)
+    assert ArchiveSearch(archive).search("", read_filter(last_day)).coverage.complete
+    assert "«de»" in cli("search", "de").out
+    assert cli("search", "de", "--form", "2020").code == 2

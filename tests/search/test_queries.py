@@ -1,0 +1,185 @@
+"""What people type, against one archive that no test changes."""
+
+import unicodedata
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bocajarro_assets.demo.gazette import Gazette
+from bocajarro_assets.demo.server import serve
+from bocajarro_assets.errors import UsageError
+from bocajarro_assets.pipeline.searching import ArchiveSearch
+from bocajarro_assets.search.excerpts import LENGTH, excerpt
+from bocajarro_assets.search.query import parse_query
+from bocajarro_assets.search.results import Order
+from bocajarro_assets.settings import Settings
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.filters import read_filter
+from bocajarro_assets.store.tables import article
+from tests.support.archiving import archive_everything, rows
+from tests.support.searching import found
+
+A, B, C = "2019/001/002", "2019/002/002", "2020/001/002"
+TEXTS = {
+    A: "Zumaque: subvenciones en Güímar para los jueces de la peña, según el expediente 29/2020.",
+    B: "Zumaque: una subvención para tabaibas dulces junto a las vías, con intereses.",
+    C: "Zumaque: son dulces las tabaibas, 29 en 2020.",
+}
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    gazette = Gazette([2019, 2020], 3, 3)
+    for identifier, text in TEXTS.items():
+        gazette.edit(identifier, text)
+    other = next(each for each in gazette.articles() if "resoluci" not in each.title.lower())
+    gazette.edit(other.id, "Resolución. " * 5)
+    with serve(gazette) as site:
+        home = tmp_path_factory.mktemp("home")
+        with Archive(Settings(home=home, mirror=site.url)) as archive:
+            archive_everything(archive)
+            yield archive
+
+
+@pytest.fixture(scope="module")
+def search(archive):
+    return ArchiveSearch(archive).search
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("zumaque guimar", [A]),
+        ("ZUMAQUE GÜÍMAR", [A]),
+        (unicodedata.normalize("NFD", "zumaque Güí\u00admar"), [A]),
+        ("zumaque pena juez", [A]),
+        ("zumaque via interés tabaiba", [B]),
+        ("zumaque subvencion tabaibas -29", [B]),
+        ("tabaibas dulces", [B, C]),
+        ('"tabaibas dulces"', [B]),
+        ("“tabaibas dulces”", [B]),
+        ("«tabaibas dulces", [B]),
+        ("'tabaibas dulces'", [B]),
+        ('zumaque -"tabaibas dulces"', [A, C]),
+        ("zumaque –tabaiba", [A]),
+        ("zumaque NOT tabaiba", [A]),
+        ('zumaque jueces OR "tabaibas dulces"', [A, B]),
+        ('zumaque AND jueces O "tabaibas dulces" OR', []),
+        ('zumaque Y jueces O "tabaibas dulces"', [A, B]),
+        ("zumaque del tabaibas", [B, C]),
+        ("zumaque 29/2020", [A]),
+        ("29/2020", [A]),
+        ("(zumaque*) ^ [tabaibas]~", [B, C]),
+        ("zumaque " + "z" * 300, []),
+    ],
+)
+def test_a_query_finds(archive, query, expected):
+    assert sorted(found(archive, query)) == expected
+
+
+def test_singular_and_plural_find_each_other_with_or_without_accents(archive):
+    for word in ("subvencion", "subvención", "subvenciones"):
+        assert {A, B} <= set(found(archive, word))
+
+
+def test_no_words_mean_every_article_newest_first(archive):
+    everything = [row.id for row in rows(archive, article)][::-1]
+    assert found(archive, "") == found(archive, ' "" ¿? ') == everything
+    assert found(archive, "-zumaque") == [each for each in everything if each not in TEXTS]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(st.sampled_from([*'"«-\\():*\0\ud800 ', " OR ", " NOT ", "de", "2019/1"]) | st.text())
+)
+def test_nothing_typed_is_a_syntax_error(search, pieces):
+    answer = search("".join(pieces))
+    assert len(answer.results) == min(answer.total, 10)
+
+
+def test_a_query_beyond_the_limit_is_refused(search):
+    with pytest.raises(UsageError, match="at most 2,000"):
+        search("agua " * 500)
+
+
+def test_a_word_in_the_title_outweighs_one_in_the_text(search):
+    hits = search("resolución", limit=100).results
+    in_title = [bool(hit.title_marks) for hit in hits]
+    assert in_title == sorted(in_title, reverse=True)
+    assert set(in_title) == {True, False}
+
+
+def test_a_name_goes_straight_to_its_article(archive, search):
+    act = next(row for row in rows(archive, article) if row.act_number)
+    name = f"{act.kind} {act.act_number}"
+    for query in (act.id, act.cve.lower(), act.url, name):
+        answer = search(query)
+        assert (answer.named, answer.total, answer.results[0].id) == (True, 1, act.id)
+    mentions = search(f'"{name}"')
+    assert (mentions.named, mentions.results[0].id) == (False, act.id)
+    assert found(archive, "2019/2") == ["2019/002/001", B, "2019/002/003"]
+
+
+def test_filters_and_counts_agree_with_the_tables(archive, search):
+    every = rows(archive, article)
+    counts = search("").counts
+    assert counts.year == Counter(row.year for row in every)
+    assert counts.section == Counter(row.section for row in every)
+    assert counts.issuer == Counter(row.issuer for row in every)
+    one = next(row for row in every if "ía" in row.issuer)
+    for typed in (
+        {"first": "2020"},
+        {"first": str(one.published_on), "last": str(one.published_on)},
+        {"section": one.section.upper(), "last": "2019-12"},
+        {"issuer": one.issuer.replace("í", "i").lower()[2:]},
+        {"kind": "RESOLUCION"},
+    ):
+        with archive.read() as connection:
+            query = article.select().where(*read_filter(**typed).conditions(connection))
+            expected = sorted(connection.scalars(query))
+        assert 0 < len(expected) < len(every)
+        assert sorted(found(archive, "", **typed)) == expected
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"first": "2019-02-30"},
+        {"first": "2020", "last": "2019"},
+        {"section": "x"},
+        {"kind": "real"},
+    ],
+)
+def test_a_wrong_filter_is_refused(typed):
+    with pytest.raises(UsageError):
+        read_filter(**typed)
+
+
+@pytest.mark.parametrize("order", Order)
+def test_pages_hold_every_match_once(search, order):
+    page = partial(search, "de", order=order)
+    pages = [page(offset=offset, limit=7) for offset in (0, 7, 14, 10**12)]
+    assert {each.total for each in pages} == {18}
+    hits = [hit for each in pages for hit in each.results]
+    assert hits == page(limit=18).results
+    if order is not Order.RELEVANCE:
+        ids = [hit.id for hit in hits]
+        assert ids == sorted(ids, reverse=order is Order.NEWEST)
+
+
+def test_an_excerpt_marks_whole_words_and_phrases():
+    filler = "Ñandú 𝄞 de paso. " * 300
+    body = f"Güímar.\n\n{filler}El **mapa** de [Güímar](https://a.example) da <b> luces. {filler}"
+    shown = excerpt(body, parse_query('"mapa de guimar" luz'))
+    assert [text for text, marked in shown.pieces() if marked] == ["mapa de Güímar", "luces"]
+    assert "da <b> luces" in shown.text
+    assert len(shown.text) <= LENGTH + 4
+
+
+def test_threads_share_one_searcher(search):
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: search("zumaque").total, range(24))) == {3}
