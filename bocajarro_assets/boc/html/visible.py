@@ -17,9 +17,10 @@ _INLINE_TAG = re.compile(
 _TAG = re.compile(r"<[a-zA-Z/!?][^<>]*+>")
 _UNPRINTED = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 _DOWNLOAD_LINES = re.compile(
-    r"(?:(?:\S+ páginas?\.|Formato de archivo en PDF/Adobe Acrobat\.|Tamaño: \S+ \S+"
+    r"(?:(?:\S+ páginas?\.|Formato de archivo en PDF(?:/Adobe Acrobat)?\.|Tamaño: \S+ \S+"
     r"|BOC-A-[\d-]+\.?|Firma electrónica ?-?|Descargar(?: en formato (?:pdf|PDF))?) ?)*"
 )
+_MOST_DOWNLOAD_WORDS = 40
 _BOLD_NUMBER = re.compile(
     r"""(?:<a\s[^<>]*?href=["']?([^\s"'<>]*+)[^<>]*+>|<li\b[^<>]*+>)\s*+"""
     r"<(?:b|strong)>\s*+([\d.]++)\s*+</",
@@ -29,14 +30,19 @@ _BOLD_NUMBER = re.compile(
 
 def visible_words(content: bytes) -> list[str]:
     """The words that a browser shows between an article's download lines and the footer."""
+    return _UNPRINTED.sub("", visible_text(content)).split()
+
+
+def visible_text(content: bytes) -> str:
+    """The same with its spacing and unprinted characters, which is far quicker to give."""
     markup = _markup(content)
     title = _TITLE.search(markup)
     if not title:
-        return []
+        return ""
     body = _FOOTER.split(markup[title.end() :], maxsplit=1)[0]
     text = unescape(_TAG.sub(" ", _INLINE_TAG.sub("", body)))
-    text = " ".join(_UNPRINTED.sub("", text).split())
-    return _DOWNLOAD_LINES.sub("", text, count=1).split()
+    opening = " ".join(text.split(maxsplit=_MOST_DOWNLOAD_WORDS))
+    return _DOWNLOAD_LINES.sub("", opening, count=1)
 
 
 def count_entries(content: bytes) -> int:
