@@ -5,6 +5,7 @@ from typing import Any
 
 import typer
 
+from bocajarro_assets.cli.dataset import print_datasets
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import counted, print_json, print_some, print_table, say
 from bocajarro_assets.pipeline import graph
@@ -15,13 +16,18 @@ from bocajarro_assets.pipeline.progress import (
     pdfs_to_save,
     progress_by_year,
 )
+from bocajarro_assets.store.checks import LevelTotals, level_totals
+from bocajarro_assets.store.datasets import list_datasets
 
 app = typer.Typer()
 
 
 @app.command()
 def status(as_json: Json = False) -> None:
-    """By year: bulletins and articles known, stored, pending, forbidden, gone and failed."""
+    """By year: bulletins and articles known, stored, pending, forbidden, gone and failed.
+
+    Then what each level of checks has found, and each dataset's progress through them.
+    """
     with open_archive() as archive, archive.read() as connection:
         facts = load_facts(archive, connection, graph.STEPS)
         years = progress_by_year(facts)
@@ -44,6 +50,8 @@ def status(as_json: Json = False) -> None:
                 for last in failed_windows(facts)
             ],
             "pdfs_to_save": pdfs_to_save(connection, facts),
+            "levels": {name: each._asdict() for name, each in level_totals(connection).items()},
+            "datasets": list_datasets(connection),
         }
     if as_json:
         print_json(report)
@@ -59,6 +67,11 @@ def _print(report: dict[str, Any]) -> None:
         rows = [(str(each["year"]), *astuple(each[level])) for each in report["years"]]
         rows.append(("total", *astuple(report["total"][level])))
         print_table(["year", *(each.name for each in fields(Tally))], rows, level.capitalize())
+    if report["years"]:
+        rows = [(level, *totals.values()) for level, totals in report["levels"].items()]
+        print_table(["level", *LevelTotals._fields], rows, "Checks")
+    if report["datasets"]:
+        print_datasets(report["datasets"])
     if unread := report["years_without_index"]:
         say(f"The index of {counted(len(unread), 'more year')} has not been read.")
     print_some(

@@ -15,6 +15,7 @@ from bocajarro_assets.orchestration.sync import Summary, sync
 from bocajarro_assets.pipeline.contracts import Step
 from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.pipeline.selection import Selection
+from bocajarro_assets.pipeline.snapshots import take_snapshot
 from bocajarro_assets.store.archive import Archive
 
 INTERRUPTED = 130
@@ -76,7 +77,10 @@ def run_sync(archive: Archive, selection: Selection) -> Summary:
             running = thread.submit(sync, runner, selection, bar)
             while wait([running], timeout=0.2).not_done:
                 bar.tick()
-        return running.result()
+        summary = running.result()
+    if summary.derived and not summary.stopped:
+        take_snapshot(archive, if_changed=True)
+    return summary
 
 
 @contextmanager

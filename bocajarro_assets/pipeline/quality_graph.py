@@ -11,7 +11,7 @@ from bocajarro_assets.pipeline.contracts import (
 )
 from bocajarro_assets.pipeline.windows import Grain
 from bocajarro_assets.store.checks import check_result, finding
-from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
+from bocajarro_assets.store.ledger import Attempt, fingerprint
 from bocajarro_assets.store.targets import WindowRows
 
 _RAW_STEPS = ("bulletin_page", "article_pages", "pdfs")
@@ -39,21 +39,16 @@ def _refusals_snapshot(facts: Facts, key: str, last: Attempt | None) -> str:
     return fingerprint(refused) if refused else ""
 
 
-def _downloads_snapshot(facts: Facts, key: str, last: Attempt | None) -> str:
+def _outcomes_snapshot(facts: Facts, key: str, last: Attempt | None) -> str:
+    """How each of a year's bulletins fared, which a download that gave nothing also changes."""
+    keys = facts.calendar.bulletins_in(Grain.YEAR, key)
     return fingerprint(
         [
-            (
-                raw.outcome == Outcome.DONE,
-                raw.known,
-                raw.stored,
-                raw.gone,
-                raw.forbidden,
-                raw.failed,
-            )
-            for name in ("bulletin_page", "article_links", "article_pages")
-            for bulletin in facts.calendar.bulletins_in(Grain.YEAR, key)
-            if (raw := facts.heads[name].get(bulletin))
+            (each.outcome, each.known, each.stored, each.gone, each.forbidden, each.failed)
+            for name in ("bulletin_page", "article_pages")
+            for each in filter(None, map(facts.heads[name].get, keys))
         ]
+        + [each.reason for each in filter(None, map(facts.heads["articles"].get, keys))]
     )
 
 
@@ -92,10 +87,10 @@ YEAR_CHECKS = DerivedStep(
         Input("bulletin_links", Need.OPTIONAL, neighbours=True),
         Input("articles", Need.OPTIONAL, neighbours=True),
     ),
-    references=(Reference("downloads", lambda archive, connection: None, _downloads_snapshot),),
+    references=(Reference("outcomes", lambda archive, connection: None, _outcomes_snapshot),),
     windows=_years_in_hand,
     derive=Lazy("pipeline.steps.checks_by_year:year_checks"),
-    sources=(*_SOURCES, "pipeline/steps/checks_by_year.py"),
+    sources=(*_SOURCES, "store/robots_reach.py", "pipeline/steps/checks_by_year.py"),
     targets=_TARGETS,
     check_on="year_checks",
 )

@@ -44,7 +44,7 @@ class Skip(Enum):
     NOTHING = Words("there is nothing to examine", "no hay nada que examinar")
     LAYOUT = Words("that layout has no such field", "ese formato no tiene el campo")
     BLANK = Words("the field is blank", "el campo está vacío")
-    NO_PAGE = Words("the article's page is not in hand", "no se tiene la página del artículo")
+    NO_PAGE = Words("the article's HTML page is not in hand", "no se tiene su página HTML")
     NO_INDEX = Words("the index is not in hand", "no se tiene el índice")
     NO_ANNEX = Words("the text leaves nothing out", "el texto no omite nada")
     PENDING = Words("the page has not been downloaded yet", "la página aún no se ha descargado")

@@ -106,6 +106,8 @@ class YearEvidence:
     whole: frozenset[int] = frozenset()
     """The bulletins whose every article is known."""
     articles: Sequence[YearArticle] = ()
+    derived: Mapping[str, str | None] = field(default_factory=dict)
+    """Each bulletin that has been derived, and why that failed, if it did."""
     links: Sequence[Link] = ()
     stored: Iterable[Address] = ()
     allows: Callable[[Address], bool] | None = None

@@ -1,37 +1,25 @@
 """Checking a year: gathering its evidence, from the tables and the ledger."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
-from bocajarro_assets.boc.addresses import (
-    WWW,
-    Address,
-    PageKind,
-    known_address,
-    robots_address,
-    year_address,
-)
-from bocajarro_assets.boc.pages import defect_of
-from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.boc.addresses import WWW, Address, PageKind, known_address, year_address
 from bocajarro_assets.pipeline.contracts import Derivation, Source
 from bocajarro_assets.pipeline.steps.checks import checked
 from bocajarro_assets.pipeline.windows import Grain
 from bocajarro_assets.quality.evidence import Link, Profile, YearArticle, YearEvidence, subject_of
 from bocajarro_assets.quality.registry import run_checks
-from bocajarro_assets.store import pages
+from bocajarro_assets.store import robots
 from bocajarro_assets.store.ledger import LAST_KEY, Outcome
+from bocajarro_assets.store.robots_reach import Reach
 from bocajarro_assets.store.tables import article, failure, link, page
 
 _DOWNLOADED_BY = {
     PageKind.BULLETIN_INDEX: "bulletin_page",
     PageKind.BULLETIN_ARTICLE: "article_pages",
 }
-_RULE_OF_A_YEAR = re.compile(
-    r"^[ \t]*(?:dis)?allow[ \t]*:[ \t]*/boc/(?:archivo/)?(\d{4})/.*", re.IGNORECASE | re.MULTILINE
-)
 
 
 def year_checks(source: Source) -> Derivation:
@@ -57,9 +45,15 @@ def year_checks(source: Source) -> Derivation:
         listed={number: number in indexes[-1] for number in ever_listed} if indexes[1:] else None,
         whole=_whole_bulletins(connection, year),
         articles=sorted(map(YearArticle._make, articles)),
+        derived={
+            key: last.reason if last.outcome == Outcome.FAILED else None
+            for key in keys
+            if (last := source.facts.heads["articles"].get(key))
+            if last.outcome != Outcome.CLEARED
+        },
         links=list(_links(source, set(stored))),
         stored=[known_address(url) for url in stored],
-        allows=_robots_for(connection, year) if stored else None,
+        allows=_robots_test(connection) if stored else None,
         profile=_profile(source, year),
         neighbours=[found for other in (year - 1, year + 1) if (found := _profile(source, other))],
     )
@@ -81,7 +75,7 @@ def _links(source: Source, stored: set[str]) -> Iterator[Link]:
     connection, year, heads = source.connection, int(source.window), source.facts.heads
     failures = select(failure.c.url, failure.c.kind).where(_in(failure, year))
     failed = {
-        url: kind for url, kind in connection.execute(failures.order_by(failure.c.created_at))
+        row.url: row.kind for row in connection.execute(failures.order_by(failure.c.created_at))
     }
     links = select(link.c.url).where(_in(link, year), link.c.type.in_(list(_DOWNLOADED_BY)))
     for url in sorted(connection.scalars(links)):
@@ -96,18 +90,11 @@ def _links(source: Source, stored: set[str]) -> Iterator[Link]:
         yield Link(subject_of(address), "stored" if url in stored else failed.get(url, unknown))
 
 
-def _robots_for(connection: Connection, year: int) -> Callable[[Address], bool] | None:
-    """Without other years' rules, of which there are hundreds, each tried against each page."""
-    address = robots_address(WWW)
-    for version in reversed(pages.versions_of(connection, address)):
-        content = pages.content(connection, version)
-        if defect_of(address, content) is None:
-            text = "\n".join(content.decode("utf-8-sig", "replace").splitlines())
-            own = _RULE_OF_A_YEAR.sub(
-                lambda rule: rule[0] if int(rule[1]) == year else "Disallow:", text
-            )
-            return Rules(own).allow
-    return None
+def _robots_test(connection: Connection) -> Callable[[Address], bool] | None:
+    if (served := robots.last_served(connection, WWW)) is None:
+        return None
+    reach = Reach(served.rules.text, pdfs=False)
+    return lambda address: not reach.forbids(address.window, address.url)
 
 
 def _profile(source: Source, year: int) -> Profile | None:

@@ -1,7 +1,6 @@
 """Time level: what was there before, and is different now."""
 
 from itertools import pairwise
-from os.path import commonprefix
 
 from bocajarro_assets.boc.addresses import bulletin_key
 from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
@@ -58,7 +57,8 @@ def text_unchanged(history: History) -> Observations:
     for subject, texts in history.texts:
         changes = [(old, new) for old, new in pairwise(texts) if old != new]
         for old, new in changes:
-            start = max(0, len(commonprefix([old, new])) - _SHOWN // 3)
+            differing = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+            start = max(0, next(differing, min(len(old), len(new))) - _SHOWN // 3)
             shown = (text[start : start + _SHOWN] for text in (old, new))
             yield observe(subject, False, *shown, fingerprint(new))
         if not changes:

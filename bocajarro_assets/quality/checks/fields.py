@@ -200,7 +200,7 @@ def no_markup(bulletin: BulletinEvidence) -> Observations:
     "que tuvo en sus primeros años.",
 )
 def section_known(bulletin: BulletinEvidence) -> Observations:
-    """An article's section is one of the gazette's five, or one of the two it had in its first years."""
+    """An article's section is one of the gazette's five, or of the two it had at first."""
     for row in bulletin.articles:
         section = row["section"]
         yield observe(row["id"], section in KNOWN_SECTIONS, section) if section else Skip.BLANK

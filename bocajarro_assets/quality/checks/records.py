@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from bocajarro_assets.boc.html.visible import count_entries, visible_words
+from bocajarro_assets.boc.assembly import TextSource
+from bocajarro_assets.boc.html.visible import count_entries, visible_text, visible_words
 from bocajarro_assets.boc.issuers import spelling_key
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import ArticlePage
@@ -81,7 +82,10 @@ def _differ(listed: object, printed: object) -> bool:
     title=("Text keeps the page's visible words", "El texto conserva las palabras de la página"),
     regla="Cada palabra que un navegador muestra bajo el título está en el texto guardado, tantas "
     "veces como aparece, según una lectura que no usa el analizador.",
-    says=("{1} of {0:,} words lost {2}", "{1} de {0} palabras perdidas {2}"),
+    says=(
+        "{0:,} bytes of text, {1} words lost {2}",
+        "{0} bytes de texto, {1} palabras perdidas {2}",
+    ),
 )
 def body_keeps_text(bulletin: BulletinEvidence) -> Observations:
     """Each word that a browser shows below the title is in the stored text, as many times, by a
@@ -89,36 +93,33 @@ def body_keeps_text(bulletin: BulletinEvidence) -> Observations:
     for row in bulletin.articles:
         if (page := bulletin.sources.get(row["id"])) is None:
             yield Skip.NO_PAGE
-        elif visible := visible_words(page.content):
-            lost = _lost_words(visible, plain_text(row["body"] or "").split())
-            shown = f"({' '.join(list(lost)[:_SHOWN_WORDS])[:_SHOWN_TITLE]})" if lost else ""
-            yield observe(row["id"], not lost, len(visible), lost.total(), shown)
+        elif shown := _unspaced(visible_text(page.content)):
+            kept, lost = plain_text(row["body"] or ""), Counter[str]()
+            # Words are counted only where the body is not simply the whole text.
+            if shown not in _unspaced(kept):
+                lost = Counter(visible_words(page.content)) - Counter(kept.split())
+            some = f"({' '.join(list(lost)[:_SHOWN_WORDS])[:_SHOWN_TITLE]})" if lost else ""
+            yield observe(row["id"], not lost, len(shown), lost.total(), some)
         else:
             yield Skip.BLANK
 
 
-def _lost_words(visible: list[str], kept: list[str]) -> Counter[str]:
-    if visible == kept:
-        return Counter()
-    remaining = iter(kept)
-    # The two readings may part words differently around an inline tag.
-    if all(word in remaining for word in visible) or "".join(visible) in "".join(kept):
-        return Counter()
-    return Counter(visible) - Counter(kept)
+def _unspaced(text: str) -> bytes:
+    return text.replace("\xa0", "").encode().translate(None, b" \t\r\n")
 
 
 @CHECKS.add(
     Level.RECORD,
     Severity.WARNING,
     title=("Annexes in hand", "Anexos disponibles"),
-    regla="Lo que el HTML de un artículo omite se ha leído de un PDF, y no es una imagen escaneada.",
+    regla="Lo que el HTML de un artículo omite se ha leído de un PDF, y no es una imagen.",
 )
 def annexes_in_hand(bulletin: BulletinEvidence) -> Observations:
     """What an article's HTML leaves out has been read from a PDF, and is not a scanned picture."""
     for row in bulletin.articles:
         if not row["body"]:
             yield Skip.NO_PAGE
-        elif row["text_missing"] or row["pdf_page_ids"]:
+        elif row["text_missing"] or row["text_source"] == TextSource.HTML_AND_PDF:
             yield observe(row["id"], not row["text_missing"], " ".join(row["missing_pdfs"] or ()))
         else:
             yield Skip.NO_ANNEX

@@ -217,3 +217,14 @@ def year_page_identity(year: YearEvidence) -> Observations:
         yield observe(str(year.year), not year.index_defect, year.index_defect)
     else:
         yield Skip.NO_INDEX
+
+
+@CHECKS.add(
+    Level.RECORD,
+    Severity.ERROR,
+    title=("Every bulletin gave its rows", "Todos los boletines dieron sus filas"),
+    regla="Las filas de cada boletín se obtuvieron sin fallos de sus páginas y sus PDF guardados.",
+)
+def rows_derived(year: YearEvidence) -> Observations:
+    """Each bulletin's rows were derived from its stored pages and PDFs without a failure."""
+    return [observe(key, not cause, cause or "") for key, cause in year.derived.items()]

@@ -1,0 +1,70 @@
+"""Accepting a known defect, so that old warnings don't hide new ones."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from sqlalchemy import select
+
+from bocajarro_assets.errors import UsageError
+from bocajarro_assets.pipeline import graph, quality_graph
+from bocajarro_assets.pipeline.contracts import DerivedStep
+from bocajarro_assets.pipeline.facts import load_facts
+from bocajarro_assets.pipeline.forgetting import forget
+from bocajarro_assets.pipeline.reporting import read_clock
+from bocajarro_assets.quality.contracts import Check
+from bocajarro_assets.quality.registry import run_checks
+from bocajarro_assets.quality.results import finding_rows
+from bocajarro_assets.store.archive import Archive, upsert
+from bocajarro_assets.store.checks import acceptance, finding
+from bocajarro_assets.store.columns import now
+
+_KEY = [column.name for column in acceptance.primary_key]
+
+
+def accept(archive: Archive, check: Check, chosen: Callable[[str], bool], reason: str) -> int:
+    """Accept the check's failures, as they are now, whose subject is chosen. Never a crash."""
+    if not reason.strip():
+        raise UsageError("Give a reason: it is shown beside the defect in every report.")
+    with archive.read() as connection:
+        stored = select(*finding.c[(*_KEY, "crashed")]).where(finding.c.check_name == check.name)
+        rows = [row._asdict() for row in connection.execute(stored)]
+        clock = read_clock(archive, load_facts(archive, connection, graph.STEPS))
+    if clock.newest:
+        rows += finding_rows(clock.newest[0], run_checks(clock))
+    decision = {"reason": reason.strip(), "created_at": now()}
+    accepted = [
+        {name: row[name] for name in _KEY} | decision
+        for row in rows
+        if row["check_name"] == check.name and not row["crashed"] and chosen(row["subject"])
+    ]
+    if accepted:
+        with archive.write() as connection:
+            insert = upsert(connection, acceptance)
+            merge = insert.on_conflict_do_update(index_elements=_KEY, set_=decision)
+            connection.execute(merge, accepted)
+    _check_again(archive, {row["window_key"] for row in accepted})
+    return len(accepted)
+
+
+def undo(archive: Archive, check: Check, chosen: Callable[[str], bool]) -> int:
+    own = acceptance.c.check_name == check.name
+    with archive.write() as connection:
+        found = connection.execute(select(acceptance.c.window_key, acceptance.c.subject).where(own))
+        undone = [row for row in found if chosen(row.subject)]
+        for row in undone:
+            connection.execute(acceptance.delete().where(own).filter_by(**row._asdict()))
+    _check_again(archive, {row.window_key for row in undone})
+    return len(undone)
+
+
+def list_accepted(archive: Archive) -> list[dict[str, Any]]:
+    shown = acceptance.c["check_name", "subject", "reason", "created_at"]
+    with archive.read() as connection:
+        return [row._asdict() for row in connection.execute(select(*shown).order_by(*shown))]
+
+
+def _check_again(archive: Archive, windows: Collection[str]) -> None:
+    """Reports see the decision at once, but Dagster only hears of a window when it runs."""
+    for step in quality_graph.STEPS:
+        assert isinstance(step, DerivedStep)
+        forget(archive, step, windows.__contains__)

@@ -1,0 +1,79 @@
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from parsel import Selector
+
+from bocajarro_assets.boc.names import parse_name
+from bocajarro_assets.pipeline.wiping import wipe
+from bocajarro_assets.quality.page import render_body, render_page
+from bocajarro_assets.quality.registry import CHECKS, markdown_list
+from bocajarro_assets.store import withheld_names
+from tests.support.archiving import archive_everything, settle
+from tests.support.quality import report_of
+
+DOCS = Path(__file__).resolve().parents[2] / "docs" / "quality.md"
+SCRIPT = "<script>alert(1)</script>"
+
+
+@pytest.fixture
+def database_url():
+    return None
+
+
+@pytest.fixture
+def archived(archive, gazette, site):
+    gazette.edit("2020/001/001", f"Zumaque {SCRIPT}")
+    archive_everything(archive)
+
+
+def test_the_page_repeats_exactly_loads_nothing_and_keeps_text_as_text(
+    archive, archived, cli, tmp_path
+):
+    cli("check", "--html", tmp_path / "first.html")
+    wipe(archive)
+    settle(archive, offline=True)
+    cli("check", "--html", tmp_path / "second.html")
+    html = (tmp_path / "first.html").read_text(encoding="utf-8")
+    assert html == (tmp_path / "second.html").read_text(encoding="utf-8")
+
+    page = Selector(html)
+    assert not page.css("script, link, img, iframe, [src]") and "url(" not in html
+    example = page.css("#no_markup .q-is-warning a")
+    assert example.attrib["href"].endswith("/boc/2020/001/001.html")
+    assert "Zumaque" in html and "&lt;script" in html
+    assert page.css(".q-check::attr(id)").getall() == list(CHECKS)
+    assert [len(page.css(f".q-map rect.q-{state}")) for state in ("complete", "warning")] == [4, 2]
+    assert page.css(".q-charts polyline") and "Gobierno de Canarias" in html
+
+
+def test_the_body_speaks_spanish_and_links_where_it_is_told(archive, archived):
+    body = render_body(report_of(archive), "es", lambda subject: f"/leer/{subject}")
+    assert CHECKS["no_markup"].rule.es in body and CHECKS["no_markup"].rule.en not in body
+    assert 'href="/leer/2020/001/001"' in body and "https://" not in body
+
+
+def test_the_demo_is_marked_and_never_links_to_the_real_site(archive, archived):
+    html = render_page(replace(report_of(archive), invented=True))
+    assert "invented" in html and 'href="https' not in html
+
+
+def test_a_withheld_article_is_counted_and_never_quoted(archive, gazette, archived, cli):
+    cli("dataset", "create", "study")
+    with archive.write() as connection:
+        for name in ("2020/001/001", "2019/001/001"):
+            withheld_names.add(connection, parse_name(name))
+    outputs = [cli("check", *more).out for more in ([], ["--json"], ["--dataset", "study"])]
+    for text in (*outputs, render_page(report_of(archive))):
+        assert "withheld" in text and "2020/001/001" in text
+        assert "Zumaque" not in text and gazette.article("2019/001/001").title[:40] not in text
+
+
+def test_the_docs_list_the_checks_of_the_registry():
+    text = DOCS.read_text(encoding="utf-8")
+    table = re.compile(r"^\| Level \| Check .*\n(?:\|.*\n)+", re.MULTILINE)
+    if os.environ.get("UPDATE_DOCS"):
+        DOCS.write_text(text := table.sub(lambda _: markdown_list() + "\n", text), encoding="utf-8")
+    assert table.search(text)[0].strip() == markdown_list(), "run this test with UPDATE_DOCS=1"
