@@ -109,9 +109,11 @@ class _Articles:
         return Exported(count, withheld(self._connection).count(*period), self._behind)
 
     def rows(self) -> Iterator[Row]:
-        hidden = withheld(self._connection)
-        for window, rows in groupby(self._chosen(), lambda row: str(row["window_key"])):
-            yield from self._with_sources(hidden.shown(self._connection, window, list(rows)))
+        rule = withheld(self._connection).rule
+        for _, bulletin in groupby(self._chosen(), lambda row: row["window_key"]):
+            rows = list(bulletin)
+            hidden = rule.among(self._connection, rows)
+            yield from self._with_sources([row for row in rows if row["id"] not in hidden])
 
     def _chosen(self) -> Iterator[Row]:
         connection, choice = self._connection, self._choice

@@ -67,11 +67,6 @@ class Withheld:
         first, last = first_day or date.min, last_day or date.max
         return sum(first <= day <= last for day in self.days)
 
-    def shown(self, connection: Connection, window: str, rows: Sequence[Row]) -> list[Row]:
-        """Of one bulletin's rows. They are judged too, as a dataset's need not be in `article`."""
-        also = self.rule.judge(connection, window, rows)
-        return [row for row in rows if row["id"] not in self and row["id"] not in also]
-
     def references(self, found: Iterable[Reference]) -> list[Reference]:
         """Without those that withheld articles make. One that leads to them leads nowhere."""
         return [self._unlinked(each) for each in found if each.source_id not in self]
@@ -103,14 +98,7 @@ def withheld_ids(connection: Connection) -> frozenset[str]:
 
 def withheld_in(connection: Connection, rows: Sequence[Row]) -> dict[str, Reason]:
     """For rows of one bulletin, at a cost that does not grow with the archive."""
-    if not rows:
-        return {}
-    rule, window = _rule(connection, withheld_names.names(connection)), rows[0]["window_key"]
-    known = {row["id"]: row for _, own in _bulletins(connection, [window]) for row in own}
-    found = rule.judge(
-        connection, window, list((known | {row["id"]: row for row in rows}).values())
-    )
-    return {row["id"]: found[row["id"]] for row in rows if row["id"] in found}
+    return _rule(connection, withheld_names.names(connection)).among(connection, rows)
 
 
 def _rule(connection: Connection, stored_names: Sequence[str]) -> "Rule":
@@ -143,9 +131,17 @@ class Rule:
         self.starts = tuple(set(self._names).union(*(reach.starts for reach in reaches)))
         """How the keys of the bulletins that it could touch start."""
 
-    def judge(self, connection: Connection, window: str, rows: Sequence[Row]) -> dict[str, Reason]:
-        if not window.startswith(self.starts):
+    def among(self, connection: Connection, rows: Sequence[Row]) -> dict[str, Reason]:
+        """For some rows of one bulletin. A dataset's need not be in `article` any more."""
+        if not rows or not (window := rows[0]["window_key"]).startswith(self.starts):
             return {}
+        stored = [row for _, own in _bulletins(connection, [window]) for row in own]
+        gone = {row["id"] for row in rows} - {row["id"] for row in stored}
+        found = self.judge(connection, window, stored + [row for row in rows if row["id"] in gone])
+        return {row["id"]: found[row["id"]] for row in rows if row["id"] in found}
+
+    def judge(self, connection: Connection, window: str, rows: Sequence[Row]) -> dict[str, Reason]:
+        """`rows` are all of the bulletin's: which one an address means depends on the others."""
         found = dict.fromkeys(self._named(window, rows), Reason.HAND)
         return found | dict.fromkeys(self._forbidden(connection, window, rows), Reason.ROBOTS)
 

@@ -15,6 +15,7 @@ import statistics
 import time
 from collections import Counter
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -82,7 +83,7 @@ def mixed_queries(connection):
     pairs = [
         " ".join(pair)
         for text in texts[:: len(texts) // 50 + 1]
-        for pair in zip(text, text[1:2000], strict=False)
+        for pair in pairwise(text[:2000])
         if all(map(is_long, pair))
     ]
     pick, last_year = random.choice, int(ids[-1][:4])
