@@ -42,7 +42,7 @@ def accept(archive: Archive, check: Check, chosen: Callable[[str], bool], reason
             insert = upsert(connection, acceptance)
             merge = insert.on_conflict_do_update(index_elements=_KEY, set_=decision)
             connection.execute(merge, accepted)
-    _check_again(archive, {row["window_key"] for row in accepted})
+    _check_again(archive, {str(row["window_key"]) for row in accepted})
     return len(accepted)
 
 

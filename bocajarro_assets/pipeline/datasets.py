@@ -107,7 +107,7 @@ def create_dataset(
         key: str(value) for key, value in (asdict(chosen) | {"limit": limit}).items() if value
     }
     row: Row = {"name": name, "created_at": now(), "articles": 0, "with_text": 0}
-    with archive.write() as connection:
+    with archive.lock("datasets"), archive.read() as connection:
         if connection.scalar(select(dataset.c.name).where(dataset.c.name == name)):
             raise UsageError(f"The dataset {name!r} exists. Remove it, or choose another name.")
         if parent is None:
@@ -119,18 +119,28 @@ def create_dataset(
             row |= {"filters": [*whole.filters, filters], "parser": whole.parser}
             row |= {"issuers": whole.issuers, "parent": whole.name}
             bulletins = _from_dataset(archive, connection, whole.name, chosen, limit)
-        for key, members, held in bulletins:
-            row["articles"] += len(members)
-            row["with_text"] += sum(member.has_text for member in members.values())
-            frozen = {"dataset": name, "window_key": key, "members": members, "pages": held}
-            connection.execute(dataset_bulletin.insert(), frozen)
-        if not row["articles"]:
-            raise UsageError("No article fits those filters, so no dataset was made.")
-        connection.execute(dataset.insert(), row)
+        _store(archive, row, bulletins)
     return name
 
 
 _Frozen = Iterator[tuple[str, dict[str, Member], dict[str, list[str]]]]
+
+
+def _store(archive: Archive, row: Row, bulletins: _Frozen) -> None:
+    """In short transactions, so that a sync can go on. The dataset's own row, last, makes it."""
+    unfinished = dataset_bulletin.c.dataset.not_in(select(dataset.c.name))
+    with archive.write() as connection:
+        connection.execute(dataset_bulletin.delete().where(unfinished))
+    for key, members, held in bulletins:
+        row["articles"] += len(members)
+        row["with_text"] += sum(member.has_text for member in members.values())
+        frozen = {"dataset": row["name"], "window_key": key, "members": members, "pages": held}
+        with archive.write() as connection:
+            connection.execute(dataset_bulletin.insert(), frozen)
+    if not row["articles"]:
+        raise UsageError("No article fits those filters, so no dataset was made.")
+    with archive.write() as connection:
+        connection.execute(dataset.insert(), row)
 
 
 def _from_archive(connection: Connection, chosen: ArticleFilter, limit: int | None) -> _Frozen:

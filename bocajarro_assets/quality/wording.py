@@ -24,7 +24,7 @@ WORDS = {
         "Boletines y años con comprobaciones desfasadas o sin ejecutar: {0}.",
     ),
     "bulletins": Words("bulletins known", "boletines conocidos"),
-    "articles": Words("of {0} known articles in hand", "de {0} artículos conocidos, guardados"),
+    "articles": Words("articles in hand, of {0} known", "artículos guardados, de {0} conocidos"),
     "errors": Words("errors", "errores"),
     "warnings": Words("warnings", "avisos"),
     "severities": Words(
@@ -71,6 +71,7 @@ WORDS = {
     "error": Words("error", "error"),
     "crashed": Words("crashed", "abortada"),
     "n/a": Words("not applicable", "no aplicable"),
+    "on failure": Words("on failure: {0}", "si falla: {0}"),
     "figures": Words("{0} of {1} passed", "{0} de {1} correctos"),
     "more": Words("and {0} more", "y {0} más"),
     "withheld": Words("details withheld", "detalles retirados"),

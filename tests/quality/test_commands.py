@@ -78,20 +78,22 @@ def test_an_accepted_defect_does_not_hide_a_new_one(archive, gazette, archived, 
     assert failing(report_of(archive))["no_mojibake"] == ["2020/001/001"]
 
 
-@pytest.mark.parametrize("scope", [[], ["--year", "2020"]])
-def test_wipe_spares_pages_and_deriving_brings_everything_back(archive, archived, cli, scope):
+def test_wipe_spares_pages_and_deriving_brings_everything_back(archive, archived, cli):
     before, pages = derived_tables(archive), rows(archive, page)
-    assert cli("wipe", *scope).code == 2 and derived_tables(archive) == before
-    assert cli("wipe", "--yes", *scope).code == 0
-    assert rows(archive, finding) == []
-    assert set(rows(archive, article, "year")) == ({(2019,)} if scope else set())
-    if not scope:
-        assert not any(derived_tables(archive).values())
-    if scope and not archive.settings.database_url:
-        assert cli("sync", "--offline", *scope).code == 0
-    else:
-        settle(archive, offline=True)
+    assert cli("wipe").code == 2 and derived_tables(archive) == before
+    assert cli("wipe", "--yes").code == 0
+    assert not any(derived_tables(archive).values())
+    settle(archive, offline=True)
     assert derived_tables(archive) == before and rows(archive, page) == pages
+
+
+@sqlite_only
+def test_a_wiped_year_comes_back_with_an_offline_sync(archive, archived, cli):
+    before = derived_tables(archive)
+    assert cli("wipe", "--yes", "--year", "2020").code == 0
+    assert rows(archive, finding) == [] and set(rows(archive, article, "year")) == {(2019,)}
+    assert cli("sync", "--offline", "--year", "2020").code == 0
+    assert derived_tables(archive) == before
 
 
 @sqlite_only

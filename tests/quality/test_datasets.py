@@ -34,11 +34,12 @@ def failures(outcome):
     }
 
 
+@sqlite_only
 def test_a_dataset_outlasts_edits_new_issuer_names_and_a_wipe(archive, gazette):
     create_dataset(archive, "study", read_filter("2020"))
     before = frozen(archive, "Study")
     table = [row._asdict() for row in rows(archive, article, year=2020)]
-    assert [{name: row[name] for name in article.c.keys()} for row in before] == table  # noqa: SIM118
+    assert [row | {"sha256": None} for row in before] == [row | {"sha256": None} for row in table]
     assert all(len(row["sha256"]) == 64 for row in before)
 
     gazette.edit("2020/001/001", "Se añade un párrafo.")

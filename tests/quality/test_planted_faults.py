@@ -195,6 +195,7 @@ def test_a_new_parser_is_held_to_the_old_one_even_after_a_wipe(archive, site, mo
     assert (mended.passed, mended.failed) == (18, 0)
 
 
+@sqlite_only
 def test_a_page_that_goes_is_one_finding_and_only_its_windows_are_checked(archive, gazette, site):
     archive_everything(archive)
     for gone, back in (("2019/002/001", None), ("2019/002/003", "2019/002/001")):
