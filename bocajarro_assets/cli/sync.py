@@ -62,6 +62,7 @@ def import_(
     from bocajarro_assets.pipeline.importing import ImportReport
     from bocajarro_assets.pipeline.saved_files import import_saved
     from bocajarro_assets.pipeline.warc import import_warc, is_warc
+    from bocajarro_assets.search.feeds import refresh_feeds
 
     report = ImportReport()
     with open_archive() as archive:
@@ -71,6 +72,7 @@ def import_(
             )
         for path in paths:
             report.include((import_warc if is_warc(path) else import_saved)(archive, path))
+        refresh_feeds(archive)  # A robots.txt or withheld names may have come in.
         summary = syncing.run_sync(archive, Selection(offline=True))
     summary.failed = [last for last in summary.failed if last.window_key in report.windows]
     if as_json:

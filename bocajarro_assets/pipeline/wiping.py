@@ -35,8 +35,6 @@ def wipe(archive: Archive, years: Collection[str] = ()) -> dict[str, int]:
         for key in keys:
             with archive.lock(lock_name(step, key)), archive.write() as connection:
                 clear_window(connection, step, key, "wiped")
-        if step.discard:
-            step.discard(archive)
     for step in windows:
         if step.discard:
             step.discard(archive)
