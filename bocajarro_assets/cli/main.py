@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors into messages and exit codes."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -33,6 +34,8 @@ def bocajarro(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # A plan makes a hundred thousand small tuples, and by default each 700 start a collection.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -45,4 +48,9 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(1)
     except OSError as error:
         tell(f"Error: {error}")
+        sys.exit(1)
+    except Exception as error:
+        if not isinstance(error.__cause__, DBAPIError):  # How Dagster's storage gives up.
+            raise
+        tell(f"Error: the database failed: {str(error.__cause__.orig).strip()}")
         sys.exit(1)
