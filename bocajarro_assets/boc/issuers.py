@@ -27,9 +27,8 @@ class Rule(NamedTuple):
     last_day: date
 
 
-class Issuers:
-    def __init__(self, rules: list[Rule]) -> None:
-        self.rules = rules
+class Issuers(NamedTuple):
+    rules: list[Rule]
 
     def names_on(self, day: date) -> dict[str, str]:
         """Look an issuer up by its `spelling_key`."""

@@ -36,12 +36,12 @@ def plan(years: Years = None, bulletins: Bulletins = None, as_json: Json = False
         else:
             if edited is not None:
                 planner.facts.references[graph.ISSUERS_TOML.name] = parse_issuers(edited)
-        calendar = planner.facts.calendar
+        calendar, everything = planner.facts.calendar, not scope
         steps = {
             step.name: {
-                key: planner.verdict(step, key)
-                for key in planner.windows(step)
-                if scope.holds(step.grain, key, calendar)
+                key: verdict
+                for key, verdict in planner.verdicts(step).items()
+                if everything or scope.holds(step.grain, key, calendar)
             }
             for step in graph.STEPS
         }

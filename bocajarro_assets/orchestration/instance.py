@@ -1,6 +1,6 @@
 """Keeping Dagster's storage in step with the archive, which is the source of truth."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import dagster as dg
 
@@ -56,9 +56,8 @@ def register_windows(instance: dg.DagsterInstance, planner: Planner) -> None:
 
 def restore_materializations(
     instance: dg.DagsterInstance, archive: Archive, planner: Planner
-) -> int:
-    """Report what the ledger holds and Dagster never heard of, or has lost."""
-    restored = 0
+) -> Iterator[Result]:
+    """Report, one by one, what the ledger holds and Dagster never heard of, or has lost."""
     lost: dict[str, set[str]] = {}
     for step in planner.steps.values():
         heads = planner.facts.heads[step.name]
@@ -79,8 +78,7 @@ def restore_materializations(
                     instance.report_runless_asset_event(event)
                 if check := check_evaluation(result):
                     instance.report_runless_asset_event(check)
-                restored += 1
-    return restored
+                yield result
 
 
 def _materialized(instance: dg.DagsterInstance, asset: str, grain: Grain) -> set[str]:

@@ -14,9 +14,10 @@ from bocajarro_assets.orchestration import runs
 from bocajarro_assets.orchestration.events import materialization
 from bocajarro_assets.orchestration.instance import register_windows
 from bocajarro_assets.orchestration.launching import Launch, ranges
+from bocajarro_assets.orchestration.recovering import report_what_dead_runs_did
 from bocajarro_assets.orchestration.runs import Lane
 from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.agenda import Agenda, agenda, plan, polls
+from bocajarro_assets.pipeline.agenda import Agenda, agenda, circumstances, next_retry, plan, polls
 from bocajarro_assets.pipeline.attempts import FAILURE_PAUSES, Options, Result
 from bocajarro_assets.pipeline.planner import Planner
 from bocajarro_assets.pipeline.runner import Runner
@@ -32,6 +33,9 @@ RUNS_PER_LANE = 5
 REPORTS_EVERY_SECONDS = 300
 """While bulletins are arriving, reports would otherwise be rebuilt without a break."""
 _POLL_DEADLINE_SECONDS = 45  # Dagster gives a tick 60.
+_LONGEST_IDLE = timedelta(minutes=5)
+"""With nothing due, planning is skipped until something changes, but never for longer."""
+_UP_TO_DATE = "Everything is up to date."
 _CRAWL_CHAINS = ("archive", "years", "bulletins")
 
 
@@ -81,14 +85,20 @@ def catch_up_sensor(jobs: Sequence[dg.JobDefinition]) -> dg.SensorDefinition:
             except UsageError as mistake:
                 context.log.error(str(mistake))
             runs.fail_dead_runs(context.instance, archive)
+            report_what_dead_runs_did(context.instance, archive)
+            seen = circumstances(archive)
+            idle_while, _, idle_until = (context.cursor or "").partition(" ")
+            if idle_while == seen and time.time() < float(idle_until):
+                return dg.SensorResult(skip_reason=_UP_TO_DATE, cursor=context.cursor)
             planner = plan(archive)
             register_windows(context.instance, planner)
             dispatcher = _Dispatcher(context.instance, archive, planner)
             requests = list(dispatcher.requests())
-        skip_reason = (
-            None if requests else " ".join(dispatcher.holds) or "Everything is up to date."
-        )
-        return dg.SensorResult(requests, skip_reason)
+        if requests or dispatcher.holds:
+            skip_reason = None if requests else " ".join(dispatcher.holds)
+            return dg.SensorResult(requests, skip_reason, cursor="busy")
+        until = min(filter(None, [next_retry(planner), now() + _LONGEST_IDLE]))
+        return dg.SensorResult(skip_reason=_UP_TO_DATE, cursor=f"{seen} {until.timestamp()}")
 
     return catch_up
 

@@ -1,7 +1,7 @@
 """What there is to do: which steps to take each window through, and what that will cost."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import NamedTuple
 
 from bocajarro_assets.boc.addresses import WHOLE
@@ -11,7 +11,7 @@ from bocajarro_assets.pipeline.asking import newest_year
 from bocajarro_assets.pipeline.contracts import RawStep, Step
 from bocajarro_assets.pipeline.facts import load_facts
 from bocajarro_assets.pipeline.planner import Planner
-from bocajarro_assets.store import requests
+from bocajarro_assets.store import ledger, requests
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 
@@ -21,10 +21,29 @@ Agenda = dict[str, tuple[Step, ...]]
 """The steps of one chain to run, by window."""
 
 
-def plan(archive: Archive, *, impatient: bool = False) -> Planner:
+def plan(
+    archive: Archive, steps: Sequence[Step] = graph.STEPS, *, impatient: bool = False
+) -> Planner:
+    """`steps` must include all that they read."""
     with archive.read() as connection:
-        facts = load_facts(archive, connection, graph.STEPS)
-    return Planner(graph.STEPS, facts, impatient=impatient)
+        facts = load_facts(archive, connection, steps)
+    return Planner(steps, facts, impatient=impatient)
+
+
+def circumstances(archive: Archive) -> str:
+    """A cheap digest of all that a plan depends on, but for the clock."""
+    references = {each.name: each for step in graph.STEPS for each in step.references}
+    with archive.read() as connection:
+        loaded = [each.load(archive, connection) for each in references.values()]
+        changes = ledger.last_id(connection), requests.count(connection)
+    return ledger.fingerprint([changes, loaded, [step.code_version for step in graph.STEPS]])
+
+
+def next_retry(planner: Planner) -> datetime | None:
+    """When the clock alone next makes a window due."""
+    facts = planner.facts
+    times = (last.due_at for heads in facts.heads.values() for last in heads.values())
+    return min((moment for moment in times if moment and moment > facts.now), default=None)
 
 
 def agenda(planner: Planner, chain: Sequence[Step], *, offline: bool = False) -> Agenda:

@@ -1,6 +1,6 @@
 """Reading what the planner needs, for the whole archive or for one window."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from sqlalchemy import Connection, bindparam, select
@@ -75,12 +75,12 @@ def _dates(
 def _load(
     archive: Archive,
     connection: Connection,
-    steps: Iterable[Step],
+    steps: Sequence[Step],
     first: str,
     last: str,
     dates: dict[str, date | None],
 ) -> Facts:
-    heads = ledger.heads(connection, first, last)
+    heads = ledger.heads(connection, first, last, None if first else [step.name for step in steps])
     references: dict[str, Reference] = {}
     for step in steps:
         if step.grain is Grain.BULLETIN:

@@ -33,7 +33,7 @@ def forecast(archive: Archive, planner: Planner, scope: Scope) -> Forecast:
         work |= {
             (step, key)
             for step in chain
-            for key, verdict in planner.verdicts(step)
+            for key, verdict in planner.verdicts(step).items()
             if verdict.expected
         }
     calendar = planner.facts.calendar

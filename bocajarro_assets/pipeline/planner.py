@@ -1,6 +1,6 @@
 """The planner: a pure function from declarations and the ledger to each window's state."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -56,19 +56,22 @@ class Planner:
         self.facts = facts
         self._impatient = impatient
         self._verdicts: dict[str, dict[str, Verdict]] = {name: {} for name in self.steps}
+        self._complete: dict[str, dict[str, Verdict]] = {}
 
     def windows(self, step: Step) -> list[str]:
-        known = (
-            step.windows(self.facts) if step.windows else self.facts.calendar.windows(step.grain)
-        )
+        facts = self.facts
+        known = list(step.windows(facts) if step.windows else facts.calendar.windows(step.grain))
         # A window that has run stays one, so that its rows can be withdrawn.
-        return sorted({*known, *self.facts.heads[step.name]})
+        return sorted([*known, *facts.heads[step.name].keys() - known])
 
-    def verdicts(self, step: Step) -> Iterator[tuple[str, Verdict]]:
-        return ((key, self.verdict(step, key)) for key in self.windows(step))
+    def verdicts(self, step: Step) -> Mapping[str, Verdict]:
+        """For each of the step's windows, in order."""
+        if step.name not in self._complete:
+            self._complete[step.name] = {key: self.verdict(step, key) for key in self.windows(step)}
+        return self._complete[step.name]
 
     def due(self, step: Step) -> list[str]:
-        return [key for key, verdict in self.verdicts(step) if verdict.due]
+        return [key for key, verdict in self.verdicts(step).items() if verdict.due]
 
     def verdict(self, step: Step, key: str) -> Verdict:
         known = self._verdicts[step.name]
@@ -79,6 +82,7 @@ class Planner:
     def note(self, attempt: Attempt) -> None:
         """Take in an attempt made since the facts were read."""
         self.facts.heads[attempt.step][attempt.window_key] = attempt
+        self._complete.clear()
         for verdicts in self._verdicts.values():
             verdicts.clear()
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from bocajarro_assets.store.archive import upsert
 from bocajarro_assets.store.columns import now
@@ -111,9 +111,14 @@ def heads(
 ) -> Heads:
     query = _HEADS if steps is None else _HEADS.where(ledger_head.c.step.in_(steps))
     found: Heads = defaultdict(dict)
-    for row in connection.execute(query, {"first": first, "last": last}):
+    for row in connection.execute(query, {"first": first, "last": last}).all():
         found[row[0]][row[1]] = Attempt._make(row)
     return found
+
+
+def last_id(connection: Connection) -> int:
+    """Grows with every attempt, so whatever is read from the ledger can be cached by it."""
+    return connection.scalar(select(func.max(ledger.c.id))) or 0
 
 
 def head(connection: Connection, step: str, window: str) -> Attempt | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from bocajarro_assets.store.archive import upsert
 from bocajarro_assets.store.columns import now
@@ -52,6 +52,10 @@ _OVERLAPPING = select(request.c.step, request.c.first_key, request.c.last_key).w
 def load(connection: Connection, first: str = "", last: str = LAST_KEY) -> Requests:
     rows = connection.execute(_OVERLAPPING, {"first": first, "last": last})
     return Requests(map(Request._make, rows))
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(request)).scalar_one()
 
 
 def of_step(connection: Connection, step: str) -> list[Request]:
