@@ -24,7 +24,8 @@ from bocajarro_assets.store.alerts import Alert, alert_match, saved_alerts
 from bocajarro_assets.store.ledger import Attempt, fingerprint
 from bocajarro_assets.store.targets import WindowRows
 
-_DOCUMENTS = ("search/analysis.py", "search/documents.py", "boc/markdown.py")
+_STEPS = "pipeline/steps/search.py"
+_DOCUMENTS = (_STEPS, "search/analysis.py", "search/documents.py", "boc/markdown.py")
 _tantivy_version = cache(lambda: version("tantivy"))
 
 
@@ -114,7 +115,7 @@ FEEDS = DerivedStep(
     windows=lambda facts: [WHOLE] if facts.references.get(ALERTS.name) else [],
     derive=Lazy("pipeline.steps.search:feeds"),
     discard=write_feeds,
-    sources=("search/feeds.py", "store/withholding.py", "store/robots_reach.py"),
+    sources=(_STEPS, "search/feeds.py", "store/withholding.py", "store/robots_reach.py"),
 )
 
 STEPS: tuple[Step, ...] = (SEARCH_INDEX, ALERT_MATCHES, FEEDS)
