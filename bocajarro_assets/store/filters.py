@@ -15,7 +15,8 @@ from bocajarro_assets.boc.sections import SECTIONS, section_name
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.tables import article
 
-_PERIOD = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", re.ASCII)
+_YEAR_FIRST = re.compile(r"(?P<y>\d{4})(?:[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?)?", re.ASCII)
+_DAY_FIRST = re.compile(r"(?:(?P<d>\d\d?)[-/.])?(?P<m>\d\d?)[-/.](?P<y>\d{4})", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -83,15 +84,15 @@ def read_filter(
 
 
 def _read_period(text: str) -> tuple[date, date]:
-    """The first and last day of a year, a month or a day."""
-    if found := _PERIOD.fullmatch(text):
-        year, month, day = found.groups()
+    """The first and last day of a year, a month or a day. Spain puts no month before its day."""
+    if found := _YEAR_FIRST.fullmatch(text) or _DAY_FIRST.fullmatch(text):
+        year, month, day = found.group("y", "m", "d")
         with suppress(ValueError):
             first = date(int(year), int(month or 1), int(day or 1))
             last_month = int(month or 12)
             days = calendar.monthrange(first.year, last_month)[1]
             return first, date(first.year, last_month, int(day or days))
-    raise UsageError(f"{text!r} is not a date. Write 2024-04-18, 2024-04 or 2024.")
+    raise UsageError(f"{text!r} is not a date. Write 2024-04-18, 18/04/2024, 2024-04 or 2024.")
 
 
 def _one_of(names: tuple[str, ...], typed: str, what: str) -> str:

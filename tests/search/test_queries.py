@@ -149,6 +149,7 @@ def test_filters_and_counts_agree_with_the_tables(archive, search):
     "typed",
     [
         {"first": "2019-02-30"},
+        {"first": "12/31/2020"},
         {"first": "2020", "last": "2019"},
         {"section": "x"},
         {"kind": "real"},
@@ -157,6 +158,14 @@ def test_filters_and_counts_agree_with_the_tables(archive, search):
 def test_a_wrong_filter_is_refused(typed):
     with pytest.raises(UsageError):
         read_filter(**typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "iso"),
+    [("31/12/2020", "2020-12-31"), ("3.4.2020", "2020-04-03"), ("2-2020", "2020-02")],
+)
+def test_a_date_can_be_written_day_first(typed, iso):
+    assert read_filter(typed, typed) == read_filter(iso, iso)
 
 
 @pytest.mark.parametrize("order", Order)
