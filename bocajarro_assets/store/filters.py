@@ -15,6 +15,8 @@ from bocajarro_assets.boc.sections import SECTIONS, section_name
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.tables import article
 
+KNOWN_SECTIONS = (*SECTIONS, "Asuntos de personal", "Resoluciones")
+"""With the two that the gazette had at first."""
 _YEAR_FIRST = re.compile(r"(?P<y>\d{4})(?:[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?)?", re.ASCII)
 _DAY_FIRST = re.compile(r"(?:(?P<d>\d\d?)[-/.])?(?P<m>\d\d?)[-/.](?P<y>\d{4})", re.ASCII)
 
@@ -77,7 +79,7 @@ def read_filter(
     return ArticleFilter(
         first_day,
         last_day,
-        _one_of(SECTIONS, section_name(section), "section") if section else None,
+        _read_section(section) if section else None,
         issuer or None,
         _one_of(KINDS, kind, "kind") if kind else None,
     )
@@ -93,6 +95,12 @@ def _read_period(text: str) -> tuple[date, date]:
             days = calendar.monthrange(first.year, last_month)[1]
             return first, date(first.year, last_month, int(day or days))
     raise UsageError(f"{text!r} is not a date. Write 2024-04-18, 18/04/2024, 2024-04 or 2024.")
+
+
+def _read_section(typed: str) -> str:
+    """An early section takes its whole name, so that "personal" still means today's."""
+    name = section_name(typed)
+    return name if name in KNOWN_SECTIONS else _one_of(SECTIONS, name, "section")
 
 
 def _one_of(names: tuple[str, ...], typed: str, what: str) -> str:

@@ -168,6 +168,12 @@ def test_a_date_can_be_written_day_first(typed, iso):
     assert read_filter(typed, typed) == read_filter(iso, iso)
 
 
+def test_the_sections_of_the_first_years_can_be_chosen():
+    typed = ("RESOLUCIONES", "asuntos de personal", "personal")
+    chosen = [read_filter(section=each).section for each in typed]
+    assert chosen == ["Resoluciones", "Asuntos de personal", "Autoridades y personal"]
+
+
 @pytest.mark.parametrize("order", Order)
 def test_pages_hold_every_match_once(search, order):
     page = partial(search, "de", order=order)

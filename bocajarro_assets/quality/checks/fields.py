@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable
 
-from bocajarro_assets.boc.sections import SECTIONS
 from bocajarro_assets.boc.spanish import WEEKDAYS, fold
 from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
 from bocajarro_assets.quality.evidence import BulletinEvidence
+from bocajarro_assets.store.filters import KNOWN_SECTIONS
 from bocajarro_assets.store.targets import Row
 
 CHECKS = Checks()
 FIRST_YEAR_WITH_SECTIONS = 1982
 FIRST_YEAR_WITH_CVE = 2010
-KNOWN_SECTIONS = (*SECTIONS, "Asuntos de personal", "Resoluciones")
 _SHOWN = 60
 _CONTEXT = 25
 # UTF-8 read as Latin-1 or Windows-1252: the Spanish letters, signs and quotation marks.
