@@ -37,7 +37,7 @@ from bocajarro_assets.store.datasets import (
 )
 from bocajarro_assets.store.filters import read_filter
 from bocajarro_assets.store.targets import Row
-from bocajarro_assets.store.withholding import withheld_ids
+from bocajarro_assets.store.withholding import withheld_in
 
 
 def dataset_report(
@@ -49,13 +49,14 @@ def dataset_report(
     examples: int = EXAMPLES,
 ) -> Report:
     """Its time level sets the frozen pages beside those that the archive holds today."""
-    found, withheld = find_dataset(connection, name), withheld_ids(connection)
-    summary = Summary(checks, withheld, examples)
+    found, summary = find_dataset(connection, name), Summary(checks, (), examples)
     cells, hidden = [], 0
     for year, keys in groupby(dataset_windows(connection, found.name), lambda key: key[:4]):
         articles = []
         for frozen in filter(None, (thaw(archive, connection, found, key) for key in keys)):
             key, members = frozen.key, frozen.members
+            withheld = _withheld(connection, frozen)
+            summary.withhold(withheld)
             evidence = _evidence(connection, frozen)
             runs = run_checks(evidence, _beside_the_archive(archive, connection, found, frozen))
             summary.add_runs(key, runs, accepted_in(connection, key))
@@ -88,13 +89,14 @@ def compare_datasets(
 ) -> tuple[Report, dict[str, int]]:
     """The time checks, and how many articles are in both or in only one."""
     first, second = find_dataset(connection, earlier), find_dataset(connection, later)
-    summary = Summary(BY_EVIDENCE[History], withheld_ids(connection), examples)
+    summary = Summary(BY_EVIDENCE[History], (), examples)
     would_take = _selection(connection, second)
     shared = Counter[str]()
     for key in dataset_windows(connection, first.name):
         before, after = (thaw(archive, connection, each, key) for each in (first, second))
         assert before
         after = after or FrozenBulletin(key, {}, {}, {})
+        summary.withhold(_withheld(connection, before) | _withheld(connection, after))
         history = _changes(before, after, would_take)
         both = sorted(before.members.keys() & after.members.keys())
         if pages.digests(before.versions) == pages.digests(after.versions):
@@ -111,6 +113,11 @@ def compare_datasets(
     }
     report = finish_report(archive, connection, summary)
     return replace(report, datasets=[first.name, second.name]), overlap
+
+
+def _withheld(connection: Connection, frozen: FrozenBulletin) -> set[str]:
+    """Judged on the frozen rows, which a wipe may have taken out of `article`."""
+    return set(withheld_in(connection, list(frozen.rows.values())))
 
 
 def _evidence(connection: Connection, frozen: FrozenBulletin) -> BulletinEvidence:

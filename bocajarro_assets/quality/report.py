@@ -144,9 +144,13 @@ class Summary:
         self.checks = {check.name: CheckReport(check) for check in checks}
         self.worst: dict[str, str] = {}
         """The worst severity among each bulletin's failures, leaving out accepted ones."""
-        # A page's defect or an article's twin can quote a withheld article under another subject.
-        self._guarded = {bulletin_of(identifier) for identifier in withheld}
+        self._guarded: set[str | None] = set()
         self._examples = examples
+        self.withhold(withheld)
+
+    def withhold(self, identifiers: Iterable[str]) -> None:
+        """Guards whole bulletins: a page's defect can quote an article under another subject."""
+        self._guarded.update(map(bulletin_of, identifiers))
 
     def add_runs(
         self, window: str, runs: Sequence[CheckRun], accepted: Mapping[Defect, str]

@@ -184,6 +184,22 @@ def test_a_dataset_withholds_an_article_that_the_tables_no_longer_hold(archive, 
 
 
 @on_sqlite
+def test_reports_on_datasets_quote_nothing_withheld_after_a_wipe(archive, gazette, cli):
+    archive_everything(archive)
+    create_dataset(archive, "before", ArticleFilter())
+    gazette.edit(PRIVATE, "Tabaibal.")
+    settle(archive, refresh=True)
+    create_dataset(archive, "after", ArticleFilter())
+    reports = ("check", "--dataset", "before"), ("dataset", "compare", "before", "after")
+    assert all(" became " in cli(*each).out for each in reports)
+    cli("withhold", PRIVATE)
+    wipe(archive, ["2009"])
+    for arguments in reports:
+        printed = cli(*arguments).out
+        assert f"{PRIVATE} withheld" in printed and " became " not in printed
+
+
+@on_sqlite
 @pytest.mark.parametrize("gazette", [Gazette([2019], 4, 6)])
 def test_references_neither_come_from_nor_lead_to_a_withheld_article(archive, gazette, cli):
     archive_everything(archive)
