@@ -66,7 +66,8 @@ def export(
     elif not streamed:
         say(f"Exported {counted(done.articles, 'article')} to {output}.")
     if done.withheld:
-        tell(f"Withheld in this period, and not exported: {counted(done.withheld, 'article')}.")
+        where = "period" if dataset is None else "dataset"
+        tell(f"Withheld in this {where}, and not exported: {counted(done.withheld, 'article')}.")
     tell_if_behind(done.bulletins_behind)
 
 

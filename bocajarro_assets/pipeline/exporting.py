@@ -54,7 +54,7 @@ class Choice:
 class Exported:
     articles: int
     withheld: int
-    """In the period, whether or not they would have been chosen."""
+    """In the dataset, or else in the period, whether or not they would have been chosen."""
     bulletins_behind: int
     """Bulletins that the search index has yet to take in, if it chose the articles."""
 
@@ -97,6 +97,7 @@ class _Articles:
         self._archive, self._connection, self._choice = archive, connection, choice
         self._ids: frozenset[str] | None = None
         self._behind = 0
+        self._left_out: set[str] = set()
         if choice.query is not None:
             from bocajarro_assets.search.searcher import Searcher
 
@@ -105,6 +106,8 @@ class _Articles:
             self._behind = searcher.search(connection, choice.query, limit=0).bulletins_behind
 
     def report(self, count: int) -> Exported:
+        if self._choice.dataset is not None:
+            return Exported(count, len(self._left_out), 0)
         period = self._choice.filter.first_day, self._choice.filter.last_day
         return Exported(count, withheld(self._connection).count(*period), self._behind)
 
@@ -113,6 +116,7 @@ class _Articles:
         for _, bulletin in groupby(self._chosen(), lambda row: row["window_key"]):
             rows = list(bulletin)
             hidden = rule.among(self._connection, rows)
+            self._left_out.update(hidden)
             yield from self._with_sources([row for row in rows if row["id"] not in hidden])
 
     def _chosen(self) -> Iterator[Row]:

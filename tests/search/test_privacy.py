@@ -177,8 +177,9 @@ def test_a_dataset_withholds_an_article_that_the_tables_no_longer_hold(archive, 
     create_dataset(archive, "frozen", ArticleFilter())
     store_robots(archive, gazette, f"/boc/{PRIVATE}.html")
     wipe(archive, ["2009"])
-    lines = cli("export", "--dataset", "frozen", "--format", "jsonl", "-o", "-").out.splitlines()
-    ids = [json.loads(line)["id"] for line in lines]
+    exported = cli("export", "--dataset", "frozen", "--format", "jsonl", "-o", "-")
+    assert "this dataset, and not exported: 1 article" in exported.err
+    ids = [json.loads(line)["id"] for line in exported.out.splitlines()]
     assert ("2009/002/001" in ids, PRIVATE in ids) == (True, False)
     assert cli("search", SECRET, "--json").json["total"] == 0
 
