@@ -21,6 +21,14 @@ from bocajarro_assets.store.ledger import Outcome
 from bocajarro_assets.store.ledger_mark import ledger_mark
 from bocajarro_assets.store.withholding import withheld
 
+_TELL_WHAT_IS_HELD = (
+    graph.BULLETIN_LINKS,
+    graph.BULLETIN_PAGE,
+    graph.ARTICLE_LINKS,
+    graph.ARTICLE_PAGES,
+    graph.ARTICLES,
+)
+
 
 @dataclass(frozen=True)
 class Coverage:
@@ -103,7 +111,7 @@ class ArchiveSearch:
             return self._holdings
 
     def _read_holdings(self, connection: Connection, mark: int) -> _Holdings:
-        facts = load_facts(self._archive, connection, [graph.ARTICLES])
+        facts = load_facts(self._archive, connection, _TELL_WHAT_IS_HELD)
         derived, listings = facts.heads[graph.ARTICLES.name], facts.heads[graph.BULLETIN_LINKS.name]
         bulletins = []
         for key, day in facts.calendar.dates.items():
