@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from sqlalchemy import Connection
 
-from bocajarro_assets.cli.filters import Issuer, Kind, Section
+from bocajarro_assets.cli.filters import TAKES_WORDS, Issuer, Kind, Section, read_query
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import print_json, print_table, say
 from bocajarro_assets.search.feeds import feed_entries, feed_path
@@ -18,9 +18,12 @@ alert_app = typer.Typer(no_args_is_help=True, help="Saved searches, published as
 app.add_typer(alert_app, name="alert")
 
 
-@alert_app.command()
+@alert_app.command(context_settings=TAKES_WORDS)
 def add(
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="As for `search`.")] = "",
+    context: typer.Context,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="QUERY", help="As for `search`.")
+    ] = None,
     name: Annotated[
         str | None, typer.Option(help="The feed's name. By default, the query's words.")
     ] = None,
@@ -36,7 +39,7 @@ def add(
     """Watch new bulletins for a search. Each sync adds what it finds to the alert's feed."""
     from bocajarro_assets.pipeline.alerting import add_alert
 
-    chosen = read_filter(first, None, section, issuer, kind)
+    query, chosen = read_query(context, words), read_filter(first, None, section, issuer, kind)
     with open_archive() as archive:
         saved = add_alert(archive, query, chosen, name)
         with archive.read() as connection:

@@ -1,8 +1,16 @@
 """The options that choose articles. `store.filters.read_filter` takes them in this order."""
 
+from difflib import get_close_matches
 from typing import Annotated
 
 import typer
+
+from bocajarro_assets.cli.output import tell
+from bocajarro_assets.errors import UsageError
+
+TAKES_WORDS = {"ignore_unknown_options": True}
+"""A command's context settings, so that -word excludes a word as it does inside quotes."""
+_LIKE_AN_OPTION = 0.8
 
 From = Annotated[
     str | None,
@@ -22,3 +30,14 @@ Issuer = Annotated[
 Kind = Annotated[
     str | None, typer.Option("--kind", metavar="KIND", help='A kind of act, such as "decreto".')
 ]
+
+
+def read_query(context: typer.Context, words: list[str] | None) -> str:
+    """Only a misspelt option is refused: searching for it would quietly drop a filter."""
+    options = [name for each in context.command.params for name in each.opts if name[:2] == "--"]
+    for word in words or ():
+        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
+            if meant := get_close_matches(word.partition("=")[0], options, 1, _LIKE_AN_OPTION):
+                raise UsageError(f"No such option: {word}. Did you mean {meant[0]}?")
+            tell(f"{word} is not an option, so it was read as a word to exclude.")
+    return " ".join(words or ())

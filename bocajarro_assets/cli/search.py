@@ -1,7 +1,6 @@
 """`search`, and the commands that take its results elsewhere."""
 
 import sys
-from difflib import get_close_matches
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,10 +8,9 @@ import typer
 from rich.text import Text
 
 from bocajarro_assets.cli import alerts, export, withhold
-from bocajarro_assets.cli.filters import From, Issuer, Kind, Section, To
+from bocajarro_assets.cli.filters import TAKES_WORDS, From, Issuer, Kind, Section, To, read_query
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import console, counted, print_json, printable, say, tell
-from bocajarro_assets.errors import UsageError
 from bocajarro_assets.search.results import Excerpt, Order
 from bocajarro_assets.store.filters import read_filter
 
@@ -26,8 +24,7 @@ for commands in (export, alerts, withhold):
 _LARGEST_COUNTS = 5
 
 
-# So that -word excludes a word, as it does inside quotes.
-@app.command(context_settings={"ignore_unknown_options": True})
+@app.command(context_settings=TAKES_WORDS)
 def search(
     context: typer.Context,
     words: Annotated[
@@ -51,15 +48,11 @@ def search(
     """Find articles, whatever their case and accents, and say how much was there to search."""
     from bocajarro_assets.pipeline.searching import ArchiveSearch
 
-    options = [name for each in context.command.params for name in each.opts]
-    for word in words or ():
-        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
-            meant = get_close_matches(word.partition("=")[0], options, 1, 0)[0]
-            raise UsageError(f"No such option: {word}. Did you mean {meant}?")
+    query = read_query(context, words)
     chosen, offset = read_filter(first, last, section, issuer, kind), (page - 1) * limit
     with open_archive() as archive:
         answer = ArchiveSearch(archive).search(
-            " ".join(words or ()), chosen, order=order, offset=offset, limit=limit
+            query, chosen, order=order, offset=offset, limit=limit
         )
     if as_json:
         print_json(answer)

@@ -84,3 +84,12 @@ def test_alerts_match_as_search_does_and_can_be_replaced(archive, gazette, cli):
     cli("alert", "add", "inexistente", "--name", name, "--from", "2020")
     listed = cli("alert", "list", "--json").json
     assert [(each["name"], each["entries"]) for each in listed] == [(name, 0), ("zumaque", 1)]
+
+
+@on_sqlite
+def test_search_and_alerts_take_loose_words_and_leading_hyphens(cli):
+    assert cli("alert", "add", "-anuncio", "ley", "--json").json["query"] == "-anuncio ley"
+    unknown = cli("search", "--foo", "-anuncio", "ley")
+    assert (unknown.code, "--foo is not an option" in unknown.err) == (0, True)
+    misspelt = cli("alert", "add", "ley", "--isuer", "sanidad")
+    assert (misspelt.code, "Did you mean --issuer" in misspelt.err) == (2, True)
