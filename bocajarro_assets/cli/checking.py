@@ -15,6 +15,8 @@ from bocajarro_assets.pipeline import graph, quality_graph
 from bocajarro_assets.pipeline.agenda import plan
 from bocajarro_assets.pipeline.planner import State
 from bocajarro_assets.pipeline.selection import Scope, Selection
+from bocajarro_assets.search.files import destination, replacing
+from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store.archive import Archive
 
 if TYPE_CHECKING:
@@ -79,7 +81,8 @@ def show_report(
     if html:
         from bocajarro_assets.quality.page import render_page
 
-        html.write_text(render_page(report, language.value), encoding="utf-8", newline="\n")
+        with replacing(destination(load_settings(), html)) as draft:
+            draft.write_text(render_page(report, language.value), encoding="utf-8", newline="\n")
         tell(f"Wrote {html}.")
     if as_json:
         print_json(_report_data(report) | dict(more or {}))

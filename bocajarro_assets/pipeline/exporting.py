@@ -12,26 +12,14 @@ from bocajarro_assets.errors import UsageError
 from bocajarro_assets.pipeline.datasets import dataset_rows
 from bocajarro_assets.pipeline.search_graph import index_folder
 from bocajarro_assets.search import formats
-from bocajarro_assets.search.files import replacing
+from bocajarro_assets.search.files import destination, replacing
 from bocajarro_assets.search.formats import Format, format_of
 from bocajarro_assets.search.results import window_of_id
-from bocajarro_assets.settings import INVENTED_MARKER, MAIN_MARKER, Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.tables import article, page
 from bocajarro_assets.store.targets import Row
 from bocajarro_assets.store.withholding import withheld
-
-_ARCHIVES_OWN = (
-    "dagster",
-    "locks",
-    "search",
-    "feeds",
-    "issuers.toml",
-    INVENTED_MARKER,
-    MAIN_MARKER,
-)
-
 
 _WRITERS = {
     Format.CSV: formats.write_csv,
@@ -68,26 +56,13 @@ def export_to_stream(archive: Archive, choice: Choice, form: Format, file: Binar
 def export_to_path(archive: Archive, choice: Choice, form: Format, path: Path) -> Exported:
     """Whatever is at the path stays until the export is whole."""
     is_folder = form is Format.MARKDOWN and format_of(path) is not Format.MARKDOWN
-    with replacing(_destination(archive.settings, path, is_folder)) as draft:
+    with replacing(destination(archive.settings, path, is_folder=is_folder)) as draft:
         if not is_folder:
             with draft.open("wb") as file:
                 return export_to_stream(archive, choice, form, file)
         with archive.read() as connection:
             source = _Articles(archive, connection, choice)
             return source.report(formats.write_markdown_folder(source.rows, draft))
-
-
-def _destination(settings: Settings, path: Path, is_folder: bool) -> Path:
-    target = path.expanduser().resolve()
-    if target.is_relative_to(settings.home) and target != settings.home:
-        top = target.relative_to(settings.home).parts[0].lower()
-        if top.startswith("archive.db") or top in map(str.lower, _ARCHIVES_OWN):
-            raise UsageError(f"{path} belongs to the archive. Export to somewhere else.")
-    if is_folder and target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise UsageError(f"{path} is taken. Name a new or empty folder, or one file ending in .md.")
-    if not is_folder and target.exists() and not target.is_file():
-        raise UsageError(f"{path} is not a plain file. Name one, or - for standard output.")
-    return target
 
 
 class _Articles:

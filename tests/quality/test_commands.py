@@ -120,3 +120,11 @@ def test_an_empty_archive_is_not_called_sound(cli, tmp_path):
     checked = cli("check", "--html", tmp_path / "report.html")
     assert checked.code == 0 and "Nothing was examined" in checked.err
     assert "No bulletin is known yet" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@sqlite_only
+def test_a_report_makes_its_folder_and_never_replaces_the_archive(archive, cli, tmp_path):
+    refused = cli("check", "--html", archive.settings.home / "archive.db")
+    assert refused.code == 2 and "belongs to the archive" in refused.err
+    assert cli("check", "--html", tmp_path / "new" / "report.html").code == 0
+    assert (tmp_path / "new" / "report.html").exists()
