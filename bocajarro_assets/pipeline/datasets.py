@@ -1,6 +1,7 @@
 """Freezing a dataset, and deriving its articles again from the pages it froze."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import groupby, islice
@@ -18,7 +19,13 @@ from bocajarro_assets.quality.gathering import refusals
 from bocajarro_assets.store import issuers, pages
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
-from bocajarro_assets.store.datasets import dataset, dataset_bulletin, dataset_windows, find_dataset
+from bocajarro_assets.store.datasets import (
+    dataset,
+    dataset_bulletin,
+    dataset_name,
+    dataset_windows,
+    find_dataset,
+)
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.pages import Versions
 from bocajarro_assets.store.requests import Requests
@@ -100,7 +107,7 @@ def create_dataset(
     parent: str | None = None,
 ) -> str:
     """Freeze the first `limit` articles, by id, of the archive as it is or of another dataset."""
-    name = name.strip().lower()
+    name = dataset_name(name)
     if not _NAME.fullmatch(name):
         raise UsageError(f"{name!r} can't name a dataset: use up to 64 letters, digits, . - and _.")
     filters = {
@@ -168,7 +175,7 @@ def _from_dataset(
 
 
 def _by_bulletin(rows: Iterable[Row], limit: int | None) -> Iterator[tuple[str, Iterator[Row]]]:
-    return groupby(islice(rows, limit), lambda row: row["window_key"])
+    return groupby(islice(rows, limit and min(limit, sys.maxsize)), lambda row: row["window_key"])
 
 
 def fits(chosen: ArticleFilter, row: Row) -> bool:

@@ -1,6 +1,7 @@
 """Datasets: which versions of which articles belong to a study. No text is copied."""
 
 from typing import Any
+from unicodedata import normalize
 
 from sqlalchemy import JSON, Column, Connection, Integer, Row, Table, Text, select
 
@@ -43,10 +44,15 @@ dataset_result = Table(
 )
 
 
+def dataset_name(typed: str) -> str:
+    """Names are alike in any letter case, and however their accents are encoded."""
+    return normalize("NFC", typed.strip().lower())
+
+
 def find_dataset(connection: Connection, name: str) -> Row[Any]:
-    """Names are alike in any letter case. Raises `UsageError`."""
+    """Raises `UsageError`."""
     names = list(connection.scalars(select(dataset.c.name).order_by(dataset.c.name)))
-    if (wanted := name.strip().lower()) not in names:
+    if (wanted := dataset_name(name)) not in names:
         others = f"There are: {', '.join(names)}." if names else "See `bocajarro dataset create`."
         raise UsageError(f"There is no dataset named {name!r}. {others}")
     return connection.execute(select(dataset).where(dataset.c.name == wanted)).one()

@@ -130,3 +130,9 @@ def test_wrong_calls_name_their_cause_and_change_nothing(archive, cli):
     assert len(cli("dataset", "list", "--json").json) == 1
     with pytest.raises(UsageError), archive.read() as connection:
         dataset_rows(archive, connection, "other")
+
+
+@sqlite_only
+def test_a_name_may_have_loose_accents_and_a_cap_any_size(archive):
+    assert create_dataset(archive, "Educacio\u0301n", ArticleFilter(), 10**30) == "educación"
+    assert len(frozen(archive, "educacio\u0301n")) == len(rows(archive, article))
