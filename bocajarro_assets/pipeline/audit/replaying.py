@@ -9,11 +9,14 @@ from bocajarro_assets.pipeline.importing import ImportReport
 from bocajarro_assets.settings import INVENTED_MARKER, Settings
 from bocajarro_assets.store import kept
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.scanning import scan
 from bocajarro_assets.store.tables import failure, issuers_snapshot, page
 from bocajarro_assets.store.withheld_names import withholding
+from bocajarro_assets.store.withholding import Reason, withheld
 
 MARKER = "REPLAY.txt"
+_FORBIDDEN_NOTE = "Forbidden by robots.txt when this replay was made."
 
 
 def claim_home(source: Archive, into: Path, as_of: datetime) -> Settings:
@@ -47,6 +50,13 @@ def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportRepor
         # Today's, whatever the time: going back must not undo a decision to withhold.
         for rows in kept.batches(connection, withholding):
             kept.merge(target, withholding, rows)
+        # By name, because the copy's own robots.txt is that of its time.
+        forbidden = [
+            {"name": name, "note": _FORBIDDEN_NOTE, "created_at": now()}
+            for name, reason in withheld(connection).reasons.items()
+            if reason is Reason.ROBOTS
+        ]
+        kept.merge(target, withholding, forbidden)
         for table in (issuers_snapshot, failure):
             for rows in kept.batches(connection, table, table.c.created_at <= as_of):
                 kept.merge(target, table, rows)

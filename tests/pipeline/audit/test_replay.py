@@ -34,6 +34,7 @@ def test_it_gives_the_tables_of_that_time(archive, site, gazette, cli, tmp_path)
     name_issuer("Después")
     gazette.edit("2020/001/001", "Párrafo añadido.")
     gazette.publish()
+    gazette.robots = "User-agent: *\nDisallow: /boc/2020/001/002.html\n"
     settle(archive, refresh=True)
     with archive.write() as connection:
         withheld_names.add(connection, parse_name("2020/002/001"))
@@ -50,7 +51,7 @@ def test_it_gives_the_tables_of_that_time(archive, site, gazette, cli, tmp_path)
         assert derived_tables(replayed) == tables
         assert "Antes" in replayed.settings.issuers_file.read_text()
         with replayed.read() as connection:
-            assert withheld_ids(connection) == {"2020/002/001"}
+            assert withheld_ids(connection) == {"2020/001/002", "2020/002/001"}
         assert settle(replayed, refresh=True) == []
     assert site.count() == 0
 
