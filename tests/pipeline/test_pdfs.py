@@ -62,6 +62,15 @@ def test_a_pdf_stands_in_for_a_page_that_is_gone_but_not_for_a_forbidden_one(
     assert site.count(forbidden.pdf_path) == 0
 
 
+def test_annexes_follow_a_page_that_robots_txt_no_longer_forbids(archive, site, gazette):
+    annexed = next(each for each in gazette.articles() if each.annex)
+    gazette.robots = f"User-agent: *\nDisallow: {annexed.path}\n"
+    archive_everything(archive, pdfs=True)
+    gazette.robots = "User-agent: *\nDisallow:\n"
+    settle(archive, refresh=True)
+    assert row(archive, annexed.id).text_source == "html+pdf"
+
+
 def test_a_forbidden_pdf_is_named_and_taken_under_any_name(archive, site, gazette, tmp_path):
     gazette.robots = "User-agent: *\nDisallow: /*.pdf$\n"
     archive_everything(archive, pdfs=True)

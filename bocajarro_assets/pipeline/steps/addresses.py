@@ -44,11 +44,15 @@ def article_pages(source: Source) -> list[Address]:
 def pdfs(source: Source) -> list[Address]:
     """Only those that add text, and never as a way round a rule against an article's page."""
     bulletin = read_bulletin(source.shelf, source.window, with_pdfs=False)
-    last_failures = failures.latest(source.connection, source.window)
+    standing = {
+        url: failure
+        for url, failure in failures.latest(source.connection, source.window).items()
+        if failure.outlasts(source.shelf.versions.get(url, []))
+    }
     wanted: list[Address | None] = []
     for article in bulletin.articles:
         page = article.entry.address
-        failure = last_failures.get(page.url) if page else None
+        failure = standing.get(page.url) if page else None
         if failure and failure.kind is FailureKind.FORBIDDEN:
             continue
         if article.page or page is None or (failure and failure.kind is FailureKind.GONE):
