@@ -10,7 +10,6 @@ import dagster as dg
 from pydantic import Field
 
 from bocajarro_assets.boc.addresses import WHOLE
-from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.orchestration import events
 from bocajarro_assets.orchestration.instance import add_partitions
@@ -117,8 +116,7 @@ class ChainRun:
         """Asked for by hand, the indexes that still grow are always looked at again."""
         growing: set[str] = set()
         if self._lane is None and self._grain in (Grain.WHOLE, Grain.YEAR):
-            years = open_years(asking.newest_year(self._archive), canary_date(now()))
-            growing = {WHOLE, *map(str, years)}
+            growing = {WHOLE, *open_years(self._archive)}
         yield (
             [key for key in self._keys if key in growing],
             replace(self._options, refresh_before=now()),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bocajarro_assets.boc.addresses import FIRST_YEAR, WHOLE
-from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.orchestration.session import Session
 from bocajarro_assets.pipeline import asking, graph
 from bocajarro_assets.pipeline.agenda import agenda, expected_requests, open_years, plan, polls
@@ -84,7 +83,7 @@ class Walk:
         years = self.scope.all_years
         if int(years[-1]) >= asking.newest_year(self._archive):
             self._materialize(_ROOT[1:], [WHOLE], self._started)
-        listed, growing = self._listed_years(), self._growing_years()
+        listed, growing = self._listed_years(), open_years(self._archive)
         if unknown := [year for year in years if listed and year not in {*listed, *growing}]:
             self.errors.append(f"The archive page does not list the year {', '.join(unknown)}.")
         years = [year for year in years if year not in unknown]
@@ -109,7 +108,7 @@ class Walk:
 
     def _ask_latest(self, count: int) -> None:
         self._materialize(_ROOT[1:], [WHOLE], self._started)
-        growing = self._growing_years()
+        growing = open_years(self._archive)
         latest: list[str] = []
         for year in sorted({*self._listed_years(), *growing}, reverse=True):
             asking.ask_windows(self._archive, [graph.YEAR_PAGE], [year])
@@ -181,7 +180,3 @@ class Walk:
     def _listed_years(self) -> list[str]:
         with self._archive.read() as connection:
             return [str(year) for year in listed_years(connection)]
-
-    def _growing_years(self) -> list[str]:
-        years = open_years(asking.newest_year(self._archive), canary_date(self._started))
-        return [str(year) for year in years]

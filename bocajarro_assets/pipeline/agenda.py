@@ -1,10 +1,12 @@
 """What there is to do: which steps to take each window through, and what that will cost."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
-from bocajarro_assets.boc.addresses import WHOLE
+from sqlalchemy import bindparam, func, select
+
+from bocajarro_assets.boc.addresses import WHOLE, known_address, year_address
 from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.pipeline import graph
 from bocajarro_assets.pipeline.asking import newest_year
@@ -14,8 +16,13 @@ from bocajarro_assets.pipeline.planner import Planner
 from bocajarro_assets.store import ledger, requests
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.tables import link, page
 
 TYPICAL_ARTICLES = 24
+_YEAR_LINKS = select(link.c.url, link.c.created_at).where(link.c.window_key == WHOLE)
+_LAST_SEEN = select(func.max(page.c.created_at)).where(
+    page.c.window_key == bindparam("year"), page.c.url == bindparam("url")
+)
 
 Agenda = dict[str, tuple[Step, ...]]
 """The steps of one chain to run, by window."""
@@ -89,15 +96,23 @@ def polls(archive: Archive, *, thorough: bool = False) -> Iterator[Poll]:
         asked = requests.load(connection)
     if not asked.follow(graph.YEAR_PAGE.name):
         return
-    today = canary_date(now())
-    if thorough or today.year > newest_year(archive):
+    if thorough or canary_date(now()).year > newest_year(archive):
         yield Poll((graph.ARCHIVE_PAGE, graph.YEAR_LINKS), [WHOLE])
-    years = map(str, open_years(newest_year(archive), today))
-    keys = [year for year in years if asked.cover(graph.YEAR_PAGE.name, year)]
+    keys = [year for year in open_years(archive) if asked.cover(graph.YEAR_PAGE.name, year)]
     yield Poll((graph.YEAR_PAGE, graph.BULLETIN_LINKS), keys)
 
 
-def open_years(newest_listed: int, today: date) -> list[int]:
-    """A bulletin of New Year's Eve may be listed some days into January."""
-    just_ended = {today.year - 1} if (today.month, today.day) <= (1, 7) else set()
-    return sorted({newest_listed, today.year} | (just_ended & {newest_listed - 1}))
+def open_years(archive: Archive) -> list[str]:
+    """Those whose index may have grown: the current one, and any last seen before it was over."""
+    years = {newest_year(archive), canary_date(now()).year}
+    with archive.read() as connection:
+        listed_at = {
+            known_address(url).year: moment for url, moment in connection.execute(_YEAR_LINKS)
+        }
+        for year in listed_at:
+            seen = connection.scalar(_LAST_SEEN, {"year": str(year), "url": year_address(year).url})
+            # A bulletin of New Year's Eve may be listed some days into January.
+            settled = datetime(year + 1, 1, 8, tzinfo=UTC)
+            if seen and seen < max(settled, listed_at.get(year + 1, settled)):
+                years.add(year)
+    return [str(year) for year in sorted(years)]
