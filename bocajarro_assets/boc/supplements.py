@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import dropwhile
+from math import inf
 from typing import NamedTuple
 
 from bocajarro_assets.boc.addresses import Address, PageKind, pdf_address
@@ -16,6 +17,7 @@ PARAGRAPH = "\n\n"
 _BARE_ANNEX_HEADING = re.compile(
     r"[#*\s]*A ?N ?E ?X ?O ?S?[\s*]*(?:[IVXL\d .\\]{0,12}|ÚNICO)[\s*]*"
 )
+_LETTERS_BEYOND_CHANCE = 25
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -133,61 +135,80 @@ def _fill_gaps(
     article: Article, gaps: Sequence[AnnexGap], read: PdfReader, problems: list[str]
 ) -> None:
     """Each annex goes under its marker; a PDF page that several markers name, under the first."""
-    rest = article.body or ""
-    in_html = _letters(rest)
+    paragraphs = (article.body or "").split(PARAGRAPH)
+    letters = [_letters(paragraph) for paragraph in paragraphs]
     filled: list[str] = []
     used: set[tuple[int, int]] = set()
+    end = 0
     for gap in gaps:
+        start, end = end, _end_of_marker(gap, paragraphs, end)
+        filled += paragraphs[start:end]
         address = gap.pdf or article.entry.pdf
         pdf = read(address) if address else None
         own = _own_share(pdf, address, article.entry.number, problems) if address and pdf else None
         if address and not pdf and address not in article.missing_pdfs:
             article.missing_pdfs.append(address)
         named = _pages_of(gap, own) if own else []
-        if not pdf or not named or any(page.scanned for _, page in named):
+        if not _is_whole(gap, [page for _, page in named]):
             article.text_missing = True
         if not pdf or not named:
             continue
         fresh = [page.text for index, page in named if (pdf.page_id, index) not in used]
         used.update((pdf.page_id, index) for index, _ in named)
-        annex = _beyond_html(PARAGRAPH.join(filter(None, fresh)).split(PARAGRAPH), gap, in_html)
-        # A bare heading may stand earlier in the text too, and its annex goes at the very end.
-        before, marker, after = rest.partition(gap.marker) if _is_marked(gap) else (rest, "", "")
-        filled += [before, marker, *(PARAGRAPH + paragraph for paragraph in annex)]
-        rest = after
+        printed = [each for text in fresh for each in text.split(PARAGRAPH) if each]
+        annex = _beyond_html(printed, gap, "".join(letters[:end]), "".join(letters[end:]))
+        filled += annex
         if pdf.page_id not in article.pdf_page_ids:
             article.pdf_page_ids.append(pdf.page_id)
         if annex:
             article.text_source = TextSource.HTML_AND_PDF
-    article.body = "".join([*filled, rest])
+    article.body = PARAGRAPH.join([*filled, *paragraphs[end:]])
 
 
-def _is_marked(gap: AnnexGap) -> bool:
-    return not _BARE_ANNEX_HEADING.fullmatch(gap.marker)
+def _end_of_marker(gap: AnnexGap, paragraphs: list[str], start: int) -> int:
+    """A bare heading may stand earlier in the text too, and its annex goes at the very end."""
+    if not _BARE_ANNEX_HEADING.fullmatch(gap.marker):
+        with suppress(ValueError):
+            return paragraphs.index(gap.marker, start) + 1
+    return len(paragraphs)
+
+
+def _printed_range(gap: AnnexGap) -> tuple[int, int] | None:
+    """None where the whole PDF is meant."""
+    return None if gap.pdf and gap.pdf.kind is PageKind.ANNEX_PDF else gap.pages
 
 
 def _pages_of(gap: AnnexGap, found: PdfArticle) -> list[tuple[int, PdfPage]]:
-    pages = list(enumerate(found.pages))
-    if gap.pages is None or (gap.pdf and gap.pdf.kind is PageKind.ANNEX_PDF):
-        return pages
-    first, last = gap.pages
+    first, last = _printed_range(gap) or (-inf, inf)
+    pages = enumerate(found.pages)
     return [(index, page) for index, page in pages if first <= (page.printed_number or 0) <= last]
 
 
-def _beyond_html(paragraphs: list[str], gap: AnnexGap, in_html: str) -> list[str]:
-    """An annex shares its first and last page with text that the HTML already has."""
-    if gap.pages is None and not gap.pdf:
-        starts = (n for n, text in enumerate(paragraphs) if _letters(text) == _letters(gap.marker))
-        if (start := next(starts, None)) is not None:
-            return paragraphs[start:]
+def _is_whole(gap: AnnexGap, pages: Sequence[PdfPage]) -> bool:
+    reaches_both_ends = {page.printed_number for page in pages} >= set(_printed_range(gap) or ())
+    return bool(pages) and reaches_both_ends and not any(page.scanned for page in pages)
 
-    def repeated(paragraph: str) -> bool:
-        # Short ones, such as a table's cells, turn up in any text by chance.
-        letters = _letters(paragraph)
-        return not paragraph or (len(letters) >= 25 and letters in in_html)
 
-    leading = list(dropwhile(repeated, paragraphs))
-    return list(dropwhile(repeated, reversed(leading)))[::-1]
+def _beyond_html(paragraphs: list[str], gap: AnnexGap, before: str, after: str) -> list[str]:
+    """An annex shares its first page with the HTML before it, and its last with the HTML after."""
+    letters = [_letters(paragraph) for paragraph in paragraphs]
+    if gap.pages is None and not gap.pdf and (heading := _letters(gap.marker)) in letters:
+        return paragraphs[letters.index(heading) :]
+    leading = _count_repeated(letters, before)
+    trailing = _count_repeated([each[::-1] for each in reversed(letters)], after[::-1])
+    return paragraphs[leading : len(paragraphs) - trailing]
+
+
+def _count_repeated(paragraphs: Sequence[str], html: str) -> int:
+    """Short ones, such as a table's cells, turn up in any text by chance, so they go in runs."""
+    count, run = 0, ""
+    for place, letters in enumerate(paragraphs, 1):
+        run += letters
+        if run not in html:
+            break
+        if len(run) >= _LETTERS_BEYOND_CHANCE:
+            count, run = place, ""
+    return count
 
 
 def _letters(markdown: str) -> str:
