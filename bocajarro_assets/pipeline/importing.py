@@ -1,8 +1,10 @@
 """Storing pages that were captured elsewhere."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from bocajarro_assets.pipeline.attempts import lock_name
@@ -42,7 +44,8 @@ def import_downloads(
     """Store what is not stored yet, each capture in its place in time.
 
     With `keep_repeats`, the same bytes at another time are another download, as in a WARC. Without
-    it, as for files whose time changes when they are copied, they are the same one.
+    it, as for files whose time changes when they are copied, they are the same one, unless other
+    bytes came in between.
     """
     report = ImportReport()
     for batch in _batches(found, report):
@@ -78,19 +81,14 @@ def _batches(found: Iterable[Download | Skipped], report: ImportReport) -> Itera
 def _not_stored(
     downloads: list[Download], stored: dict[str, list[Capture]], keep_repeats: bool
 ) -> list[Download]:
-    seen = {
-        (url, each.sha256, each.created_at if keep_repeats else None)
-        for url, history in stored.items()
-        for each in history
-    }
+    held = {url: [(each.created_at, each.sha256) for each in own] for url, own in stored.items()}
     new = []
     for download in sorted(downloads, key=lambda each: each.created_at):
-        identity = (
-            download.address.url,
-            download.sha256,
-            download.created_at if keep_repeats else None,
-        )
-        if identity not in seen:
-            seen.add(identity)
+        history = held.setdefault(download.address.url, [])
+        first = bisect_left(history, download.created_at, key=itemgetter(0))
+        end = bisect_right(history, download.created_at, key=itemgetter(0))
+        nearby = history[first:end] if keep_repeats else history[max(first - 1, 0) : end + 1]
+        if all(digest != download.sha256 for _, digest in nearby):
+            history.insert(end, (download.created_at, download.sha256))
             new.append(download)
     return new
