@@ -14,7 +14,8 @@ _DASHES = "-‐‑‒–—−"
 _PIECE = re.compile(
     rf"([{_DASHES}]?)(?:[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]?|['‘]([^'‘’]*)['’](?!\w)|([^\s{QUOTES}]+))"
 )
-_OR, _AND, _NOT = ("OR", "O", "|"), ("AND", "Y"), ("NOT",)
+# The English ones are no Spanish words, so they need no capitals.
+_OR, _AND, _NOT = ("OR", "or", "O", "|"), ("AND", "and", "Y"), ("NOT", "not")
 _TOO_COMMON = frozenset(
     "a al con de del e el en la las lo los o para por que se su sus u un una y".split()  # noqa: SIM905
 )

@@ -70,6 +70,7 @@ def search(archive):
         ('zumaque jueces OR "tabaibas dulces"', [A, B]),
         ('zumaque AND jueces O "tabaibas dulces" OR', []),
         ('zumaque Y jueces O "tabaibas dulces"', [A, B]),
+        ("zumaque and jueces or vías not peña", [B]),
         ("zumaque del tabaibas", [B, C]),
         ("zumaque 29/2020", [A]),
         ("29/2020", [A]),
