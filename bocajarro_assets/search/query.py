@@ -52,15 +52,19 @@ def parse_query(text: str) -> ParsedQuery:
     common: list[Term] = []
     excluded: list[Term] = []
     operator = ""
-    joinable = False
+    joinable = in_excluded_group = False
     for place, (minus, quoted, single_quoted, word) in enumerate(pieces):
         if not minus and word in (*_OR, *_AND, *_NOT) and place < len(pieces) - 1:
             operator = word
             continue
         terms = _terms(word) if word else [tuple(stems(quoted or single_quoted))]
+        negated = bool(minus) or operator in _NOT
+        unwanted = negated or in_excluded_group
+        in_excluded_group = (in_excluded_group or (negated and word[:1] == "(")) and ")" not in word
         if not terms[0]:
+            operator = "" if word[:1] == "(" and negated else operator
             continue
-        if minus or operator in _NOT:
+        if unwanted:
             excluded += terms
             joinable = False
         elif fold(word) in _TOO_COMMON:
