@@ -36,8 +36,9 @@ def read_query(context: typer.Context, words: list[str] | None) -> str:
     """Only a misspelt option is refused: searching for it would quietly drop a filter."""
     options = [name for each in context.command.params for name in each.opts if name[:2] == "--"]
     for word in words or ():
-        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
-            if meant := get_close_matches(word.partition("=")[0], options, 1, _LIKE_AN_OPTION):
+        name = word.partition("=")[0]  # A real option only gets here after "--".
+        if name[:2] == "--" and name[2:3].isalpha() and " " not in word and name not in options:
+            if meant := get_close_matches(name, options, 1, _LIKE_AN_OPTION):
                 raise UsageError(f"No such option: {word}. Did you mean {meant[0]}?")
             tell(f"{word} is not an option, so it was read as a word to exclude.")
     return " ".join(words or ())

@@ -91,5 +91,6 @@ def test_search_and_alerts_take_loose_words_and_leading_hyphens(cli):
     assert cli("alert", "add", "-anuncio", "ley", "--json").json["query"] == "-anuncio ley"
     unknown = cli("search", "--foo", "-anuncio", "ley")
     assert (unknown.code, "--foo is not an option" in unknown.err) == (0, True)
+    assert cli("search", "--", "--json").code == 0
     misspelt = cli("alert", "add", "ley", "--isuer", "sanidad")
     assert (misspelt.code, "Did you mean --issuer" in misspelt.err) == (2, True)
