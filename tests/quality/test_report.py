@@ -8,8 +8,9 @@ from parsel import Selector
 
 from bocajarro_assets.boc.names import parse_name
 from bocajarro_assets.pipeline.wiping import wipe
-from bocajarro_assets.quality.page import render_body, render_page
+from bocajarro_assets.quality.page import render_body, render_coverage, render_page
 from bocajarro_assets.quality.registry import CHECKS, markdown_list
+from bocajarro_assets.quality.report import Cell, Report
 from bocajarro_assets.store import withheld_names
 from tests.support.archiving import archive_everything, settle
 from tests.support.quality import report_of
@@ -53,6 +54,12 @@ def test_the_body_speaks_spanish_and_links_where_it_is_told(archive, archived):
     body = render_body(report_of(archive), "es", lambda subject: f"/leer/{subject}")
     assert CHECKS["no_markup"].rule.es in body and CHECKS["no_markup"].rule.en not in body
     assert 'href="/leer/2020/001/001"' in body and "https://" not in body
+
+
+def test_a_year_with_unknown_bulletins_is_given_no_share():
+    cells = [Cell(key, "complete", 3, 3) for key in ("2019-229", "2020-001", "2020-002")]
+    drawn = Selector(str(render_coverage(Report([], coverage=cells))))
+    assert drawn.css("svg + span::text").getall() == ["–", "100%"]
 
 
 def test_the_demo_is_marked_and_never_links_to_the_real_site(archive, archived):
