@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 
 from bocajarro_assets.boc.addresses import PageKind
 from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.datasets import FrozenBulletin, derive_rows, fits, members_of, thaw
+from bocajarro_assets.pipeline.datasets import FrozenBulletin, derive_rows, members_of, thaw
 from bocajarro_assets.pipeline.reporting import cell_state, finish_report
 from bocajarro_assets.quality.checks.years import pages_distinct
 from bocajarro_assets.quality.contracts import Check, Skip, run_check
@@ -179,5 +179,5 @@ def _selection(connection: Connection, found: Any) -> Callable[[Row], bool]:
     newest = select(func.max(dataset_bulletin.c.window_key)).filter_by(dataset=found.name)
     end = connection.scalar(newest) if any("limit" in each for each in found.filters) else None
     return lambda row: (
-        (end is None or row["window_key"] < end) and all(fits(each, row) for each in filters)
+        (end is None or row["window_key"] < end) and all(each.takes(row) for each in filters)
     )

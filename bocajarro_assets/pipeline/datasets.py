@@ -29,7 +29,6 @@ from bocajarro_assets.store.datasets import (
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.pages import Versions
 from bocajarro_assets.store.requests import Requests
-from bocajarro_assets.store.tables import article
 from bocajarro_assets.store.targets import Row
 
 _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
@@ -151,16 +150,7 @@ def _store(archive: Archive, row: Row, bulletins: _Frozen) -> None:
 
 
 def _from_archive(connection: Connection, chosen: ArticleFilter, limit: int | None) -> _Frozen:
-    conditions = chosen.conditions(connection)
-    keys = select(article.c.window_key).where(*conditions).distinct().order_by(article.c.window_key)
-    rows = (
-        row._asdict()
-        for key in connection.scalars(keys).all()
-        for row in connection.execute(
-            select(article).where(article.c.window_key == key, *conditions).order_by(article.c.id)
-        ).all()
-    )
-    for key, own in _by_bulletin(rows, limit):
+    for key, own in _by_bulletin(chosen.rows(connection), limit):
         versions = pages.versions(connection, key)
         yield key, members_of(own, refusals(connection, key, versions)), pages.digests(versions)
 
@@ -168,7 +158,7 @@ def _from_archive(connection: Connection, chosen: ArticleFilter, limit: int | No
 def _from_dataset(
     archive: Archive, connection: Connection, name: str, chosen: ArticleFilter, limit: int | None
 ) -> _Frozen:
-    rows = (row for row in dataset_rows(archive, connection, name) if fits(chosen, row))
+    rows = (row for row in dataset_rows(archive, connection, name) if chosen.takes(row))
     for key, own in _by_bulletin(rows, limit):
         stored = _stored_bulletin(connection, name, key)
         yield key, {row["id"]: Member(*stored.members[row["id"]]) for row in own}, stored.pages
@@ -176,16 +166,6 @@ def _from_dataset(
 
 def _by_bulletin(rows: Iterable[Row], limit: int | None) -> Iterator[tuple[str, Iterator[Row]]]:
     return groupby(islice(rows, limit and min(limit, sys.maxsize)), lambda row: row["window_key"])
-
-
-def fits(chosen: ArticleFilter, row: Row) -> bool:
-    day = row["published_on"]
-    return (
-        (chosen.first_day or day) <= day <= (chosen.last_day or day)
-        and chosen.section in (None, row["section"])
-        and chosen.kind in (None, row["kind"])
-        and (not chosen.issuer or bool(chosen.issuers_among([row["issuer"]])))
-    )
 
 
 def _stored_bulletin(connection: Connection, name: str, key: str) -> Any:

@@ -1,6 +1,6 @@
 """Exporting articles: everything, a search or a dataset, without what is withheld."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -17,7 +17,7 @@ from bocajarro_assets.search.formats import Format, format_of
 from bocajarro_assets.search.results import window_of_id
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter
-from bocajarro_assets.store.tables import article, page
+from bocajarro_assets.store.tables import page
 from bocajarro_assets.store.targets import Row
 from bocajarro_assets.store.withholding import withheld
 
@@ -95,21 +95,13 @@ class _Articles:
             yield from self._with_sources([row for row in rows if row["id"] not in hidden])
 
     def _chosen(self) -> Iterator[Row]:
-        connection, choice = self._connection, self._choice
+        connection, choice, ids = self._connection, self._choice, self._ids
         if choice.dataset is not None:
-            yield from dataset_rows(self._archive, connection, choice.dataset)
-            return
-        conditions = choice.filter.conditions(connection)
-        windows: Iterable[str] = (
-            connection.scalars(select(article.c.window_key).where(*conditions).distinct())
-            if self._ids is None
-            else set(map(window_of_id, self._ids))
-        )
-        query = select(article).where(*conditions).order_by(article.c.id)
-        for window in sorted(windows):
-            for row in connection.execute(query.where(article.c.window_key == window)).all():
-                if self._ids is None or row.id in self._ids:
-                    yield row._asdict()
+            return dataset_rows(self._archive, connection, choice.dataset)
+        if ids is None:
+            return choice.filter.rows(connection)
+        rows = choice.filter.rows(connection, set(map(window_of_id, ids)))
+        return (row for row in rows if row["id"] in ids)
 
     def _with_sources(self, rows: list[Row]) -> Iterator[Row]:
         """The download that gave the text, or the index if the title is all there is."""

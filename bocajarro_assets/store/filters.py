@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -14,6 +14,7 @@ from bocajarro_assets.boc.issuers import spelling_key
 from bocajarro_assets.boc.sections import SECTIONS, section_name
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.tables import article
+from bocajarro_assets.store.targets import Row
 
 KNOWN_SECTIONS = (*SECTIONS, "Asuntos de personal", "Resoluciones")
 """With the two that the gazette had at first."""
@@ -53,6 +54,26 @@ class ArticleFilter:
             known = connection.scalars(select(article.c.issuer).where(*found).distinct())
             found.append(article.c.issuer.in_(self.issuers_among(known)))
         return found
+
+    def rows(self, connection: Connection, windows: Iterable[str] | None = None) -> Iterator[Row]:
+        """Of these bulletins or of all, in id order, with one bulletin in memory at a time."""
+        conditions = self.conditions(connection)
+        if windows is None:
+            windows = connection.scalars(select(article.c.window_key).where(*conditions).distinct())
+        query = select(article).where(*conditions).order_by(article.c.id)
+        for window in sorted(windows):
+            for row in connection.execute(query.where(article.c.window_key == window)).all():
+                yield row._asdict()
+
+    def takes(self, row: Row) -> bool:
+        """For a row that need not be in the table."""
+        day = row["published_on"]
+        return (
+            (self.first_day or day) <= day <= (self.last_day or day)
+            and self.section in (None, row["section"])
+            and self.kind in (None, row["kind"])
+            and (not self.issuer or bool(self.issuers_among([row["issuer"]])))
+        )
 
     def issuers_among(self, names: Iterable[str | None]) -> list[str]:
         part = spelling_key(self.issuer or "")
