@@ -1,8 +1,10 @@
 """Keeping Dagster's storage in step with the archive, which is the source of truth."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import dagster as dg
+from sqlalchemy.exc import IntegrityError
 
 from bocajarro_assets.boc.addresses import FIRST_YEAR, WHOLE
 from bocajarro_assets.boc.spanish import canary_date
@@ -77,7 +79,10 @@ def restore_materializations(
                 if event := materialization(result):
                     instance.report_runless_asset_event(event)
                 if check := check_evaluation(result):
-                    instance.report_runless_asset_event(check)
+                    # Dagster takes only one such result for a partition, and another sync may
+                    # have just given it.
+                    with suppress(IntegrityError):
+                        instance.report_runless_asset_event(check)
                 yield result
 
 

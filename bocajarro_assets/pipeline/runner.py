@@ -98,8 +98,11 @@ class Runner:
         finally:
             if running:
                 # Interrupted: let each window store what it has in hand.
+                was_asked_to_stop = self.stop.is_set()
                 self.stop.set()
                 wait(running)
+                if not was_asked_to_stop:
+                    self.stop.clear()  # Or an error would pass for the user's Ctrl-C.
         if site_down:
             raise SiteUnavailableError(site_down)
 

@@ -12,7 +12,9 @@ from sqlalchemy import inspect, text
 from sqlalchemy.exc import OperationalError
 
 from bocajarro_assets.demo import faults
-from bocajarro_assets.orchestration.instance import open_instance
+from bocajarro_assets.orchestration.events import check_evaluation
+from bocajarro_assets.orchestration.instance import open_instance, restore_materializations
+from bocajarro_assets.pipeline.agenda import plan
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import metadata, pace
 from tests.support.archiving import archive_everything, rows
@@ -123,3 +125,14 @@ def test_dagsters_storage_and_the_search_index_deleted(cli, archive, site, gazet
     with open_instance(archive) as instance:
         restored = instance.get_materialized_partitions(AssetKey("articles"))
     assert restored == set(gazette.bulletin_keys())
+
+
+@on_sqlite
+def test_two_syncs_may_restore_the_same_events(archive, site):
+    archive_everything(archive)
+    with open_instance(archive) as instance:
+        slower = restore_materializations(instance, archive, plan(archive))
+        next(result for result in slower if result.step == "articles")
+        quicker = list(restore_materializations(instance, archive, plan(archive)))
+        checks = {(each.step, each.window) for each in quicker if check_evaluation(each)}
+        assert checks & {(each.step, each.window) for each in slower}

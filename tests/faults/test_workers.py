@@ -76,6 +76,7 @@ def workers(archive, tmp_path_factory):
 def ui(archive, workers):
     with running_ui(archive.settings) as ui:
         yield ui
+        ui.kill()  # Quicker than asking.
 
 
 def taken_by(ui, worker):
