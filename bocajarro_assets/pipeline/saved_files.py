@@ -22,6 +22,8 @@ from bocajarro_assets.store.pages import Download, Provenance
 
 # What browsers and wget add to a name that is taken: "x (1).pdf", "index.html.1".
 _COPY_MARK = re.compile(r" ?\(\d+\)(?=\.\w+$)|(?<=[a-z])\.\d+$")
+# What wget adds for a query ("@" on Windows), and to the original of a file whose links it rewrote.
+_WGET_ENDING = re.compile(r"(?:[?@].*|\.orig)$")
 _YEAR = re.compile(r"(19|20)\d\d|archivo")
 
 
@@ -53,6 +55,8 @@ def _files(path: Path) -> Iterator[Path]:
 def _read(path: Path, name: str) -> Download | Skipped:
     if not path.is_file():
         return Skipped(name, "it is not a plain file")
+    if path.with_name(path.name + ".orig").is_file():
+        return Skipped(name, "its .orig, the page as it was served, is taken instead")
     address = _address_of(path)
     if address is None and path.suffix.lower() != ".pdf":
         return Skipped(name, "its path is not the address of a page of the BOC")
@@ -68,14 +72,13 @@ def _read(path: Path, name: str) -> Download | Skipped:
 
 
 def _address_of(path: Path) -> Address | None:
-    name = _COPY_MARK.sub("", path.name.lower())
+    name = _COPY_MARK.sub("", _WGET_ENDING.sub("", path.name.lower()))
     if name.endswith(".pdf"):
         return pdf_address(name)
-    folders = [part.lower() for part in path.resolve().parent.parts]
-    if name == "robots.txt":
-        host = origin_of(f"https://{folders[-1]}")
-        beside_gazette = host or (path.parent / "boc").is_dir()
-        return parse_address(f"{host or WWW}/robots.txt") if beside_gazette else None
+    folders = [part.lower() for part in path.parent.resolve().parts]
+    host = origin_of(f"https://{folders[-1]}")
+    if host or (path.parent / "boc").is_dir():  # The site's top, even in a folder named "2024".
+        return parse_address(f"{host or WWW}/robots.txt") if name == "robots.txt" else None
     # The folder `boc` itself may have been renamed, or left behind.
     starts = (n for n, folder in enumerate(folders) if _YEAR.fullmatch(folder))
     tails = ["/".join([*folders[start:], name]) for start in starts]
