@@ -99,6 +99,8 @@ class Walk:
         known = self.scope.bulletins.intersection(self._known())
         asking.ask_bulletins(self._archive, sorted(known), self._raw_steps)
         if not (self._session.stopped or self._session.site_down):
+            # What a failed index lists is unknown, and the failure is reported as such.
+            years = [year for year in years if not self._year_failed(year)]
             unlisted = sorted(key for key in self.scope.bulletins - known if key[:4] in years)
             self.errors += [
                 f"The index of {key[:4]} does not list bulletin {key}." for key in unlisted

@@ -65,6 +65,12 @@ class TestOnSqlite:
         assert windows(archive) == ["2019-001", "2019-003"]
         assert site.count("/boc/2019/002/") == 1
 
+    def test_an_index_that_failed_is_not_said_to_lack_a_bulletin(self, cli, site):
+        site.fail("/boc/archivo/2019/", 403, times=None)
+        outcome = cli("sync", "--bulletin", "2019/2")
+        assert outcome.code == 1 and "year_page 2019" in outcome.out
+        assert "does not list" not in outcome.err
+
     def test_an_unreachable_site_is_given_up_with_the_cause(self, cli):
         outcome = cli("sync", "--all")
         assert outcome.code == 1 and "can't connect" in outcome.err
