@@ -189,6 +189,7 @@ class RawWindow:
         problems = [
             f"{each.address.url}: {each.cause}" for each in standing if self._fails(each, versions)
         ]
+        gone = sorted(each.address.url for each in standing if each.kind is FailureKind.GONE)
         reason = self._site_down or summarize(problems)
         notes = [
             f"{kinds[kind]} {kind}"
@@ -200,6 +201,7 @@ class RawWindow:
             self._key,
             Outcome.FAILED if reason else Outcome.DONE,
             output_fingerprint=holding_fingerprint(versions) if versions or not reason else None,
+            facet_fingerprint=ledger.fingerprint(gone) if gone else None,
             reason=reason or ", ".join(notes) or None,
             known=len(self._addresses),
             stored=len(versions),

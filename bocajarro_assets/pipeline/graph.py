@@ -143,7 +143,12 @@ PDFS = RawStep(
     grain=Grain.BULLETIN,
     group="bulletins",
     chain="bulletins",
-    inputs=(Input("article_pages", Need.REQUIRED), Input("bulletin_page", Need.OPTIONAL)),
+    inputs=(
+        Input("article_pages", Need.REQUIRED),
+        # Which pages are gone: their PDFs stand in for them.
+        Input("article_pages", Need.OPTIONAL, facet=True),
+        Input("bulletin_page", Need.OPTIONAL),
+    ),
     references=(ROBOTS_TXT,),
     kinds=PDF_KINDS,
     addresses=Lazy("pipeline.steps.addresses:pdfs"),

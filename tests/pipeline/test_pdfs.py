@@ -62,6 +62,15 @@ def test_a_pdf_stands_in_for_a_page_that_is_gone_but_not_for_a_forbidden_one(
     assert site.count(forbidden.pdf_path) == 0
 
 
+def test_a_pdf_stands_in_for_a_page_that_failed_before_it_was_gone(archive, site, gazette):
+    gone = gazette.bulletin("2020-001").articles[1]
+    gazette.remove(gone.path)
+    site.fail(gone.path, 403)
+    archive_everything(archive, pdfs=True)
+    settle(archive)
+    assert row(archive, gone.id).text_source == "pdf"
+
+
 def test_annexes_follow_a_page_that_robots_txt_no_longer_forbids(archive, site, gazette):
     annexed = next(each for each in gazette.articles() if each.annex)
     gazette.robots = f"User-agent: *\nDisallow: {annexed.path}\n"
