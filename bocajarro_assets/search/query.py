@@ -59,7 +59,7 @@ def parse_query(text: str) -> ParsedQuery:
             continue
         terms = _terms(word) if word else [tuple(stems(quoted or single_quoted))]
         negated = bool(minus) or operator in _NOT
-        unwanted = negated or in_excluded_group
+        unwanted = negated or (in_excluded_group and fold(word) not in _TOO_COMMON)
         in_excluded_group = (in_excluded_group or (negated and word[:1] == "(")) and ")" not in word
         if not terms[0]:
             operator = "" if word[:1] == "(" and negated else operator

@@ -71,7 +71,7 @@ def search(archive):
         ('zumaque AND jueces O "tabaibas dulces" OR', []),
         ('zumaque Y jueces O "tabaibas dulces"', [A, B]),
         ("zumaque and jueces or vías not peña", [B]),
-        ("-(jueces OR vías) zumaque", [C]),
+        ("-(jueces OR las vías) zumaque", [C]),
         ('NOT ("tabaibas dulces" OR peña) zumaque', [C]),
         ("zumaque del tabaibas", [B, C]),
         ("zumaque 29/2020", [A]),
