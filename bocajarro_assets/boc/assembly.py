@@ -59,6 +59,7 @@ class Bulletin:
     has_index: bool = False
     lists_articles: bool = False
     articles: list[Article] = field(default_factory=list)
+    _ids_given: set[str] = field(default_factory=set, init=False)
 
     def twin_of(self, entry: Entry) -> Article | None:
         """The article that this is another address of. Two series may share a number."""
@@ -71,10 +72,10 @@ class Bulletin:
         return None
 
     def add(self, item: str | int, entry: Entry, position: int | None) -> Article:
-        taken = {article.id for article in self.articles}
         identifier = article_id(self.year, self.number, item)
-        while identifier in taken:
+        while identifier in self._ids_given:
             identifier += "b"
+        self._ids_given.add(identifier)
         self.articles.append(Article(identifier, entry, position))
         return self.articles[-1]
 
