@@ -1,0 +1,1 @@
+"""The reader: a read-only site, and the same data as JSON."""

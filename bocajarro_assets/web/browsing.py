@@ -1,0 +1,159 @@
+"""The archive by year and by bulletin."""
+
+from collections import Counter
+from dataclasses import dataclass, fields
+from datetime import date
+from typing import Any, TypeVar
+
+from sqlalchemy import ColumnElement, Table, func, select, true, tuple_
+
+from bocajarro_assets.boc.addresses import bulletin_address, bulletin_key
+from bocajarro_assets.store import lookup, tables
+from bocajarro_assets.store.targets import Row
+from bocajarro_assets.web.visit import BulletinNumber, Reading, RefusalError, Visit, YearNumber
+
+T = TypeVar("T")
+_LATEST = 6
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An article, as a list shows it."""
+
+    id: str
+    number: int | None
+    published_on: date
+    section: str | None
+    subsection: str | None
+    issuer: str | None
+    title: str
+    text_source: str | None
+
+
+@dataclass(frozen=True)
+class YearSummary:
+    year: int
+    bulletins: int
+    articles: int
+    withheld: int
+
+
+@dataclass(frozen=True)
+class BulletinSummary:
+    id: str
+    year: int
+    number: int
+    published_on: date | None
+    extraordinary: bool | None
+    archived: bool
+    articles: int
+    withheld: int
+
+
+@dataclass(frozen=True)
+class Overview:
+    """Counts of articles leave out those withheld."""
+
+    invented: bool
+    years: list[YearSummary]
+    latest: list[BulletinSummary]
+
+
+@dataclass(frozen=True)
+class Year:
+    year: int
+    bulletins: list[BulletinSummary]
+
+
+@dataclass(frozen=True)
+class Bulletin(BulletinSummary):
+    url: str
+    pdf_url: str | None
+    previous: str | None
+    next: str | None
+    contents: list[Listed]
+
+
+def from_row(model: type[T], row: Row, **others: Any) -> T:
+    """Only the model's own fields leave the row."""
+    names = (each.name for each in fields(model))  # type: ignore[arg-type]
+    return model(**{name: row[name] for name in names if name not in others}, **others)
+
+
+def overview(visit: Visit) -> Overview:
+    """The years that the archive knows, and its latest bulletins."""
+    return visit.library.years.get(visit.withheld, lambda: _overview(visit))
+
+
+def year(visit: Visit, year: YearNumber) -> Year:
+    """A year's bulletins, newest first."""
+    if found := _summaries(visit, tables.bulletin.c.year == year):
+        return Year(year, found)
+    raise RefusalError(404, "no year")
+
+
+def bulletin(visit: Visit, year: YearNumber, number: BulletinNumber) -> Bulletin:
+    """A bulletin and its articles, in printed order."""
+    row = lookup.bulletin_row(visit.connection, year, number)
+    if row is None:
+        raise RefusalError(404, "no bulletin")
+    rows = lookup.bulletin_articles(visit.connection, bulletin_key(year, number))
+    shown = [from_row(Listed, each) for each in rows if each["id"] not in visit.withheld]
+    key = tables.bulletin.c["year", "number"]
+    before = select(*key).where(tuple_(*key) < (year, number)).order_by(*(c.desc() for c in key))
+    after = select(*key).where(tuple_(*key) > (year, number)).order_by(*key)
+    previous, following = (visit.connection.execute(q.limit(1)).first() for q in (before, after))
+    return Bulletin(
+        **vars(_summary(row, len(rows), len(rows) - len(shown))),
+        url=bulletin_address(year, number).url,
+        pdf_url=row["pdf_url"],
+        previous=bulletin_id(*previous) if previous else None,
+        next=bulletin_id(*following) if following else None,
+        contents=shown,
+    )
+
+
+def bulletin_id(year: int, number: int) -> str:
+    return f"{year}/{number:03d}"
+
+
+def _overview(visit: Reading) -> Overview:
+    bulletins, articles = _by_year(visit, tables.bulletin), _by_year(visit, tables.article)
+    hidden = Counter(int(each[:4]) for each in visit.withheld.ids)
+    years = [
+        YearSummary(year, bulletins[year], articles.get(year, 0) - hidden[year], hidden[year])
+        for year in sorted(bulletins, reverse=True)
+    ]
+    archived = tables.bulletin.c.page_id.is_not(None) if articles else true()
+    invented = visit.library.archive.settings.invented
+    return Overview(invented, years, _summaries(visit, archived, _LATEST))
+
+
+def _by_year(visit: Reading, table: Table) -> dict[int, int]:
+    query = select(table.c.year, func.count().label("total")).group_by(table.c.year)
+    return {row.year: row.total for row in visit.connection.execute(query)}
+
+
+def _summaries(
+    visit: Reading, condition: ColumnElement[bool], limit: int | None = None
+) -> list[BulletinSummary]:
+    own, article = tables.bulletin.c, tables.article.c
+    count = select(func.count()).where(article.year == own.year, article.bulletin == own.number)
+    query = select(tables.bulletin, count.scalar_subquery().label("articles")).where(condition)
+    rows = visit.connection.execute(query.order_by(own.year.desc(), own.number.desc()).limit(limit))
+    hidden = Counter(each.rpartition("/")[0] for each in visit.withheld.ids)
+    return [
+        _summary(row._asdict(), row.articles, hidden[bulletin_id(row.year, row.number)])
+        for row in rows
+    ]
+
+
+def _summary(row: Row, articles: int, withheld: int) -> BulletinSummary:
+    return from_row(
+        BulletinSummary,
+        row,
+        id=bulletin_id(row["year"], row["number"]),
+        archived=row["page_id"] is not None,
+        articles=articles - withheld,
+        withheld=withheld,
+    )

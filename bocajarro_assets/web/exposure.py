@@ -1,0 +1,62 @@
+"""How much of a stored page may be shown, given the articles that are withheld.
+
+The rule names articles, and bytes can't be edited, so a page that might hold one is kept back.
+"""
+
+from enum import Enum, auto
+
+from sqlalchemy import select
+
+from bocajarro_assets.boc.addresses import SEDE, Address, PageKind
+from bocajarro_assets.pipeline import graph
+from bocajarro_assets.pipeline.audit.lineage import Lineage
+from bocajarro_assets.pipeline.planner import State
+from bocajarro_assets.store import lookup
+from bocajarro_assets.store.tables import page
+from bocajarro_assets.web.visit import Reading
+
+_OF_ALL_ARTICLES = (PageKind.BULLETIN_INDEX, PageKind.BULLETIN_PDF, PageKind.SUMMARY_PDF)
+
+
+class Exposure(Enum):
+    NOTHING = auto()
+    METADATA = auto()
+    BYTES = auto()
+
+
+class Exposures:
+    """For the pages of one window."""
+
+    def __init__(self, visit: Reading, window: str) -> None:
+        self._any_rule = bool(visit.withheld.rule.starts)
+        self._guarded, self._shown = False, set[str]()
+        if "-" not in window or not window.startswith(visit.withheld.rule.starts):
+            return
+        rows = lookup.bulletin_articles(visit.connection, window)
+        # Pages that were not yet read into rows may hold articles that the rule will withhold.
+        derived = Lineage(visit.library.archive, visit.connection).step_run(graph.ARTICLES, window)
+        self._guarded = derived.state is not State.FRESH or any(
+            row["id"] in visit.withheld for row in rows
+        )
+        stored = select(page.c.id, page.c.url).where(page.c.window_key == window)
+        urls = {each.id: each.url for each in visit.connection.execute(stored)}
+        hidden: set[str] = set()
+        for row in rows:
+            used = (urls.get(each) for each in (row["page_id"], *(row["pdf_page_ids"] or ())))
+            owner = hidden if row["id"] in visit.withheld else self._shown
+            owner.update(filter(None, (row["url"], row["pdf_url"], *used)))
+        self._shown -= hidden
+
+    def of(self, address: Address) -> Exposure:
+        if address.kind in (PageKind.ROOT, PageKind.ROBOTS):
+            # The front page may quote any bulletin, and robots.txt lists what is withheld.
+            return Exposure.METADATA if self._any_rule else Exposure.BYTES
+        if not self._guarded:
+            return Exposure.BYTES
+        if address.kind in _OF_ALL_ARTICLES:
+            return Exposure.METADATA
+        if address.url not in self._shown:
+            return Exposure.NOTHING
+        # Up to 2009 an article's PDF is whole printed pages, with its neighbours on them.
+        alone = address.kind is PageKind.BULLETIN_ARTICLE or address.origin == SEDE
+        return Exposure.BYTES if alone else Exposure.METADATA

@@ -1,0 +1,68 @@
+"""Search, and the saved searches' feeds."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated
+
+from fastapi import Query, Response
+
+from bocajarro_assets.pipeline.searching import Answer
+from bocajarro_assets.search.feeds import MEDIA_TYPE, render_feed
+from bocajarro_assets.search.results import Order
+from bocajarro_assets.store.alerts import saved_alerts
+from bocajarro_assets.store.filters import read_filter
+from bocajarro_assets.web.browsing import from_row
+from bocajarro_assets.web.visit import PageNumber, RefusalError, Visit
+
+_PERIOD = "A year, a month or a day: 2024, 2024-04, 2024-04-18."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Results(Answer):
+    page: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Feed:
+    name: str
+    query: str
+    section: str | None
+    issuer: str | None
+    kind: str | None
+    since: date
+    path: str
+
+
+def search(
+    visit: Visit,
+    q: Annotated[str, Query(description='Words, "a phrase", OR, -word; an id, CVE or act.')] = "",
+    first: Annotated[str, Query(alias="from", max_length=40, description=_PERIOD)] = "",
+    last: Annotated[str, Query(alias="to", max_length=40, description=_PERIOD)] = "",
+    section: Annotated[str, Query(max_length=200)] = "",
+    issuer: Annotated[str, Query(max_length=1000, description="Any part of its name.")] = "",
+    kind: Annotated[str, Query(max_length=200)] = "",
+    order: Order = Order.RELEVANCE,
+    page: PageNumber = 1,
+    limit: Annotated[int, Query(ge=1, le=100)] = 10,
+) -> Results:
+    """Articles with marked excerpts, counts of all that match, and how much was archived."""
+    chosen, offset = read_filter(first, last, section, issuer, kind), (page - 1) * limit
+    answer = visit.library.search.search(q, chosen, order=order, offset=offset, limit=limit)
+    return Results(**vars(answer), page=page, limit=limit)
+
+
+def feeds(visit: Visit) -> list[Feed]:
+    """The saved alerts, each with the path of its Atom feed."""
+    return [
+        from_row(Feed, each._asdict(), path=f"/feeds/{each.name}.atom")
+        for each in saved_alerts(visit.connection)
+    ]
+
+
+def feed(visit: Visit, name: str) -> Response:
+    """An alert's Atom feed."""
+    for each in saved_alerts(visit.connection):
+        if each.name == name:
+            return Response(render_feed(visit.connection, each), media_type=MEDIA_TYPE)
+    raise RefusalError(404, "no alert")

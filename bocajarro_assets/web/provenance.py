@@ -1,0 +1,191 @@
+"""Versions, the chain of pages behind a row, and the stored pages themselves.
+
+The ledger's reasons and the parsers' complaints are left out, as they can quote any article.
+"""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Annotated, NamedTuple
+
+from fastapi import Depends, Path, Response
+from sqlalchemy import select
+
+from bocajarro_assets.boc.addresses import (
+    PDF_KINDS,
+    Address,
+    PageKind,
+    bulletin_address,
+    known_address,
+)
+from bocajarro_assets.boc.names import ArticleName
+from bocajarro_assets.pipeline.audit.changes import PageVersion, versions_of
+from bocajarro_assets.pipeline.audit.explaining import explain
+from bocajarro_assets.pipeline.audit.lineage import PageDownload, StepRun
+from bocajarro_assets.pipeline.audit.standing import Status
+from bocajarro_assets.pipeline.audit.subjects import Subject, locate
+from bocajarro_assets.pipeline.planner import State
+from bocajarro_assets.store import pages, tables
+from bocajarro_assets.web import browsing
+from bocajarro_assets.web.articles import ShownRow
+from bocajarro_assets.web.browsing import Bulletin, from_row
+from bocajarro_assets.web.exposure import Exposure, Exposures
+from bocajarro_assets.web.visit import Reading, RefusalError, Visit
+
+
+@dataclass(frozen=True)
+class Run:
+    step: str
+    window: str
+    state: State
+    code_version: str | None
+    run_id: str | None
+    recorded_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One page in the chain, with the download that was used and the latest."""
+
+    url: str
+    name: PageKind
+    downloads: list[PageDownload]
+    download_count: int
+    downloaded_by: Run
+
+
+@dataclass(frozen=True)
+class History:
+    """`versions` are those of its HTML page, and null if they would quote a withheld article."""
+
+    id: str
+    title: str | None
+    status: Status
+    versions: list[PageVersion] | None
+    derived_by: Run | None
+    chain: list[Origin]
+
+
+@dataclass(frozen=True)
+class PageLink:
+    type: PageKind
+    url: str
+    stored_page_id: int | None
+
+
+@dataclass(frozen=True)
+class StoredPage:
+    """`links` are those of this version and of earlier ones."""
+
+    id: int
+    name: PageKind
+    url: str
+    created_at: datetime
+    sha256: str
+    size: int
+    status: int
+    source: str
+    shared_content_with_page_id: int | None
+    headers: list[tuple[str, str]]
+    bytes_withheld: bool
+    links: list[PageLink]
+
+
+def article_history(visit: Visit, row: ShownRow) -> History:
+    """An article's versions, with their differences, and the stored pages that it came from."""
+    name = ArticleName(row["year"], row["bulletin"], row["id"].rpartition("/")[2])
+    return _history(visit, row["id"], row["title"], locate(visit.connection, name))
+
+
+def bulletin_history(
+    visit: Visit, bulletin: Annotated[Bulletin, Depends(browsing.bulletin)]
+) -> History:
+    """The versions of a bulletin's index, and the stored pages that lead to it."""
+    index = bulletin_address(bulletin.year, bulletin.number)
+    return _history(visit, bulletin.id, None, Subject(index, None, index))
+
+
+def _history(visit: Reading, identifier: str, title: str | None, subject: Subject) -> History:
+    exposures = Exposures(visit, identifier[:8].replace("/", "-"))
+    address, versions = subject.address, None
+    if address is None or address.kind in PDF_KINDS:
+        versions = []  # Comparing them would read whole PDFs at each request.
+    elif exposures.of(address) is Exposure.BYTES:
+        versions = [replace(each, cause=None) for each in versions_of(visit.connection, address)]
+    found = explain(visit.library.archive, visit.connection, subject)
+    chain = [
+        from_row(Origin, vars(trace), downloaded_by=_run(trace.downloaded_by))
+        for trace in found.chain
+        if not (own := known_address(trace.url)).bulletin
+        or exposures.of(own) is not Exposure.NOTHING
+    ]
+    derived_by = _run(found.derived_by) if found.derived_by else None
+    return History(identifier, title, found.standing.status, versions, derived_by, chain)
+
+
+def _run(run: StepRun) -> Run:
+    return from_row(Run, vars(run))
+
+
+class _Download(NamedTuple):
+    capture: pages.Capture
+    address: Address
+    exposures: Exposures
+
+
+def _download(visit: Visit, page_id: Annotated[int, Path(ge=1, lt=2**31)]) -> _Download:
+    query = select(*tables.page.c[pages.Capture._fields]).where(tables.page.c.id == page_id)
+    if row := visit.connection.execute(query).first():
+        address = known_address(row.url)
+        exposures = Exposures(visit, address.window)
+        if exposures.of(address) is not Exposure.NOTHING:
+            return _Download(pages.Capture._make(row), address, exposures)
+    raise RefusalError(404, "no stored page")
+
+
+Download = Annotated[_Download, Depends(_download)]
+
+
+def stored_page(visit: Visit, download: Download) -> StoredPage:
+    """One download: when it was made, its digest and headers, and its links."""
+    capture, address, exposures = download
+    link, page = tables.link.c, tables.page.c
+    found = visit.connection.scalars(
+        select(link.url)
+        .join(tables.page, page.id == link.page_id)
+        .where(link.window_key == address.window, page.url == address.url)
+        .where(link.created_at <= capture.created_at)
+        .order_by(link.id)
+    )
+    linked = [to for to in map(known_address, found) if exposures.of(to) is not Exposure.NOTHING]
+    stored = visit.connection.execute(
+        select(page.id, page.url)
+        .where(page.window_key.in_({each.window for each in linked}))
+        .where(page.url.in_([each.url for each in linked]))
+        .order_by(page.created_at, page.id)
+    )
+    newest = {row.url: row.id for row in stored}
+    return from_row(
+        StoredPage,
+        capture._asdict(),
+        name=address.kind,
+        headers=pages.headers(visit.connection, capture.id),
+        bytes_withheld=exposures.of(address) is not Exposure.BYTES,
+        links=[PageLink(each.kind, each.url, newest.get(each.url)) for each in linked],
+    )
+
+
+def stored_bytes(visit: Visit, download: Download) -> Response:
+    """The bytes as they were served, as a download that no browser will run."""
+    capture, address, exposures = download
+    if exposures.of(address) is not Exposure.BYTES:
+        raise RefusalError(403, "bytes withheld")
+    is_pdf = address.kind in PDF_KINDS
+    name = f"page-{capture.id}.{'pdf' if is_pdf else 'txt'}"
+    return Response(
+        pages.content(visit.connection, pages.Version(address, [capture])),
+        media_type="application/octet-stream" if is_pdf else "text/plain",
+        headers={
+            "Content-Disposition": f'attachment; filename="{name}"',
+            "Content-Security-Policy": "default-src 'none'; sandbox",
+        },
+    )

@@ -1,0 +1,95 @@
+"""Templates, in the visitor's language."""
+
+import re
+from datetime import UTC, date, datetime
+from functools import cache, partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from bocajarro_assets.boc.acts import KINDS
+from bocajarro_assets.boc.sections import SECTIONS
+from bocajarro_assets.web.wording import say
+
+LANGUAGES = ("es", "en")
+_COOKIE = "bocajarro_language"
+_YEAR_IN_SECONDS = 365 * 24 * 3600
+_ACCEPTED = re.compile(r"(es|en)(?:-[a-z0-9-]+)?(?:;q=([01](?:\.[0-9]*)?))?")
+
+
+def language_of(request: Request) -> str:
+    """The switch's choice, or else the browser's. With neither, the gazette's own."""
+    for chosen in (request.query_params.get("lang"), request.cookies.get(_COOKIE)):
+        if chosen in LANGUAGES:
+            return str(chosen)
+    header = request.headers.get("accept-language", "").lower().replace(" ", "")
+    offers = filter(None, map(_ACCEPTED.fullmatch, header.split(",")))
+    weighed = [(float(each[2] or 1), each[1]) for each in offers]
+    weight, language = max(weighed, key=lambda pair: pair[0], default=(0, ""))
+    return language if weight else "es" if not header.strip("*") else "en"
+
+
+def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    language = language_of(request)
+    page = _environment(language).get_template(template)
+    html = page.render(
+        path=request.scope["path"],
+        asked=request.query_params,
+        changed=partial(_changed, request),
+        invented=request.app.state.library.archive.settings.invented,
+        **values,
+    )
+    response = HTMLResponse(html, status, {"Content-Language": language})
+    if request.query_params.get("lang") == language:
+        response.set_cookie(_COOKIE, language, _YEAR_IN_SECONDS, httponly=True)
+    return response
+
+
+def _changed(request: Request, **changes: object) -> str:
+    """This page's query with some values changed, back at the first page unless one is given."""
+    query = {**request.query_params, "page": None, "lang": None, **changes}
+    return "?" + urlencode({name: value for name, value in query.items() if value})
+
+
+@cache
+def _environment(language: str) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    t = partial(say, language)
+
+    def number(count: int) -> str:
+        return f"{count:,}".replace(",", "." if language == "es" else ",")
+
+    def month(when: date) -> str:
+        return t("months").split()[when.month - 1]
+
+    def day(when: date | None) -> str:
+        return t("date", when.day, month(when), when.year) if when else t("undated")
+
+    def counted(count: int, wording: str) -> str:
+        return t(wording, number(count)).split("|")[count != 1]
+
+    environment.globals.update(t=t, language=language, sections=SECTIONS, kinds=KINDS)
+    environment.filters.update(
+        n=number, month=month, day=day, counted=counted, moment=_moment, spans=_spans
+    )
+    return environment
+
+
+def _moment(when: datetime) -> str:
+    return when.astimezone(UTC).strftime("%Y-%m-%d %H:%M UTC")
+
+
+def _spans(years: list[int]) -> str:
+    runs = ([y for _, y in run] for _, run in groupby(enumerate(years), lambda p: p[1] - p[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -1,0 +1,89 @@
+"""The pages: each is a template around what the API gives at the same path."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import PlainTextResponse, RedirectResponse
+
+from bocajarro_assets.boc.names import BulletinName, parse_name
+from bocajarro_assets.quality import page as report_page
+from bocajarro_assets.quality.report import bulletin_of
+from bocajarro_assets.web import articles, browsing, finding, provenance
+from bocajarro_assets.web.api import ARTICLE, BULLETIN
+from bocajarro_assets.web.bodies import render_body
+from bocajarro_assets.web.chart import bars
+from bocajarro_assets.web.rendering import language_of, render
+from bocajarro_assets.web.reports import CurrentReport
+from bocajarro_assets.web.visit import Visit
+
+router = APIRouter(include_in_schema=False)
+
+
+def _show(path: str, template: str, source: Callable[..., object]) -> None:
+    @router.get(path)
+    def page(request: Request, data: Annotated[Any, Depends(source)]) -> Response:
+        return render(request, template, data=data)
+
+
+_show("/", "home.html", browsing.overview)
+_show("/years", "years.html", browsing.overview)
+_show("/years/{year}", "year.html", browsing.year)
+_show(BULLETIN, "bulletin.html", browsing.bulletin)
+_show(f"{BULLETIN}/history", "history.html", provenance.bulletin_history)
+_show(f"{ARTICLE}/history", "history.html", provenance.article_history)
+_show("/pages/{page_id}", "stored.html", provenance.stored_page)
+_show("/alerts", "alerts.html", finding.feeds)
+router.get("/feeds/{name}.atom")(finding.feed)
+
+
+@router.get("/search")
+def search(
+    request: Request, data: Annotated[finding.Results, Depends(finding.search)], q: str = ""
+) -> Response:
+    if data.named and data.results:
+        first = data.results[0].id
+        if isinstance(parse_name(q), BulletinName):
+            return RedirectResponse(f"/bulletins/{first.rpartition('/')[0]}", 303)
+        if data.total == 1:
+            return RedirectResponse(f"/articles/{first}", 303)
+    return render(request, "search.html", data=data, bars=bars(data.counts.year))
+
+
+@router.get(ARTICLE)
+def article(
+    request: Request, visit: Visit, data: Annotated[articles.Article, Depends(articles.article)]
+) -> Response:
+    body = render_body(visit, data.body or "")
+    per_page = articles.REFERENCES_PER_PAGE
+    return render(request, "article.html", data=data, body=body, per_page=per_page)
+
+
+@router.get("/coverage")
+def coverage(request: Request, report: CurrentReport) -> Response:
+    fragment = report_page.render_coverage(report, language_of(request), _path_of)
+    return render(request, "coverage.html", report=report, fragment=fragment)
+
+
+@router.get("/quality")
+def quality(request: Request, report: CurrentReport) -> Response:
+    fragment = report_page.render_body(report, language_of(request), _path_of)
+    return render(request, "quality.html", fragment=fragment)
+
+
+@router.get("/quality.css")
+def report_styles() -> Response:
+    return Response(report_page.stylesheet(), media_type="text/css")
+
+
+@router.get("/robots.txt")
+def robots() -> Response:
+    return PlainTextResponse("User-agent: *\nDisallow: /\n")
+
+
+def _path_of(subject: str) -> str | None:
+    """Where a report's subject is in the reader."""
+    if (key := bulletin_of(subject)) is None:
+        return f"/years/{subject}" if subject.isdigit() else None
+    is_article = subject[0].isdigit() and subject.count("/") == 2
+    return f"/articles/{subject}" if is_article else f"/bulletins/{key.replace('-', '/')}"

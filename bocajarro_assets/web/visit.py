@@ -1,0 +1,68 @@
+"""What one request reads from: a connection, what is withheld just then, and the shared caches."""
+
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Path, Query, Request
+from sqlalchemy import Connection
+
+from bocajarro_assets.boc.addresses import FIRST_YEAR
+from bocajarro_assets.pipeline.searching import ArchiveSearch
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.withholding import Withheld, withheld
+
+T = TypeVar("T")
+
+YearNumber = Annotated[int, Path(ge=FIRST_YEAR, le=2099)]
+BulletinNumber = Annotated[int, Path(ge=1, le=999)]
+PageNumber = Annotated[int, Query(ge=1, le=1_000_000, description="Which page of the list.")]
+
+
+class RefusalError(Exception):
+    """Its message is one of the reader's own sentences, so it can quote nothing."""
+
+    def __init__(self, status: int, wording: str) -> None:
+        self.status, self.wording = status, wording
+
+
+class Latest:
+    """Keeps the last value computed, until the state that it was computed for changes."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: tuple[object, Any] | None = None
+
+    def get(self, state: object, compute: Callable[[], T]) -> T:
+        with self._lock:
+            if self._kept is None or self._kept[0] != state:
+                self._kept = state, compute()
+            value: T = self._kept[1]
+            return value
+
+
+class Library:
+    """What lasts from one request to the next."""
+
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.search = ArchiveSearch(archive)
+        self.years, self.report = Latest(), Latest()
+
+
+@dataclass(frozen=True)
+class Reading:
+    library: Library
+    connection: Connection
+    withheld: Withheld
+    """Another object whenever the ledger or the rule's inputs change, so caches key on it."""
+
+
+def _open(request: Request) -> Iterator[Reading]:
+    library: Library = request.app.state.library
+    with library.archive.read() as connection:
+        yield Reading(library, connection, withheld(connection))
+
+
+Visit = Annotated[Reading, Depends(_open)]
