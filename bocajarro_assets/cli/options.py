@@ -67,9 +67,9 @@ def read_time(text: str) -> datetime:
         if len(text.strip()) <= len("2024-04-18"):
             return datetime.combine(date.fromisoformat(text.strip()), time.max, UTC)
         moment = datetime.fromisoformat(text.strip().upper().removesuffix(" UTC"))
-    except ValueError:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         raise UsageError(f"{text!r} is not a time. Write 2024-04-18 or 2024-04-18T09:30.") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def _listed(values: Iterable[str] | None) -> Iterator[str]:
