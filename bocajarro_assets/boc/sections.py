@@ -12,6 +12,8 @@ SECTIONS = (
     "Administración de Justicia",
     "Anuncios",
 )
+KNOWN_SECTIONS = (*SECTIONS, "Asuntos de personal", "Resoluciones")
+"""With the two that the gazette had at first."""
 SUBSECTIONS = (
     "Nombramientos, situaciones e incidencias",
     "Oposiciones y concursos",

@@ -46,6 +46,9 @@ def main(arguments: list[str] | None = None) -> None:
     except DBAPIError as error:
         tell(f"Error: the database failed: {str(error.orig).strip()}")
         sys.exit(1)
+    except UnicodeEncodeError as error:
+        tell(f"Error: {error.object!r} is not UTF-8. Check the terminal's encoding.")
+        sys.exit(2)
     except OSError as error:
         tell(f"Error: {error}")
         sys.exit(1)

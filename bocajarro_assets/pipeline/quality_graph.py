@@ -18,7 +18,6 @@ _RAW_STEPS = ("bulletin_page", "article_pages", "pdfs")
 _SOURCES = (
     "boc",
     "store/shelf.py",
-    "store/filters.py",
     "quality/checks",
     *(
         f"quality/{name}.py"

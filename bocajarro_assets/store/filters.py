@@ -11,13 +11,11 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from bocajarro_assets.boc.acts import KINDS
 from bocajarro_assets.boc.issuers import spelling_key
-from bocajarro_assets.boc.sections import SECTIONS, section_name
+from bocajarro_assets.boc.sections import KNOWN_SECTIONS, SECTIONS, section_name
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.tables import article
 from bocajarro_assets.store.targets import Row
 
-KNOWN_SECTIONS = (*SECTIONS, "Asuntos de personal", "Resoluciones")
-"""With the two that the gazette had at first."""
 _YEAR_FIRST = re.compile(r"(?P<y>\d{4})(?:[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?)?", re.ASCII)
 _DAY_FIRST = re.compile(r"(?:(?P<d>\d\d?)[-/.])?(?P<m>\d\d?)[-/.](?P<y>\d{4})", re.ASCII)
 

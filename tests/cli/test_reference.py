@@ -19,6 +19,10 @@ def commands(group, prefix=""):
             yield prefix + name, command
 
 
+def visible(command):
+    return [each for each in command.params if not getattr(each, "hidden", False)]
+
+
 def spelling(parameter):
     if parameter.param_type_name == "argument":
         return parameter.metavar or parameter.name.upper()
@@ -30,9 +34,9 @@ def reference():
     lines = []
     for name, command in commands(get_command(app)):
         lines += ["", f"### `bocajarro {name}`", "", " ".join(command.help.split())]
-        if command.params:
+        if visible(command):
             lines += ["", "| Argument | Meaning |", "|---|---|"]
-        for parameter in command.params:
+        for parameter in visible(command):
             default = parameter.default
             shown = f" Default: {default}." if type(default) in (int, str) and default else ""
             row = f"`{spelling(parameter)}`", parameter.help + shown
@@ -43,7 +47,7 @@ def reference():
 def test_every_command_and_argument_has_help():
     for name, command in commands(get_command(app)):
         assert command.help, name
-        assert all(parameter.help for parameter in command.params), name
+        assert all(parameter.help for parameter in visible(command)), name
 
 
 def test_the_reference_is_up_to_date():

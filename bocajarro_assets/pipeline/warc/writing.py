@@ -16,8 +16,9 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from bocajarro_assets import __version__
-from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.pipeline.warc import extensions
+from bocajarro_assets.search.files import destination, replacing
 from bocajarro_assets.store import kept
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.pages import NOT_MODIFIED
@@ -43,37 +44,22 @@ class WarcReport:
 def export_warc(archive: Archive, path: Path) -> WarcReport:
     """Compressed unless its name ends in `.warc`. An earlier file stays until this one is whole."""
     report = WarcReport(path)
-    target = _destination(archive, path)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        with draft.open("wb") as file:
-            _Backup(archive, file, report).write()
-            file.flush()
-            os.fsync(file.fileno())
-        report.bytes = draft.stat().st_size
+    target = destination(archive.settings, path)
+    with replacing(target) as draft, draft.open("wb") as file:
+        _Backup(archive, file, report).write()
+        file.flush()
+        os.fsync(file.fileno())
+        report.bytes = file.tell()
         if report.damaged and target.exists():
-            outcome = f"{path} may hold them, so it was not replaced. Export to a new file"
-        else:
-            draft.replace(target)
-            outcome = f"{path} holds all the others"
-    finally:
-        draft.unlink(missing_ok=True)
+            raise _damaged(report, "may hold them, so it was not replaced. Export to a new file")
     if report.damaged:
-        raise BocajarroError(
-            f"Damaged pages: {len(report.damaged):,}, which `bocajarro verify` names. {outcome}."
-        )
+        raise _damaged(report, "holds all the others")
     return report
 
 
-def _destination(archive: Archive, path: Path) -> Path:
-    target, home = path.expanduser().resolve(), archive.settings.home
-    if target.is_relative_to(home) and not target.name.lower().endswith((".warc", ".warc.gz")):
-        raise UsageError(f"{path} is in the archive's home. Name it *.warc.gz, or go elsewhere.")
-    if target.exists() and not target.is_file():
-        raise UsageError(f"{path} is not a plain file. Name one, such as backup.warc.gz.")
-    if not target.parent.is_dir():
-        raise UsageError(f"The folder {target.parent} does not exist.")
-    return target
+def _damaged(report: WarcReport, outcome: str) -> BocajarroError:
+    count = f"Damaged pages: {len(report.damaged):,}, which `bocajarro verify` names."
+    return BocajarroError(f"{count} {report.path} {outcome}.")
 
 
 class _Backup:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
+from bocajarro_assets.boc.sections import KNOWN_SECTIONS
 from bocajarro_assets.boc.spanish import WEEKDAYS, fold
 from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
 from bocajarro_assets.quality.evidence import BulletinEvidence
-from bocajarro_assets.store.filters import KNOWN_SECTIONS
 from bocajarro_assets.store.targets import Row
 
 CHECKS = Checks()
