@@ -1,22 +1,17 @@
 """Ranked search with its counts, beside PostgreSQL's full-text search over the same articles.
 
-    python -m tests.benchmarks.search --home HOME
-
 Each side gives the top ten with their titles, the total, and the counts by year, section and
 issuer, from a warm cache, through a connection that is already open. Neither makes excerpts.
 """
 
-import argparse
 import csv
 import io
-import json
 import os
 import statistics
 import time
 from collections import Counter
 from contextlib import closing
 from itertools import pairwise
-from pathlib import Path
 from random import Random
 
 import psycopg2
@@ -24,8 +19,6 @@ from sqlalchemy import select
 
 from bocajarro_assets.pipeline.searching import ArchiveSearch
 from bocajarro_assets.search.analysis import searchable
-from bocajarro_assets.settings import Settings
-from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.store.tables import article
 from tests.support.postgres import running_postgres
@@ -173,27 +166,3 @@ def measure(archive):
         report[name] = {f"{side}_ms": round(cuts[cut], 2) for side, cuts in ms.items()}
         report[name]["ratio"] = round(ms["postgresql"][cut] / ms["ours"][cut], 1)
     return report
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--home", type=Path, required=True, help="holds a synced archive.db")
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
-    if not (arguments.home / "archive.db").exists():
-        parser.error(f"{arguments.home} has no archive.db")
-    with Archive(Settings(home=arguments.home, database_url=None, broker_url=None)) as archive:
-        report = measure(archive)
-    if arguments.json:
-        print(json.dumps(report, ensure_ascii=False, indent=2))
-        return
-    print(f"{report['articles']:,} articles. Matches and milliseconds: ours, then PostgreSQL's.")
-    for each in report["queries"]:
-        sides = (f"{s['total']:>8,} {s['ms']:>9.2f}" for s in (each["ours"], each["postgresql"]))
-        print(f"{each['kind']:<16}{each['query']:<36}", *sides)
-    for name in ("median", "p95"):
-        print(name, "{ours_ms} ms against {postgresql_ms} ms: {ratio} times".format(**report[name]))
-
-
-if __name__ == "__main__":
-    main()

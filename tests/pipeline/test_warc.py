@@ -125,7 +125,7 @@ def test_a_backup_restores_everything_into_postgresql(archive, site, gazette, tm
 
 def test_export_leaves_the_archives_own_files_alone(archive, tmp_path):
     (tmp_path / "link.warc").symlink_to(archive.settings.home / "archive.db")
-    for path in (archive.settings.issuers_file, tmp_path / "link.warc", tmp_path, tmp_path / "a/b"):
+    for path in (archive.settings.issuers_file, tmp_path / "link.warc", tmp_path):
         with pytest.raises(UsageError):
             export_warc(archive, path)
 

@@ -1,0 +1,75 @@
+"""What the benchmarks share: a simulator in its own process, and timing a whole command."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from bocajarro_assets.settings import Settings
+
+LAST_YEAR = 2026
+NO_SITE = "http://127.0.0.1:1"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak of the largest process."""
+
+
+def years(count):
+    return range(LAST_YEAR + 1 - count, LAST_YEAR + 1)
+
+
+@contextmanager
+def simulator(span, *options):
+    command = [sys.executable, "-m", "bocajarro_assets.demo", "--full-size", *options]
+    command += ["--first-year", str(span[0]), "--last-year", str(span[-1])]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.terminate()
+
+
+def settings_for(home, mirror=NO_SITE, **others):
+    own = {"rate": 0, "database_url": None, "broker_url": None} | others
+    return Settings(home=home, mirror=mirror, **own)
+
+
+def run(module, *arguments, environment=None, cwd=None):
+    """Start-up included. A command that fails ends the benchmark."""
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    with tempfile.TemporaryFile() as output:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            command, env=os.environ | (environment or {}), cwd=cwd, stdout=output, stderr=output
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            output.seek(0)
+            sys.exit(f"{command} failed:\n{output.read().decode()[-3000:]}")
+    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def bocajarro(settings, *arguments, cwd=None):
+    return run("bocajarro_assets", *arguments, environment=settings.environment(), cwd=cwd)
+
+
+def best_seconds(times, action):
+    def once():
+        started = time.perf_counter()
+        action()
+        return time.perf_counter() - started
+
+    return min(once() for _ in range(times))
+
+
+def table(title, *headers):
+    print(f"\n## {title}\n\n| {' | '.join(headers)} |\n|{'---|' * len(headers)}", flush=True)
+    return lambda *cells: print(f"| {' | '.join(map(str, cells))} |", flush=True)
