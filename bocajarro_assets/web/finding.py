@@ -1,18 +1,19 @@
 """Search, and the saved searches' feeds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Annotated
 
 from fastapi import Query, Response
 
+from bocajarro_assets.boc.sections import KNOWN_SECTIONS
 from bocajarro_assets.pipeline.searching import Answer
 from bocajarro_assets.search.feeds import MEDIA_TYPE, render_feed
 from bocajarro_assets.search.results import Order
 from bocajarro_assets.store.alerts import saved_alerts
-from bocajarro_assets.store.filters import read_filter
+from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.web.browsing import from_row
-from bocajarro_assets.web.visit import PageNumber, RefusalError, Visit
+from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit
 
 _PERIOD = "A year, a month or a day: 2024, 2024-04, 2024-04-18."
 
@@ -47,9 +48,21 @@ def search(
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> Results:
     """Articles with marked excerpts, counts of all that match, and how much was archived."""
-    chosen, offset = read_filter(first, last, section, issuer, kind), (page - 1) * limit
+    if _is_old_section(visit, section):
+        chosen = replace(read_filter(first, last, None, issuer, kind), section=section)
+    else:
+        chosen = read_filter(first, last, section, issuer, kind)
+    offset = (page - 1) * limit
     answer = visit.library.search.search(q, chosen, order=order, offset=offset, limit=limit)
     return Results(**vars(answer), page=page, limit=limit)
+
+
+def _is_old_section(visit: Reading, section: str) -> bool:
+    """An early bulletin may have a section of its own, which the counts list and link to."""
+    if section in ("", *KNOWN_SECTIONS) or not section.isprintable():
+        return False
+    exactly = ArticleFilter(section=section)
+    return visit.library.search.searcher.search(visit.connection, "", exactly, limit=0).total > 0
 
 
 def feeds(visit: Visit) -> list[Feed]:

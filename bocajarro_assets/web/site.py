@@ -60,9 +60,10 @@ def article(
 
 
 @router.get("/coverage")
-def coverage(request: Request, report: CurrentReport) -> Response:
+def coverage(request: Request, visit: Visit, report: CurrentReport) -> Response:
     fragment = report_page.render_coverage(report, language_of(request), _path_of)
-    return render(request, "coverage.html", report=report, fragment=fragment)
+    unread = visit.library.search.coverage(visit.connection).years_unread
+    return render(request, "coverage.html", report=report, fragment=fragment, unread=unread)
 
 
 @router.get("/quality")

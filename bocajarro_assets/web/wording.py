@@ -38,7 +38,7 @@ _OWN = {
     ),
     # Search
     "query": ("Search the archive", "Buscar en el archivo"),
-    "query hint": ("Words, an act or a CVE", "Palabras, una norma o un CVE"),
+    "query hint": ("Words, an act or a CVE", "Palabras, norma o CVE"),
     "syntax": (
         'Accents and case don\'t matter. Try `"exact phrase"`, `this OR that`, `-without`, '
         "or a name such as `Decreto 29/2020`.",
@@ -47,6 +47,7 @@ _OWN = {
     ),
     "filters": ("Filters", "Filtros"),
     "from": ("From", "Desde"),
+    "period hint": ("year or date", "año o fecha"),
     "to": ("To", "Hasta"),
     "section": ("Section", "Sección"),
     "issuer": ("Issuer", "Organismo"),
