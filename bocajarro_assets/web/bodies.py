@@ -53,7 +53,9 @@ class _Links:
         self._articles = cache(lambda key: lookup.bulletin_articles(visit.connection, key))
 
     def redirect(self, link: Token) -> None:
-        if target := self._target(str(link.attrs.pop("href"))):
+        target = self._target(str(link.attrs.pop("href")))
+        # An invented gazette's addresses would lead to real, unrelated pages.
+        if target and (target.startswith("/") or not self._visit.library.archive.settings.invented):
             link.attrs["href"] = target
 
     def _target(self, url: str) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Table, func, select, true, tuple_
 
 from bocajarro_assets.boc.addresses import bulletin_address, bulletin_key
+from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.store import lookup, tables
 from bocajarro_assets.store.targets import Row
 from bocajarro_assets.web.visit import BulletinNumber, Reading, RefusalError, Visit, YearNumber
@@ -72,6 +73,7 @@ class Bulletin(BulletinSummary):
     previous: str | None
     next: str | None
     contents: list[Listed]
+    contents_known: bool
 
 
 def from_row(model: type[T], row: Row, **others: Any) -> T:
@@ -110,6 +112,9 @@ def bulletin(visit: Visit, year: YearNumber, number: BulletinNumber) -> Bulletin
         previous=bulletin_id(*previous) if previous else None,
         next=bulletin_id(*following) if following else None,
         contents=shown,
+        contents_known=any(
+            each["index_page_id"] or each["text_source"] == TextSource.BULLETIN_PDF for each in rows
+        ),
     )
 
 

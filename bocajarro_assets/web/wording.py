@@ -91,6 +91,10 @@ _OWN = {
         "This bulletin is not archived yet. `bocajarro sync --bulletin {0}` fetches it.",
         "Este boletín aún no está archivado. `bocajarro sync --bulletin {0}` lo descarga.",
     ),
+    "no listing": (
+        "Its index is not archived, so it may have more articles than these.",
+        "Su índice no está archivado, así que puede tener más artículos que estos.",
+    ),
     "only pdf": (
         "Its index lists no articles: its text is in its PDF.",
         "Su índice no enumera artículos: el texto está en su PDF.",
@@ -125,8 +129,8 @@ _OWN = {
         "The bulletin's index no longer lists this article.",
         "El índice del boletín ya no recoge este artículo.",
     ),
-    "outgoing": ("What it cites", "Lo que cita"),
-    "incoming": ("What cites it", "Lo que lo cita"),
+    "outgoing": ("References", "Referencias"),
+    "incoming": ("Cited by", "Citado por"),
     "none found": ("Nothing found in this archive.", "Nada encontrado en este archivo."),
     "automatic": (
         "References are detected automatically, in what is archived, and some may be missing.",

@@ -12,13 +12,14 @@ from parsel import Selector
 
 from bocajarro_assets.cli import serve
 from bocajarro_assets.demo.gazette import Gazette
+from bocajarro_assets.pipeline.saved_files import import_saved
 from bocajarro_assets.pipeline.search_graph import index_folder
 from bocajarro_assets.store.withholding import withheld
 from bocajarro_assets.web import articles
 from bocajarro_assets.web.bodies import render_body
 from bocajarro_assets.web.chart import bars
 from bocajarro_assets.web.visit import Library, Reading
-from tests.support.archiving import archive_everything
+from tests.support.archiving import archive_everything, settle
 from tests.support.commands import start
 from tests.support.reader import reading, select, text_of
 
@@ -207,3 +208,16 @@ def test_serve_runs_until_it_is_told_to_stop(archive):
         finally:
             process.send_signal(signal.SIGTERM)
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize("gazette", [Gazette([2019], 1, 2)])
+def test_a_bulletin_without_its_index_may_have_more_articles(archive, gazette, client):
+    saved = gazette.article("2019/001/001").path
+    folder = archive.settings.home.parent / "saved"
+    (folder / saved[1:]).parent.mkdir(parents=True)
+    (folder / saved[1:]).write_bytes(gazette.page(saved))
+    import_saved(archive, folder)
+    settle(archive, offline=True)
+    with reading(archive) as partial:
+        assert "more articles" in text_of(partial.get("/bulletins/2019/001"), ".notice")
+    assert not select(client.get("/bulletins/2019/001"), ".notice")
