@@ -2,7 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run demo test lint bench
+# The tests start many processes, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run demo test test-faults lint bench
 
 run: $(VENV)/.installed  ## Sync the latest five bulletins and open the UI and the reader
 	-$(BIN)/bocajarro sync --latest 5
@@ -12,7 +15,10 @@ demo: $(VENV)/.installed  ## The same on an invented gazette, with no network
 	$(BIN)/bocajarro demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 4 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile --ignore tests/faults
+
+test-faults: $(VENV)/.installed-dev  ## Kills, outages and Celery workers: docs/reliability.md
+	$(BIN)/pytest -n 2 --dist loadfile tests/faults
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

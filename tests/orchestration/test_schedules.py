@@ -78,7 +78,8 @@ def test_recent_bulletins_are_revisited_sooner(archive, site):
 
 
 def test_every_asset_is_described():
-    specs = build_definitions().resolve_all_asset_specs()
+    with dg.DagsterInstance.ephemeral():
+        specs = build_definitions().resolve_all_asset_specs()
     assert {"robots", "articles", "activity"} <= {spec.key.to_user_string() for spec in specs}
     for spec in specs:
         assert spec.description and spec.code_version and spec.group_name != "default"
