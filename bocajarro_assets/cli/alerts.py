@@ -37,7 +37,7 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Watch new bulletins for a search. Each sync adds what it finds to the alert's feed."""
-    from bocajarro_assets.pipeline.alerting import add_alert
+    from bocajarro_assets.pipeline.outlets.alerting import add_alert
 
     query, chosen = read_query(context, words), read_filter(first, None, section, issuer, kind)
     with open_archive() as archive:
@@ -71,7 +71,7 @@ def list_(as_json: Json = False) -> None:
 @alert_app.command()
 def remove(name: Annotated[str, typer.Argument(help="As `alert list` gives it.")]) -> None:
     """Stop watching, and delete the feed."""
-    from bocajarro_assets.pipeline.alerting import remove_alert
+    from bocajarro_assets.pipeline.outlets.alerting import remove_alert
 
     with open_archive() as archive:
         remove_alert(archive, name)

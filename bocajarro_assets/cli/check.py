@@ -16,7 +16,7 @@ from bocajarro_assets.cli.checking import (
 )
 from bocajarro_assets.cli.options import Json, Years, open_archive, read_scope
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.pipeline.snapshots import take_snapshot
+from bocajarro_assets.pipeline.assurance.snapshots import take_snapshot
 
 app = typer.Typer()
 
@@ -38,7 +38,7 @@ def check(
     """Each check, with its figures and examples. Exits 1 on an error, and 0 on warnings alone."""
     if years and dataset_name is not None:
         raise UsageError("Choose --year or --dataset.")
-    from bocajarro_assets.pipeline import dataset_checks, reporting
+    from bocajarro_assets.pipeline.assurance import dataset_checks, reporting
     from bocajarro_assets.quality.registry import CHECKS
 
     scope = read_scope(years)

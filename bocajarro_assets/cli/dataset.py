@@ -85,7 +85,7 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Run the time checks between two datasets. Exits 1 on an error."""
-    from bocajarro_assets.pipeline.dataset_checks import compare_datasets
+    from bocajarro_assets.pipeline.assurance.dataset_checks import compare_datasets
 
     with open_archive() as archive, archive.read() as connection:
         report, overlap = compare_datasets(archive, connection, earlier, later, examples)
@@ -129,7 +129,7 @@ def _level(levels: dict[str, dict[str, int]] | None, level: str) -> str:
 def _freeze(
     name: str, chosen: ArticleFilter, limit: int | None, parent: str | None, as_json: bool
 ) -> None:
-    from bocajarro_assets.pipeline.datasets import create_dataset
+    from bocajarro_assets.pipeline.assurance.datasets import create_dataset
 
     with open_archive() as archive:
         if parent is None:

@@ -39,7 +39,7 @@ def accept(
     as_json: Json = False,
 ) -> None:
     """Accept a check's failures as they are now. A different one, later, is reported again."""
-    from bocajarro_assets.pipeline import accepting
+    from bocajarro_assets.pipeline.assurance import accepting
 
     check = read_check(name)
     if check.severity == "error" and not errors_too:
@@ -64,7 +64,7 @@ def undo(
     as_json: Json = False,
 ) -> None:
     """Report accepted defects as failures again."""
-    from bocajarro_assets.pipeline import accepting
+    from bocajarro_assets.pipeline.assurance import accepting
 
     check = read_check(name)
     with open_archive() as archive:
@@ -77,7 +77,7 @@ def undo(
 @app.command("list")
 def list_(as_json: Json = False) -> None:
     """The accepted defects, with their reasons."""
-    from bocajarro_assets.pipeline import accepting
+    from bocajarro_assets.pipeline.assurance import accepting
 
     with open_archive() as archive:
         rows = accepting.list_accepted(archive)

@@ -42,7 +42,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write articles with their source and its digest, or back up every page as a WARC."""
-    from bocajarro_assets.pipeline.exporting import Choice, export_to_path, export_to_stream
+    from bocajarro_assets.pipeline.outlets.exporting import Choice, export_to_path, export_to_stream
 
     form = form or format_of(output)
     if form is None:
@@ -80,7 +80,7 @@ def tell_if_behind(bulletins: int) -> None:
 
 
 def _back_up(output: Path, as_json: bool) -> None:
-    from bocajarro_assets.pipeline.warc import export_warc
+    from bocajarro_assets.pipeline.intake.warc import export_warc
 
     with open_archive() as archive:
         report = export_warc(archive, output)

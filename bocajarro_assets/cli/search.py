@@ -15,7 +15,7 @@ from bocajarro_assets.search.results import Excerpt, Order
 from bocajarro_assets.store.filters import read_filter
 
 if TYPE_CHECKING:
-    from bocajarro_assets.pipeline.searching import Answer, Coverage
+    from bocajarro_assets.pipeline.outlets.searching import Answer, Coverage
 
 app = typer.Typer()
 for commands in (export, alerts, withhold):
@@ -46,7 +46,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find articles, whatever their case and accents, and say how much was there to search."""
-    from bocajarro_assets.pipeline.searching import ArchiveSearch
+    from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
 
     query = read_query(context, words)
     chosen, offset = read_filter(first, last, section, issuer, kind), (page - 1) * limit

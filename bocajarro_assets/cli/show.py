@@ -13,7 +13,7 @@ from bocajarro_assets.boc.names import ArticleName, BulletinName, Name
 from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name, read_time
 from bocajarro_assets.cli.output import print_json, print_some, print_table, say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
-from bocajarro_assets.pipeline.viewing import BulletinView, Viewer
+from bocajarro_assets.pipeline.outlets.viewing import BulletinView, Viewer
 from bocajarro_assets.store import pages
 from bocajarro_assets.store.references import Reference, cited_by, cites
 from bocajarro_assets.store.targets import Row

@@ -59,9 +59,9 @@ def import_(
 ) -> None:
     """Store saved pages as downloads, and derive from them. Importing twice adds nothing."""
     from bocajarro_assets.cli import syncing
-    from bocajarro_assets.pipeline.importing import ImportReport
-    from bocajarro_assets.pipeline.saved_files import import_saved
-    from bocajarro_assets.pipeline.warc import import_warc, is_warc
+    from bocajarro_assets.pipeline.intake.importing import ImportReport
+    from bocajarro_assets.pipeline.intake.saved_files import import_saved
+    from bocajarro_assets.pipeline.intake.warc import import_warc, is_warc
     from bocajarro_assets.search.feeds import refresh_feeds
 
     report = ImportReport()

@@ -12,10 +12,10 @@ from rich import filesize, progress
 
 from bocajarro_assets.cli.output import console, counted, print_some, say, tell
 from bocajarro_assets.orchestration.sync import Summary, sync
+from bocajarro_assets.pipeline.assurance.snapshots import take_snapshot
 from bocajarro_assets.pipeline.contracts import Step
 from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.pipeline.selection import Selection
-from bocajarro_assets.pipeline.snapshots import take_snapshot
 from bocajarro_assets.store.archive import Archive
 
 INTERRUPTED = 130

@@ -10,7 +10,6 @@ from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
 
 TEMPLATE = Path(__file__).with_name("dagster.yaml")
-LOCATION = "bocajarro"
 _POSTGRES_VARIABLE = "DAGSTER_POSTGRES_URL"
 _BROKER_VARIABLE = "DAGSTER_BROKER_URL"
 _CELERY_LAUNCHER = {
@@ -31,7 +30,8 @@ _CELERY_LAUNCHER = {
 def prepare_home(archive: Archive) -> None:
     """Write Dagster's files, and point this process and its children at them."""
     settings = archive.settings
-    module = {"module_name": "bocajarro_assets.definitions", "location_name": LOCATION}
+    location = "bocajarro-demo-all-invented" if settings.invented else "bocajarro"
+    module = {"module_name": "bocajarro_assets.definitions", "location_name": location}
     files = {
         "dagster.yaml": _instance_config(settings),
         "workspace.yaml": {"load_from": [{"python_module": module}]},

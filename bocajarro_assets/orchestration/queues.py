@@ -61,5 +61,5 @@ def require_celery(settings: Settings) -> None:
         raise UsageError("BOCAJARRO_BROKER_URL must start with amqp:// or amqps://.")
     if find_spec("dagster_celery") is None:
         raise UsageError(
-            "BOCAJARRO_BROKER_URL needs the `celery` extra: pip install 'bocajarro[celery]'."
+            "BOCAJARRO_BROKER_URL needs the `celery` extra: pip install '.[celery]' in a checkout."
         )

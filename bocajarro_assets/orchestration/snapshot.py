@@ -3,7 +3,7 @@
 import dagster as dg
 
 from bocajarro_assets.boc.spanish import CANARY_TIME
-from bocajarro_assets.pipeline.snapshots import take_snapshot
+from bocajarro_assets.pipeline.assurance.snapshots import take_snapshot
 from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store.archive import Archive
 

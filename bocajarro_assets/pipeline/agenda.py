@@ -16,6 +16,7 @@ from bocajarro_assets.pipeline.planner import Planner
 from bocajarro_assets.store import ledger, requests
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.ledger_mark import ledger_mark
 from bocajarro_assets.store.tables import link, page
 
 TYPICAL_ARTICLES = 24
@@ -42,7 +43,7 @@ def circumstances(archive: Archive) -> str:
     references = {each.name: each for step in graph.STEPS for each in step.references}
     with archive.read() as connection:
         loaded = [each.load(archive, connection) for each in references.values()]
-        changes = ledger.last_id(connection), requests.count(connection)
+        changes = ledger_mark(connection), requests.count(connection)
     return ledger.fingerprint([changes, loaded, [step.code_version for step in graph.STEPS]])
 
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 
 from bocajarro_assets.store.archive import upsert
 from bocajarro_assets.store.columns import now
@@ -114,11 +114,6 @@ def heads(
     for row in connection.execute(query, {"first": first, "last": last}).all():
         found[row[0]][row[1]] = Attempt._make(row)
     return found
-
-
-def last_id(connection: Connection) -> int:
-    """Grows with every attempt, so whatever is read from the ledger can be cached by it."""
-    return connection.scalar(select(func.max(ledger.c.id))) or 0
 
 
 def head(connection: Connection, step: str, window: str) -> Attempt | None:

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS
-from bocajarro_assets.pipeline.searching import Answer
+from bocajarro_assets.pipeline.outlets.searching import Answer
 from bocajarro_assets.search.feeds import MEDIA_TYPE, render_feed
 from bocajarro_assets.search.results import Order
 from bocajarro_assets.store.alerts import saved_alerts

@@ -8,7 +8,7 @@ from fastapi import Depends
 from sqlalchemy import select
 
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.pipeline.reporting import archive_report
+from bocajarro_assets.pipeline.assurance.reporting import archive_report
 from bocajarro_assets.quality.report import Report, bulletin_of
 from bocajarro_assets.store.checks import acceptance
 from bocajarro_assets.store.columns import now

@@ -17,7 +17,7 @@ from random import Random
 import psycopg2
 from sqlalchemy import select
 
-from bocajarro_assets.pipeline.searching import ArchiveSearch
+from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
 from bocajarro_assets.search.analysis import searchable
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.store.tables import article

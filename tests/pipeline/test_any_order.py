@@ -19,7 +19,7 @@ from bocajarro_assets.pipeline.attempts import Options
 from bocajarro_assets.pipeline.audit.verifying import verify
 from bocajarro_assets.pipeline.contracts import DerivedStep
 from bocajarro_assets.pipeline.forgetting import forget
-from bocajarro_assets.pipeline.importing import import_downloads
+from bocajarro_assets.pipeline.intake.importing import import_downloads
 from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store import issuers

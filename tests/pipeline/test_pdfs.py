@@ -5,9 +5,9 @@ import pytest
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.pipeline.agenda import plan
+from bocajarro_assets.pipeline.intake.saved_files import import_saved
 from bocajarro_assets.pipeline.planner import State
 from bocajarro_assets.pipeline.progress import pdfs_to_save
-from bocajarro_assets.pipeline.saved_files import import_saved
 from bocajarro_assets.store.tables import article
 from tests.support.archiving import archive_everything, rows, settle, verdict
 

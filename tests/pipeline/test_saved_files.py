@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from bocajarro_assets.pipeline.saved_files import import_saved
+from bocajarro_assets.pipeline.intake.saved_files import import_saved
 from bocajarro_assets.store.tables import page
 from tests.support.archiving import rows
 

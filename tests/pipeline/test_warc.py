@@ -14,8 +14,8 @@ from warcio.warcwriter import WARCWriter
 from bocajarro_assets.boc.addresses import WWW, known_address
 from bocajarro_assets.demo import faults
 from bocajarro_assets.errors import BocajarroError, UsageError
-from bocajarro_assets.pipeline.importing import import_downloads
-from bocajarro_assets.pipeline.warc import export_warc, import_warc, is_warc
+from bocajarro_assets.pipeline.intake.importing import import_downloads
+from bocajarro_assets.pipeline.intake.warc import export_warc, import_warc, is_warc
 from bocajarro_assets.settings import INVENTED_MARKER, Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.kept import kept_tables

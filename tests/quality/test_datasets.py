@@ -2,8 +2,8 @@ import pytest
 
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.datasets import create_dataset, dataset_rows
-from bocajarro_assets.pipeline.saved_files import import_saved
+from bocajarro_assets.pipeline.assurance.datasets import create_dataset, dataset_rows
+from bocajarro_assets.pipeline.intake.saved_files import import_saved
 from bocajarro_assets.pipeline.steps import articles
 from bocajarro_assets.pipeline.wiping import wipe
 from bocajarro_assets.settings import Settings

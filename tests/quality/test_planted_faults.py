@@ -8,7 +8,7 @@ import pytest
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.pipeline import asking, graph, quality_graph
 from bocajarro_assets.pipeline.forgetting import forget
-from bocajarro_assets.pipeline.saved_files import import_saved
+from bocajarro_assets.pipeline.intake.saved_files import import_saved
 from bocajarro_assets.pipeline.steps import articles
 from bocajarro_assets.pipeline.steps import checks as checking
 from bocajarro_assets.pipeline.wiping import wipe

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from bocajarro_assets.boc.addresses import WWW
-from bocajarro_assets.pipeline.datasets import create_dataset
+from bocajarro_assets.pipeline.assurance.datasets import create_dataset
 from bocajarro_assets.search.formats import COLUMNS, write_csv
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.tables import article

@@ -9,9 +9,9 @@ import pytest
 
 from bocajarro_assets.pipeline import asking, graph
 from bocajarro_assets.pipeline.attempts import Options
+from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
 from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.pipeline.search_graph import index_folder
-from bocajarro_assets.pipeline.searching import ArchiveSearch
 from bocajarro_assets.pipeline.wiping import wipe
 from bocajarro_assets.search.index import IndexUnavailableError
 from bocajarro_assets.store import ledger

@@ -9,8 +9,8 @@ from bocajarro_assets.boc.addresses import parse_address
 from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.pipeline import graph
+from bocajarro_assets.pipeline.assurance.datasets import create_dataset
 from bocajarro_assets.pipeline.attempts import Options
-from bocajarro_assets.pipeline.datasets import create_dataset
 from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.pipeline.wiping import wipe
 from bocajarro_assets.store.columns import now

@@ -1,6 +1,6 @@
 """Reading what the checks found."""
 
-from bocajarro_assets.pipeline.reporting import archive_report
+from bocajarro_assets.pipeline.assurance.reporting import archive_report
 
 
 def report_of(archive, *years, **options):

@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from bocajarro_assets.pipeline.searching import ArchiveSearch
+from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
 from bocajarro_assets.search.feeds import feed_path
 from bocajarro_assets.store.filters import read_filter
 

@@ -12,7 +12,7 @@ from parsel import Selector
 
 from bocajarro_assets.cli import serve
 from bocajarro_assets.demo.gazette import Gazette
-from bocajarro_assets.pipeline.saved_files import import_saved
+from bocajarro_assets.pipeline.intake.saved_files import import_saved
 from bocajarro_assets.pipeline.search_graph import index_folder
 from bocajarro_assets.store.withholding import withheld
 from bocajarro_assets.web import articles

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bocajarro_assets.errors import BocajarroError, UsageError
-from bocajarro_assets.pipeline.copying import Copier
-from bocajarro_assets.pipeline.importing import ImportReport
+from bocajarro_assets.pipeline.intake.copying import Copier
+from bocajarro_assets.pipeline.intake.importing import ImportReport
 from bocajarro_assets.settings import INVENTED_MARKER, Settings
 from bocajarro_assets.store import kept
 from bocajarro_assets.store.archive import Archive

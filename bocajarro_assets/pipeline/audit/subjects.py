@@ -16,7 +16,7 @@ from bocajarro_assets.boc.addresses import (
     year_address,
 )
 from bocajarro_assets.boc.names import ActName, ArticleName, BulletinName, Name, name_of
-from bocajarro_assets.pipeline.viewing import only
+from bocajarro_assets.pipeline.outlets.viewing import only
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.tables import page
 from bocajarro_assets.store.targets import Row

@@ -8,7 +8,7 @@ from bocajarro_assets.boc.addresses import WWW
 from bocajarro_assets.demo import faults
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.pipeline import asking, graph
-from bocajarro_assets.pipeline.saved_files import import_saved
+from bocajarro_assets.pipeline.intake.saved_files import import_saved
 from tests.support.archiving import archive_everything, settle
 
 

@@ -7,7 +7,7 @@ import zstandard
 from sqlalchemy import func, select
 
 from bocajarro_assets.boc.addresses import Address
-from bocajarro_assets.pipeline.importing import ImportReport, import_downloads
+from bocajarro_assets.pipeline.intake.importing import ImportReport, import_downloads
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.pages import Download
 from bocajarro_assets.store.tables import page

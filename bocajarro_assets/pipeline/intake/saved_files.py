@@ -15,7 +15,7 @@ from bocajarro_assets.boc.addresses import (
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.boc.records import ParseError
 from bocajarro_assets.download.client import max_bytes
-from bocajarro_assets.pipeline.importing import ImportReport, Skipped, import_downloads
+from bocajarro_assets.pipeline.intake.importing import ImportReport, Skipped, import_downloads
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.pages import Download, Provenance

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from bocajarro_assets.pipeline.warc.reading import import_warc
-from bocajarro_assets.pipeline.warc.writing import WarcReport, export_warc
+from bocajarro_assets.pipeline.intake.warc.reading import import_warc
+from bocajarro_assets.pipeline.intake.warc.writing import WarcReport, export_warc
 
 __all__ = ["WarcReport", "export_warc", "import_warc", "is_warc"]
 

@@ -7,10 +7,10 @@ from sqlalchemy import select
 
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.pipeline import graph, quality_graph
+from bocajarro_assets.pipeline.assurance.reporting import read_clock
 from bocajarro_assets.pipeline.contracts import DerivedStep
 from bocajarro_assets.pipeline.facts import load_facts
 from bocajarro_assets.pipeline.forgetting import forget
-from bocajarro_assets.pipeline.reporting import read_clock
 from bocajarro_assets.quality.contracts import Check
 from bocajarro_assets.quality.registry import run_checks
 from bocajarro_assets.quality.results import finding_rows

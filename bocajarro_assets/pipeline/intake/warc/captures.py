@@ -14,10 +14,10 @@ from warcio.statusandheaders import StatusAndHeaders
 from bocajarro_assets.boc.addresses import FIRST_YEAR, Address, PageKind, origin_of, parse_address
 from bocajarro_assets.boc.pages import defect_of
 from bocajarro_assets.download.client import ends_properly, max_bytes
-from bocajarro_assets.pipeline.copying import Copier
-from bocajarro_assets.pipeline.warc import extensions
-from bocajarro_assets.pipeline.warc.extensions import Served
-from bocajarro_assets.pipeline.warc.records import Record
+from bocajarro_assets.pipeline.intake.copying import Copier
+from bocajarro_assets.pipeline.intake.warc import extensions
+from bocajarro_assets.pipeline.intake.warc.extensions import Served
+from bocajarro_assets.pipeline.intake.warc.records import Record
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.pages import NOT_MODIFIED, Download, Provenance
 

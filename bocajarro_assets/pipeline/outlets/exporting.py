@@ -9,7 +9,7 @@ from typing import BinaryIO
 from sqlalchemy import Connection, select
 
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.pipeline.datasets import dataset_rows
+from bocajarro_assets.pipeline.assurance.datasets import dataset_rows
 from bocajarro_assets.pipeline.search_graph import index_folder
 from bocajarro_assets.search import formats
 from bocajarro_assets.search.files import destination, replacing

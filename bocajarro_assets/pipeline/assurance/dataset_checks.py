@@ -10,8 +10,13 @@ from sqlalchemy import Connection, func, select
 
 from bocajarro_assets.boc.addresses import PageKind
 from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.datasets import FrozenBulletin, derive_rows, members_of, thaw
-from bocajarro_assets.pipeline.reporting import cell_state, finish_report
+from bocajarro_assets.pipeline.assurance.datasets import (
+    FrozenBulletin,
+    derive_rows,
+    members_of,
+    thaw,
+)
+from bocajarro_assets.pipeline.assurance.reporting import cell_state, finish_report
 from bocajarro_assets.quality.checks.years import pages_distinct
 from bocajarro_assets.quality.contracts import Check, Skip, run_check
 from bocajarro_assets.quality.evidence import (

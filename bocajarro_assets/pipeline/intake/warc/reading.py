@@ -6,11 +6,11 @@ from sqlalchemy.exc import DataError, IntegrityError
 
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.errors import BocajarroError, UsageError
-from bocajarro_assets.pipeline.copying import Copier
-from bocajarro_assets.pipeline.importing import ImportReport, Skipped
-from bocajarro_assets.pipeline.warc import extensions
-from bocajarro_assets.pipeline.warc.captures import UnusableError, read_capture
-from bocajarro_assets.pipeline.warc.records import DamagedWarcError, Record, read_records
+from bocajarro_assets.pipeline.intake.copying import Copier
+from bocajarro_assets.pipeline.intake.importing import ImportReport, Skipped
+from bocajarro_assets.pipeline.intake.warc import extensions
+from bocajarro_assets.pipeline.intake.warc.captures import UnusableError, read_capture
+from bocajarro_assets.pipeline.intake.warc.records import DamagedWarcError, Record, read_records
 from bocajarro_assets.store import kept
 from bocajarro_assets.store.archive import Archive
 

@@ -17,7 +17,7 @@ from warcio.warcwriter import WARCWriter
 
 from bocajarro_assets import __version__
 from bocajarro_assets.errors import BocajarroError
-from bocajarro_assets.pipeline.warc import extensions
+from bocajarro_assets.pipeline.intake.warc import extensions
 from bocajarro_assets.search.files import destination, replacing
 from bocajarro_assets.store import kept
 from bocajarro_assets.store.archive import Archive

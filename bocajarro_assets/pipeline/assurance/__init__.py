@@ -1,0 +1,1 @@
+"""What the checks are used for: reports, accepted defects, snapshots and datasets."""

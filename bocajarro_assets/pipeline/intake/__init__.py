@@ -1,0 +1,1 @@
+"""Pages captured elsewhere: saved files, WARCs and other archives."""

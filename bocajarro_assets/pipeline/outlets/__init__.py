@@ -1,0 +1,1 @@
+"""What people get out of an archive: views, search, exports and alerts."""
