@@ -27,6 +27,9 @@ Rows = Callable[[], Iterator[Row]]
 CELL = 32_766
 """What a spreadsheet's cell holds, in UTF-16 units, less one for an apostrophe."""
 _FORMULA = re.compile(r"[\t\r]|\s*+[=+\-@＝＋－＠]")
+# A spreadsheet that separates by ";", as Spanish ones do, starts cells inside our quoted text.
+# There a list's dash is left alone, unless a call follows it.
+_INNER_FORMULA = re.compile(r'([;\r\n])(?=[ "]{0,20}+(?:=|[+\-@][^;\r\n]*?(?:\w\(|!)))')
 _CHARACTERS_PER_GROUP = 8 * 2**20
 
 
@@ -57,6 +60,7 @@ def write_csv(rows: Rows, file: BinaryIO) -> int:
     count = 0
     for row in rows():
         *fields, body = row.values()
+        fields = [_inert_inside(each) if isinstance(each, str) else each for each in fields]
         cells = _cells(body)
         writer.writerow(map(_inert, [*fields, *cells, *[""] * (width - len(cells))]))
         count += 1
@@ -64,9 +68,13 @@ def write_csv(rows: Rows, file: BinaryIO) -> int:
 
 
 def _cells(text: str | None) -> list[str]:
-    text = text or ""
+    text = _inert_inside(text or "")
     size = CELL if len(text.encode("utf-16-le")) == 2 * len(text) else CELL // 2
     return [text[start : start + size] for start in range(0, len(text) or 1, size)]
+
+
+def _inert_inside(text: str) -> str:
+    return _INNER_FORMULA.sub(r"\1'", text)
 
 
 def _inert(value: object) -> object:

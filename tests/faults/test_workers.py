@@ -176,7 +176,7 @@ def test_a_wrong_setting_is_named(cli, archive, monkeypatch):
         refused = cli("worker")
         assert refused.code == code and message in refused.err and "mistyped" not in refused.err
     monkeypatch.setitem(sys.modules, "dagster_celery", None)
-    assert "bocajarro[celery]" in cli("worker").err
+    assert ".[celery]" in cli("worker").err
 
 
 def test_a_worker_stops_when_told_to(workers):

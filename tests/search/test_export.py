@@ -82,6 +82,18 @@ def test_no_csv_cell_is_a_formula_or_too_long_and_no_text_is_lost():
     assert ["".join(cell.removeprefix("'") for cell in line[-3:]) for line in lines] == texts
 
 
+def test_a_spreadsheet_that_splits_at_semicolons_finds_no_formula_either():
+    body = "Uno;=1+1\n-SUM(A1); @cmd|' /C x'!A0\n\n- una lista; - sin llamadas"
+    file = io.BytesIO()
+    write_csv(lambda: iter([dict.fromkeys(COLUMNS) | {"title": "a;=2", "body": body}]), file)
+    text = file.getvalue().decode("utf-8-sig")
+    cells = [cell.strip() for line in text.splitlines() for cell in line.split(";")]
+    assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == [
+        "- una lista",
+        '- sin llamadas"',
+    ]
+
+
 def test_a_wrong_or_failed_export_changes_nothing(archive, cli, tmp_path):
     folder = tmp_path / "out"
     folder.mkdir()
