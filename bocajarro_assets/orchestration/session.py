@@ -20,7 +20,7 @@ from bocajarro_assets.pipeline.contracts import RawStep, Step
 from bocajarro_assets.pipeline.graph import BY_NAME
 from bocajarro_assets.pipeline.runner import Runner
 
-WINDOWS_PER_RUN = 1000
+WINDOWS_PER_RUN = 500
 """Dagster keeps a run's events in memory until it ends."""
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 _TOTALS = ("pages new", "pages unchanged", "bytes")

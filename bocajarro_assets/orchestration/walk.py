@@ -6,7 +6,14 @@ from datetime import datetime
 from bocajarro_assets.boc.addresses import FIRST_YEAR, WHOLE
 from bocajarro_assets.orchestration.session import Session
 from bocajarro_assets.pipeline import asking, graph
-from bocajarro_assets.pipeline.agenda import agenda, expected_requests, open_years, plan, polls
+from bocajarro_assets.pipeline.agenda import (
+    Agenda,
+    agenda,
+    expected_requests,
+    open_years,
+    plan,
+    polls,
+)
 from bocajarro_assets.pipeline.contracts import RawStep, Step
 from bocajarro_assets.pipeline.facts import known_bulletins, listed_years
 from bocajarro_assets.pipeline.planner import Planner, State
@@ -133,6 +140,12 @@ class Walk:
     def _run_due(
         self, chain: Sequence[Step], *, offline: bool = False, scoped: bool = True
     ) -> None:
+        refresh_before = None if offline else self._refresh_before
+        work = self._choose(chain, offline, self.scope if scoped else Scope())
+        needed = {step for steps in work.values() for step in steps}
+        self._materialize([step for step in chain if step in needed], list(work), refresh_before)
+
+    def _choose(self, chain: Sequence[Step], offline: bool, scope: Scope) -> Agenda:
         first = chain[0]
         planner = self._plan_for(first)
         work = {
@@ -140,16 +153,13 @@ class Walk:
             for key, steps in agenda(planner, chain, offline=offline).items()
             if any(self._is_worth_trying(planner, step, key) for step in steps)
         }
-        refresh_before = None if offline else self._refresh_before
-        if refresh_before:
+        if self._refresh_before and not offline:
             asked = planner.facts.requests
             work |= {
                 key: tuple(chain) for key in planner.windows(first) if asked.cover(first.name, key)
             }
-        scope = self.scope if scoped else Scope()
-        keys = [key for key in work if scope.holds(first.grain, key, planner.facts.calendar)]
-        needed = {step for key in keys for step in work[key]}
-        self._materialize([step for step in chain if step in needed], keys, refresh_before)
+        calendar = planner.facts.calendar
+        return {key: work[key] for key in work if scope.holds(first.grain, key, calendar)}
 
     def _is_worth_trying(self, planner: Planner, step: Step, key: str) -> bool:
         """A failure gets one try in each sync."""
@@ -171,9 +181,9 @@ class Walk:
                 for key in keys
                 if isinstance(step, RawStep) and self.planner.facts.requests.cover(step.name, key)
             )
+        self._planner = None  # About to be out of date, and large.
         self._session.materialize(steps, keys, refresh_before, expected)
         self.tried.update((step.name, key) for step in steps for key in keys)
-        self._planner = None
 
     def _known(self) -> list[str]:
         with self._archive.read() as connection:

@@ -214,6 +214,8 @@ CHAINS = _chains()
 
 def stages(steps: tuple[Step, ...]) -> list[tuple[Step, ...]]:
     """Steps of one chain, split so that every bulletin's index comes before any article."""
+    if ARTICLE_PAGES not in steps and PDFS not in steps:
+        return [steps]  # No article is downloaded, and together they parse each index once.
     indexes = tuple(step for step in steps if step in (BULLETIN_PAGE, ARTICLE_LINKS))
     rest = tuple(step for step in steps if step not in indexes)
     return [stage for stage in (indexes, rest) if stage]

@@ -97,8 +97,10 @@ class Planner:
 
     def input_windows(self, step: Step, key: str, needed: Input) -> Sequence[str]:
         """The windows of the input's step that this window reads."""
-        own = earlier_windows(step.grain, key, needed.preceding) if needed.preceding else (key,)
-        if needed.neighbours:
+        own: Sequence[str] = (key,)
+        if needed.preceding:
+            own = earlier_windows(step.grain, key, needed.preceding)
+        elif needed.neighbours:
             own = (str(int(key) - 1), str(int(key) + 1))
         grain = self.steps[needed.step].grain
         if grain is step.grain:
@@ -133,6 +135,8 @@ class Planner:
         return self._by_the_clock(last)
 
     def _by_the_clock(self, last: Attempt) -> Verdict:
+        if last.due_at is None and last.reason is None:
+            return FRESH
         overdue = last.due_at is not None and last.due_at <= self.facts.now
         if last.outcome == Outcome.FAILED:
             due = overdue or self._impatient

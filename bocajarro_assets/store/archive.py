@@ -156,6 +156,8 @@ def _sqlite(settings: Settings) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: Any) -> None:
         connection.execute("PRAGMA synchronous=NORMAL")
+        # A checkpoint waits for the disk, and by default every few bulletins would start one.
+        connection.execute("PRAGMA wal_autocheckpoint=10000")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from enum import StrEnum
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
@@ -65,6 +67,8 @@ _HEADS = select(*(ledger_head.c[name] for name in Attempt._fields)).where(
     ledger_head.c.window_key.between(bindparam("first"), bindparam("last"))
 )
 _INSERT = ledger.insert().returning(ledger.c.id)
+# `Attempt._make` for each row, without a call in Python: a plan reads 50,000.
+_attempts = partial(map, partial(tuple.__new__, Attempt))
 _head_upserts: dict[str, Any] = {}
 
 
@@ -111,8 +115,9 @@ def heads(
 ) -> Heads:
     query = _HEADS if steps is None else _HEADS.where(ledger_head.c.step.in_(steps))
     found: Heads = defaultdict(dict)
-    for row in connection.execute(query, {"first": first, "last": last}).all():
-        found[row[0]][row[1]] = Attempt._make(row)
+    rows = connection.execute(query, {"first": first, "last": last})
+    for attempt in chain.from_iterable(map(_attempts, rows.partitions(2000))):
+        found[attempt.step][attempt.window_key] = attempt
     return found
 
 
