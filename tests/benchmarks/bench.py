@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -12,6 +11,13 @@ from bocajarro_assets.settings import Settings
 
 LAST_YEAR = 2026
 NO_SITE = "http://127.0.0.1:1"
+# A child's peak memory starts at its parent's, so a small process stands between.
+STOPWATCH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -43,18 +49,17 @@ def settings_for(home, mirror=NO_SITE, **others):
 def run(module, *arguments, environment=None, cwd=None):
     """Start-up included. A command that fails ends the benchmark."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    with tempfile.TemporaryFile() as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            command, env=os.environ | (environment or {}), cwd=cwd, stdout=output, stderr=output
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            output.seek(0)
-            sys.exit(f"{command} failed:\n{output.read().decode()[-3000:]}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    timed = subprocess.run(
+        [sys.executable, "-c", STOPWATCH, *command],
+        env=os.environ | (environment or {}),
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+    )
+    if timed.returncode:
+        sys.exit(f"{command} failed:\n{timed.stderr[-3000:]}")
+    seconds, peak = map(float, timed.stdout.split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def bocajarro(settings, *arguments, cwd=None):
