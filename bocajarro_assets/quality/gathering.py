@@ -49,7 +49,9 @@ def bulletin_history(
         address = found[0].address
         history.served.append((subject_of(address), refused.get(url)))
         if address.kind is PageKind.BULLETIN_INDEX:
-            index_versions = len(found)
+            # An error page is no version of the index.
+            read = _read(connection, found if found[1:] else [])
+            index_versions = sum(page.record is not None for _, page in read)
         elif address.kind is PageKind.BULLETIN_ARTICLE:
             records = (page.record for _, page in _read(connection, found if found[1:] else []))
             texts = [
