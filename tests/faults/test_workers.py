@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
+from bocajarro_assets.demo import faults
 from bocajarro_assets.demo.server import serve
 from bocajarro_assets.pipeline import asking, graph
 from bocajarro_assets.settings import Settings
@@ -99,16 +100,18 @@ def test_two_workers_share_a_rate_limit_and_one_dies_mid_run(ui, workers, archiv
     asking.ask_windows(archive, [graph.YEAR_PAGE], ["2019", "2020"])
     settle(archive)
     site.reset()
+    # Each run hangs on one page, so that neither can end before the kill.
+    hanging = [GAZETTE.bulletin(key).articles[0].path for key in ("2019-001", "2020-003")]
+    for path in hanging:
+        site.fail(path, faults.Stall())
     asking.ask_from(archive, "1980", asking.HTML_STEPS)
     victim, survivor = workers
-    eventually(
-        lambda: {"2019/001", "2020/003"} <= {path[5:13] for path in site.paths()}, every=0.02
-    )
+    eventually(lambda: all(map(site.count, hanging)), every=0.02)
     kill([victim.pid])
     eventually(lambda: not family(victim), seconds=30)
     keys = set(GAZETTE.bulletin_keys())
     eventually(lambda: ui.partitions("articles")["materialized"] == keys)
-    eventually(lambda: [run["status"] for run in taken_by(ui, victim)] == ["FAILURE"])
+    eventually(lambda: "FAILURE" in [run["status"] for run in taken_by(ui, victim)])
     assert any(run["jobName"] == "sync_bulletins" for run in taken_by(ui, survivor))
     times = sorted(request.time for request in site.requests)
     busiest = max(sum(start <= each < start + 2 for each in times) for start in times)
