@@ -7,21 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import tantivy
 from sqlalchemy import Connection, bindparam, select
 
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.search.documents import order_of
 from bocajarro_assets.search.excerpts import excerpt, marks
-from bocajarro_assets.search.index import (
-    IndexUnavailableError,
-    current_stamps,
-    open_existing,
-    window_of_stamp,
-)
+from bocajarro_assets.search.index import current_stamps, open_existing, window_of_stamp
 from bocajarro_assets.search.matching import Clause, Matcher, ranked_first, without
 from bocajarro_assets.search.naming import named_by
 from bocajarro_assets.search.query import ParsedQuery, parse_query, tidy
+from bocajarro_assets.search.ranking import counts_of, ordered_counts, page_of
 from bocajarro_assets.search.results import Counts, Found, Hit, Order, window_of_id
 from bocajarro_assets.search.seal import META
 from bocajarro_assets.store.filters import ArticleFilter
@@ -29,15 +24,8 @@ from bocajarro_assets.store.tables import article
 from bocajarro_assets.store.withholding import Withheld, withheld
 
 MOST_RESULTS = 1000
-ISSUERS_COUNTED = 20
 EVERYTHING = ArticleFilter()
 
-_ALL = 20_000
-_COUNTS = {
-    # Each segment counts all its values, or the largest overall would be estimates.
-    field: {"terms": {"field": field, "size": size, "segment_size": _ALL}}
-    for field, size in (("year", _ALL), ("section", _ALL), ("issuer", ISSUERS_COUNTED))
-}
 _LISTED = article.c["id", "published_on", "section", "issuer", "kind", "title", "url", "pdf_url"]
 _HITS = select(*_LISTED).where(article.c.id.in_(bindparam("ids", expanding=True)))
 _HITS_WITH_TEXT = _HITS.add_columns(article.c.body)
@@ -87,12 +75,12 @@ class Searcher:
         elif view := self._current(connection, hidden):
             matcher = view.opened.matcher
             matching = matcher.query(parsed, chosen, *view.hidden, *ranked_first(named.ids))
-            counts = _count(matcher, matching)
+            counts = counts_of(matcher, matching)
             total = sum(counts.year.values())
             found = Found(total, counts=counts, bulletins_behind=view.bulletins_behind)
             if order is Order.RELEVANCE and not parsed.wanted:
                 order = Order.NEWEST
-            ids = _page(matcher, matching, order, offset, min(limit, total - offset))
+            ids = page_of(matcher, matching, order, offset, min(limit, total - offset))
         else:
             return Found()
         return replace(found, results=_hits(connection, ids, parsed if excerpts else None))
@@ -155,34 +143,6 @@ def _hide(held: dict[str, int], wanted: set[str], hidden: Withheld) -> list[Clau
     return without("stamp", sorted(whole)) + without("id", sorted(singly))
 
 
-def _count(matcher: Matcher, query: tantivy.Query) -> Counts:
-    try:
-        counted = matcher.searcher.aggregate(query, _COUNTS)
-    except ValueError as error:
-        raise IndexUnavailableError(f"damaged ({error})") from error
-    year, section, issuer = (
-        {bucket["key"]: bucket["doc_count"] for bucket in counted[field]["buckets"]}
-        for field in _COUNTS
-    )
-    return Counts({int(key): year[key] for key in sorted(year)}, section, issuer)
-
-
-def _page(
-    matcher: Matcher, query: tantivy.Query, order: Order, offset: int, limit: int
-) -> list[str]:
-    if limit <= 0:
-        return []
-    found = matcher.searcher.search(
-        query,
-        limit,
-        count=False,
-        offset=offset,
-        order_by_field=None if order is Order.RELEVANCE else "order",
-        order=tantivy.Order.Asc if order is Order.OLDEST else tantivy.Order.Desc,
-    )
-    return [matcher.id_at(address) for _, address in found.hits]
-
-
 def _among(
     connection: Connection, ids: Sequence[str], chosen: ArticleFilter, order: Order
 ) -> tuple[list[str], Counts]:
@@ -193,10 +153,10 @@ def _among(
         key=lambda row: (order_of(row.published_on, row.bulletin, row.position or 0), row.id),
         reverse=order is Order.NEWEST,
     )
-    counts = Counts(
-        dict(sorted(Counter(row.published_on.year for row in rows).items())),
-        dict(Counter(row.section for row in rows if row.section).most_common()),
-        dict(Counter(row.issuer for row in rows if row.issuer).most_common(ISSUERS_COUNTED)),
+    counts = ordered_counts(
+        Counter(row.published_on.year for row in rows),
+        Counter(row.section for row in rows if row.section),
+        Counter(row.issuer for row in rows if row.issuer),
     )
     return [row.id for row in rows], counts
 
