@@ -9,11 +9,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from bocajarro_assets.boc.spanish import fold
+from bocajarro_assets.boc.spanish import only_letters
 
 _KEYS = ("name", "spellings", "from", "until")
 _HEADER = re.compile(r"""\s*\[\[\s*["']?issuer["']?\s*\]\]""")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 class IssuersError(ValueError):
@@ -42,7 +41,7 @@ class Issuers(NamedTuple):
 @lru_cache(maxsize=4096)
 def spelling_key(issuer: str) -> str:
     """Case, accents, spaces and punctuation don't make another spelling."""
-    return _NOT_A_LETTER.sub("", fold(issuer))
+    return only_letters(issuer)
 
 
 @lru_cache(maxsize=4)

@@ -16,11 +16,17 @@ _LONG_DATE = re.compile(
     rf"(\d{{1,2}})\s+de\s+({'|'.join(MONTH_NUMBERS)})\s+del?\s+(\d\.?\d{{3}})", re.IGNORECASE
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 def fold(text: str) -> str:
     """Lower case, with no accents."""
     return _ACCENTS.sub("", unicodedata.normalize("NFD", text.lower()))
+
+
+def only_letters(text: str) -> str:
+    """Folded, with nothing but letters and figures."""
+    return _NOT_A_LETTER.sub("", fold(text))
 
 
 def find_date(text: str) -> date | None:

@@ -11,14 +11,13 @@ from bocajarro_assets.boc.addresses import Address, PageKind, pdf_address
 from bocajarro_assets.boc.assembly import Article, Bulletin, TextSource, fill_in
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import AnnexGap, PdfArticle, PdfDocument, PdfPage
-from bocajarro_assets.boc.spanish import fold
+from bocajarro_assets.boc.spanish import only_letters
 
 PARAGRAPH = "\n\n"
 _BARE_ANNEX_HEADING = re.compile(
     r"[#*\s]*A ?N ?E ?X ?O ?S?[\s*]*(?:[IVXL\d .\\]{0,12}|ÚNICO)[\s*]*"
 )
 _LETTERS_BEYOND_CHANCE = 25
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 class StoredPdf(NamedTuple):
@@ -212,4 +211,4 @@ def _count_repeated(paragraphs: Sequence[str], html: str) -> int:
 
 
 def _letters(markdown: str) -> str:
-    return _NOT_A_LETTER.sub("", fold(plain_text(markdown)))
+    return only_letters(plain_text(markdown))

@@ -8,6 +8,7 @@ import dagster as dg
 
 from bocajarro_assets.orchestration.events import check_key, has_asset
 from bocajarro_assets.orchestration.materializing import ChainRun, WindowsConfig
+from bocajarro_assets.orchestration.names import operation_name
 from bocajarro_assets.orchestration.resources import Pipeline
 from bocajarro_assets.pipeline.contracts import RawStep, Step
 from bocajarro_assets.pipeline.graph import BY_NAME
@@ -18,10 +19,6 @@ PARTITIONS = {
     grain: None if grain is Grain.WHOLE else dg.DynamicPartitionsDefinition(name=grain.value)
     for grain in Grain
 }
-
-
-def operation_name(chain: str) -> str:
-    return f"build_{chain}"
 
 
 def chain_assets(name: str, steps: Sequence[Step]) -> dg.AssetsDefinition:

@@ -5,6 +5,7 @@ from typing import Any
 import dagster as dg
 
 from bocajarro_assets.orchestration.assets import chain_assets
+from bocajarro_assets.orchestration.names import job_name
 from bocajarro_assets.orchestration.resources import Pipeline, pipeline_resource
 from bocajarro_assets.orchestration.schedules import daily_schedules
 from bocajarro_assets.orchestration.sensors import catch_up_sensor, watch_gazette
@@ -15,7 +16,7 @@ from bocajarro_assets.pipeline.graph import CHAINS
 def build_definitions(pipeline: Pipeline | None = None) -> dg.Definitions:
     assets = {name: chain_assets(name, steps) for name, steps in CHAINS.items()}
     jobs: dict[str, Any] = {
-        name: dg.define_asset_job(f"sync_{name}", [chain]) for name, chain in assets.items()
+        name: dg.define_asset_job(job_name(name), [chain]) for name, chain in assets.items()
     }
     return dg.Definitions(
         assets=list(assets.values()),

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import dagster as dg
 
-from bocajarro_assets.orchestration.assets import WINDOWS_PER_RUN, operation_name
+from bocajarro_assets.orchestration.assets import WINDOWS_PER_RUN
 from bocajarro_assets.orchestration.events import check_key, has_asset
+from bocajarro_assets.orchestration.names import job_name, operation_name
 from bocajarro_assets.orchestration.runs import LANE_TAG, RANGE_TAGS, Lane
 from bocajarro_assets.pipeline.agenda import Agenda
 from bocajarro_assets.pipeline.contracts import Step
@@ -27,7 +28,7 @@ class Launch(NamedTuple):
 
     @property
     def job_name(self) -> str:
-        return f"sync_{self.steps[0].chain or self.steps[0].name}"
+        return job_name(self.steps[0].chain_name)
 
     @property
     def assets(self) -> list[dg.AssetKey]:
@@ -48,7 +49,7 @@ class Launch(NamedTuple):
     def run_config(self, **config: Any) -> dict[str, Any]:
         if not self.is_range and self.steps[0].grain is not Grain.WHOLE:
             config["windows"] = list(self.keys)
-        operation = operation_name(self.job_name.removeprefix("sync_"))
+        operation = operation_name(self.steps[0].chain_name)
         return {"ops": {operation: {"config": config}}} if config else {}
 
     def request(self, lane: Lane, **config: Any) -> dg.RunRequest:

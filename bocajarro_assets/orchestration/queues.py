@@ -7,7 +7,8 @@ from importlib.util import find_spec
 import dagster as dg
 
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.pipeline import graph, search_graph
+from bocajarro_assets.orchestration.names import CHAIN_OF_JOB
+from bocajarro_assets.pipeline import graph
 from bocajarro_assets.pipeline.contracts import RawStep, Step
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.ledger import fingerprint
@@ -30,7 +31,7 @@ class Queue(StrEnum):
 def queue_of(run: dg.DagsterRun) -> Queue:
     """From what it computes, as runs launched in the UI carry no tags of ours."""
     steps = _steps_of(run)
-    if any(step in search_graph.STEPS for step in steps):
+    if any(step.main_home_only for step in steps):
         return Queue.HOME
     return Queue.DOWNLOAD if any(isinstance(step, RawStep) for step in steps) else Queue.DERIVE
 
@@ -38,7 +39,8 @@ def queue_of(run: dg.DagsterRun) -> Queue:
 def _steps_of(run: dg.DagsterRun) -> Sequence[Step]:
     names = [key.path[-1] for key in run.asset_selection or ()]
     names += [key.name for key in run.asset_check_selection or ()]
-    whole_job = graph.CHAINS.get(run.job_name.removeprefix("sync_"), graph.STEPS)
+    chain = CHAIN_OF_JOB.get(run.job_name)
+    whole_job = graph.CHAINS[chain] if chain else graph.STEPS
     return [graph.BY_NAME[name] for name in names] or whole_job
 
 

@@ -14,6 +14,7 @@ from bocajarro_assets.orchestration import runs
 from bocajarro_assets.orchestration.events import materialization
 from bocajarro_assets.orchestration.instance import register_windows
 from bocajarro_assets.orchestration.launching import Launch, ranges
+from bocajarro_assets.orchestration.names import CHAIN_OF_JOB
 from bocajarro_assets.orchestration.recovering import report_what_dead_runs_did
 from bocajarro_assets.orchestration.runs import Lane
 from bocajarro_assets.pipeline import graph
@@ -172,5 +173,5 @@ class _Dispatcher:
 
     def _was_stopped(self, lane: Lane, cancelled: dg.RunRecord) -> bool:
         """Reports go on for new bulletins, unless it was a report that the user cancelled."""
-        job = cancelled.dagster_run.job_name.removeprefix("sync_")
-        return lane is Lane.BACKLOG or job not in _CRAWL_CHAINS
+        chain = CHAIN_OF_JOB.get(cancelled.dagster_run.job_name)
+        return lane is Lane.BACKLOG or chain not in _CRAWL_CHAINS

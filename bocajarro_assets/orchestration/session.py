@@ -78,7 +78,7 @@ class Session:
         by_grain: dict[object, Agenda] = {}
         for key, steps in list(self._failed.items()):
             for step in steps:
-                chain = by_grain.setdefault(step.chain or step.name, {})
+                chain = by_grain.setdefault(step.chain_name, {})
                 chain[key] = (*chain.get(key, ()), step)
         self._last_step = ""
         for agenda in by_grain.values():

@@ -40,12 +40,10 @@ class Input:
 
     step: str
     need: Need
-    preceding: int = 0
-    """Read this many earlier windows of our own size instead: a sliding window."""
+    shifts: Sequence[int] = ()
+    """Read other windows of our own size instead: -1 is the one before, and 1 the one after."""
     facet: bool = False
     """Depend only on the part of the output that counting needs, if it has one."""
-    neighbours: bool = False
-    """Read the year before and the year after instead."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +142,12 @@ class Step:
     """Steps of one chain share their grain, and Dagster runs them as one operation."""
     windows: Callable[[Facts], Iterable[str]] | None = None
     """Its windows, where they are not all those of its grain."""
+    main_home_only: bool = False
+    """It belongs with files that only the machine of `bocajarro ui` has."""
+
+    @property
+    def chain_name(self) -> str:
+        return self.chain or self.name
 
     @property
     def code_version(self) -> str:
@@ -168,6 +172,8 @@ class RawStep(Step):
     """Whether a page that was never served is a gap, rather than the window's failure."""
     max_age: timedelta | None = None
     """How long an answer holds. With it, "no such page" is an answer too."""
+    afterwards: Callable[[Archive], object] | None = None
+    """What can't wait for the derived steps' turn, which may be a whole backfill away."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from bocajarro_assets.boc.addresses import WHOLE, bulletin_key, known_address, split_bulletin_key
 from bocajarro_assets.pipeline.contracts import Facts, Reference, Step
-from bocajarro_assets.pipeline.windows import Calendar, Grain, earlier_windows
+from bocajarro_assets.pipeline.windows import Calendar, Grain, shifted
 from bocajarro_assets.store import ledger, requests
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
@@ -50,11 +50,11 @@ def load_facts_for(
         return _load(archive, connection, steps, key, key, {})
     if grain is Grain.WHOLE:
         return load_facts(archive, connection, steps)
-    reach = max((needed.preceding for needed in step.inputs), default=0)
-    first_year = int([*earlier_windows(grain, key, reach), key][0][:4])
+    shifts = [shift for needed in step.inputs for shift in needed.shifts]
+    reached = [int(each[:4]) for each in [key, *(shifted(grain, key, shifts) if shifts else [])]]
     # A bulletin may be dated a day or two outside the year that numbers it.
-    margin = int(grain is not Grain.YEAR or any(needed.neighbours for needed in step.inputs))
-    years = range(first_year - margin, int(key[:4]) + margin + 1)
+    margin = int(grain is not Grain.YEAR)
+    years = range(min(reached) - margin, max(reached) + margin + 1)
     last = f"{years[-1]}{LAST_KEY}"
     facts = _load(archive, connection, steps, str(years[0]), last, _dates(connection, years))
     for name, heads in ledger.heads(connection, WHOLE, WHOLE).items():

@@ -58,6 +58,8 @@ ROBOTS = RawStep(
     addresses=Lazy("pipeline.steps.addresses:robots_files"),
     gaps_allowed=True,
     max_age=timedelta(hours=23, minutes=50),
+    # New rules may withhold an article that is in a feed.
+    afterwards=Lazy("search.feeds:refresh_feeds"),
 )
 ARCHIVE_PAGE = RawStep(
     name="archive_page",
@@ -175,7 +177,7 @@ ACTIVITY = DerivedStep(
         # Only the year's index can say which bulletins the month has.
         Input("bulletin_links", Need.REQUIRED, facet=True),
         Input("articles", Need.REQUIRED, facet=True),
-        Input("articles", Need.OPTIONAL, preceding=11, facet=True),
+        Input("articles", Need.OPTIONAL, shifts=range(-11, 0), facet=True),
     ),
     derive=Lazy("pipeline.steps.activity:activity"),
     sources=("pipeline/steps/activity.py",),
@@ -204,8 +206,7 @@ RAW_STEP_OF = {kind: step for step in STEPS if isinstance(step, RawStep) for kin
 def _chains() -> dict[str, tuple[Step, ...]]:
     chains: dict[str, tuple[Step, ...]] = {}
     for step in STEPS:
-        name = step.chain or step.name
-        chains[name] = (*chains.get(name, ()), step)
+        chains[step.chain_name] = (*chains.get(step.chain_name, ()), step)
     return chains
 
 

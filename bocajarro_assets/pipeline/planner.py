@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.pipeline.contracts import Facts, Input, RawStep, Step
-from bocajarro_assets.pipeline.windows import Grain, earlier_windows
+from bocajarro_assets.pipeline.windows import Grain, shifted
 from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
 
 EAGER_GAP_ATTEMPTS = 3
@@ -97,11 +97,7 @@ class Planner:
 
     def input_windows(self, step: Step, key: str, needed: Input) -> Sequence[str]:
         """The windows of the input's step that this window reads."""
-        own: Sequence[str] = (key,)
-        if needed.preceding:
-            own = earlier_windows(step.grain, key, needed.preceding)
-        elif needed.neighbours:
-            own = (str(int(key) - 1), str(int(key) + 1))
+        own = shifted(step.grain, key, needed.shifts) if needed.shifts else [key]
         grain = self.steps[needed.step].grain
         if grain is step.grain:
             return own

@@ -84,8 +84,8 @@ YEAR_CHECKS = DerivedStep(
     inputs=(
         *(Input(name, Need.OPTIONAL) for name in ("year_page", "bulletin_links", "articles")),
         Input("robots", Need.OPTIONAL),
-        Input("bulletin_links", Need.OPTIONAL, neighbours=True),
-        Input("articles", Need.OPTIONAL, neighbours=True),
+        Input("bulletin_links", Need.OPTIONAL, shifts=(-1, 1)),
+        Input("articles", Need.OPTIONAL, shifts=(-1, 1)),
     ),
     references=(Reference("outcomes", lambda archive, connection: None, _outcomes_snapshot),),
     windows=_years_in_hand,

@@ -24,16 +24,13 @@ class Grain(StrEnum):
     """`2024-077`"""
 
 
-def earlier_windows(grain: Grain, key: str, count: int) -> list[str]:
-    """The `count` windows before this one, oldest first."""
-    back = range(count, 0, -1)
-    if not back:
-        return []
+def shifted(grain: Grain, key: str, shifts: Iterable[int]) -> list[str]:
+    """The windows that many places after this one or, if negative, before it."""
     if grain is Grain.YEAR:
-        return [str(int(key) - steps) for steps in back]
+        return [str(int(key) + shift) for shift in shifts]
     if grain is Grain.MONTH:
         month = int(key[:4]) * 12 + int(key[5:]) - 1
-        return [f"{(month - steps) // 12}-{(month - steps) % 12 + 1:02d}" for steps in back]
+        return [f"{(month + shift) // 12}-{(month + shift) % 12 + 1:02d}" for shift in shifts]
     raise ValueError(f"{grain} windows don't slide")
 
 

@@ -13,7 +13,6 @@ from bocajarro_assets.download.client import Downloader
 from bocajarro_assets.download.errors import FetchError, SiteUnavailableError, StoppedError
 from bocajarro_assets.download.lines import CONNECTIONS
 from bocajarro_assets.download.pacing import Stop
-from bocajarro_assets.pipeline import search_graph
 from bocajarro_assets.pipeline.attempts import Options, Result, lock_name
 from bocajarro_assets.pipeline.contracts import DerivedStep, RawStep, Step
 from bocajarro_assets.pipeline.deriving import clear_window, derive_window
@@ -21,7 +20,6 @@ from bocajarro_assets.pipeline.downloading import RawWindow
 from bocajarro_assets.pipeline.facts import load_facts_for
 from bocajarro_assets.pipeline.graph import BY_NAME, ROBOTS, ROBOTS_TXT, STEPS
 from bocajarro_assets.pipeline.planner import Planner, State
-from bocajarro_assets.search.feeds import refresh_feeds
 from bocajarro_assets.store import ledger, robots
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
@@ -75,7 +73,7 @@ class Worker:
     def _run_step(self, planner: Planner, step: Step, key: str, options: Options) -> Result:
         if self._stop.is_set():
             raise StoppedError
-        if step in search_graph.STEPS and not self._archive.settings.is_main_home:
+        if step.main_home_only and not self._archive.settings.is_main_home:
             return Result(step.name, key, None, blocked="only the home of `bocajarro ui` has it")
         verdict = planner.verdict(step, key)
         if verdict.state is State.BLOCKED:
@@ -110,8 +108,8 @@ class Worker:
     ) -> Result:
         window = RawWindow(self._archive, planner, step, key, options)
         result = window.run(self._connected(), self._pool, also)
-        if step is ROBOTS:
-            refresh_feeds(self._archive)  # Their own turn may be a whole backfill away.
+        if step.afterwards:
+            step.afterwards(self._archive)
         return result
 
     def _connected(self) -> Downloader:

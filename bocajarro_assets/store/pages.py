@@ -15,6 +15,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from bocajarro_assets.boc.addresses import Address, PageKind, known_address
 from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.store.batching import in_batches
 from bocajarro_assets.store.tables import page
 
 MAX_PAGE_BYTES = 64 * 2**20
@@ -91,7 +92,6 @@ _CAPTURES = select(*(page.c[name] for name in Capture._fields)).where(
 )
 _CONTENTS = select(page.c.id, page.c.content).where(page.c.id.in_(bindparam("ids", expanding=True)))
 _INSERT = page.insert().returning(page.c.id, page.c.url)
-_BYTES_PER_READ = 8 * 2**20
 
 
 def captures(connection: Connection, window: str) -> dict[str, list[Capture]]:
@@ -140,15 +140,7 @@ def content(connection: Connection, version: Version) -> bytes:
 
 def contents(connection: Connection, wanted: Iterable[Version]) -> Iterable[tuple[Version, bytes]]:
     """Many versions' bytes, in order, with few queries and a bound on memory."""
-    batch: list[Version] = []
-    size = 0
-    for version in wanted:
-        batch.append(version)
-        size += version.first.size
-        if size >= _BYTES_PER_READ or len(batch) >= 500:
-            yield from _read(connection, batch)
-            batch, size = [], 0
-    if batch:
+    for batch in in_batches(wanted, lambda version: version.first.size):
         yield from _read(connection, batch)
 
 

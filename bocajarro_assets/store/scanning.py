@@ -1,7 +1,7 @@
 """Going through every stored download, in bounded memory and without trusting its bytes."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import zstandard
@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from bocajarro_assets.boc.addresses import known_address
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
+from bocajarro_assets.store.batching import in_batches
 from bocajarro_assets.store.pages import Download, Provenance
 from bocajarro_assets.store.tables import page
 
@@ -16,7 +17,6 @@ PageRow = Any
 """A SQLAlchemy row, whose generic type differs between its versions."""
 
 _ROWS_PER_READ = 200
-_BYTES_PER_READ = 8 * 2**20
 _holder = page.alias("holder")
 _ROWS = (
     select(
@@ -50,7 +50,7 @@ def scan(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[S
     query = _ROWS.where(*conditions)
     rows = connection.execute(query).all()
     while rows:
-        for batch in _by_size(rows):
+        for batch in in_batches(rows, lambda row: row.size):
             holders = select(page.c.id, page.c.content).where(page.c.id.in_(map(_holder_id, batch)))
             frames = {found.id: found.content for found in connection.execute(holders)}
             for row in batch:
@@ -60,16 +60,6 @@ def scan(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[S
 
 def _holder_id(row: PageRow) -> int:
     return int(row.shared_content_with_page_id or row.id)
-
-
-def _by_size(rows: Sequence[PageRow]) -> Iterator[list[PageRow]]:
-    batch, size = [], 0
-    for row in rows:
-        batch.append(row)
-        size += row.size
-        if size >= _BYTES_PER_READ or row is rows[-1]:
-            yield batch
-            batch, size = [], 0
 
 
 def _examine(row: PageRow, frame: bytes | None) -> Scanned:

@@ -32,7 +32,7 @@ TOTALS = derived(
     "totals",
     Grain.MONTH,
     Input("rows", Need.REQUIRED, facet=True),
-    Input("rows", Need.OPTIONAL, preceding=2, facet=True),
+    Input("rows", Need.OPTIONAL, shifts=(-2, -1), facet=True),
 )
 STEPS = [raw("index"), raw("texts"), ROWS, TOTALS]
 

@@ -13,10 +13,8 @@ from bocajarro_assets.pipeline.graph import RAW_STEP_OF
 from bocajarro_assets.pipeline.holdings import append_unfinished
 from bocajarro_assets.store import pages
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.batching import in_batches
 from bocajarro_assets.store.pages import Capture, Download
-
-_BATCH_BYTES = 16 * 2**20
-_BATCH_PAGES = 500
 
 
 class Skipped(NamedTuple):
@@ -48,7 +46,7 @@ def import_downloads(
     bytes came in between.
     """
     report = ImportReport()
-    for batch in _batches(found, report):
+    for batch in in_batches(_downloads(found, report), lambda each: len(each.content)):
         by_window: dict[tuple[RawStep, str], list[Download]] = defaultdict(list)
         for download in batch:
             by_window[RAW_STEP_OF[download.address.kind], download.address.window].append(download)
@@ -63,19 +61,12 @@ def import_downloads(
     return report
 
 
-def _batches(found: Iterable[Download | Skipped], report: ImportReport) -> Iterator[list[Download]]:
-    batch: list[Download] = []
-    size = 0
+def _downloads(found: Iterable[Download | Skipped], report: ImportReport) -> Iterator[Download]:
     for item in found:
         if isinstance(item, Skipped):
             report.skipped.append(item)
-            continue
-        batch.append(item)
-        size += len(item.content)
-        if size > _BATCH_BYTES or len(batch) >= _BATCH_PAGES:
-            yield batch
-            batch, size = [], 0
-    yield batch
+        else:
+            yield item
 
 
 def _not_stored(

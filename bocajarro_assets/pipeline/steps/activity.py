@@ -5,7 +5,7 @@ from datetime import date
 from sqlalchemy import func, select
 
 from bocajarro_assets.pipeline.contracts import Derivation, Source
-from bocajarro_assets.pipeline.windows import Grain, earlier_windows
+from bocajarro_assets.pipeline.windows import Grain, shifted
 from bocajarro_assets.store.tables import article
 from bocajarro_assets.store.targets import Row
 
@@ -17,7 +17,7 @@ def activity(source: Source) -> Derivation:
     own = calendar.bulletins_in(Grain.MONTH, month)
     trailing = own + [
         key
-        for earlier in earlier_windows(Grain.MONTH, month, TRAILING_MONTHS - 1)
+        for earlier in shifted(Grain.MONTH, month, range(1 - TRAILING_MONTHS, 0))
         for key in calendar.bulletins_in(Grain.MONTH, earlier)
     ]
     groups = func.coalesce(article.c.section, ""), func.coalesce(article.c.issuer, "")
