@@ -1,6 +1,6 @@
 """Reading any page by the kind that its address says."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -8,8 +8,12 @@ from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind
 from bocajarro_assets.boc.html.article import parse_article
 from bocajarro_assets.boc.html.bulletin import parse_bulletin
 from bocajarro_assets.boc.html.indexes import parse_archive, parse_year
-from bocajarro_assets.boc.records import ParseError
+from bocajarro_assets.boc.records import Entry, ParseError
 from bocajarro_assets.boc.robots import parse_robots
+from bocajarro_assets.boc.spanish import only_letters
+
+Listed = Mapping[Address, Entry]
+"""What a bulletin's index says is at each address."""
 
 _PARSERS: dict[PageKind, Callable[[Address, bytes], Any]] = {
     PageKind.ROOT: lambda address, content: None,
@@ -34,12 +38,27 @@ def _parse(address: Address, content: bytes) -> Any:
 _parse_remembering = lru_cache(maxsize=256)(_parse)
 
 
-def parse_page(address: Address, content: bytes) -> Any:
+def parse_page(address: Address, content: bytes, listed: Listed | None = None) -> Any:
     """The record that the kind's parser returns. Raises `ParseError`."""
-    return (_parse if len(content) > _LARGEST_REMEMBERED else _parse_remembering)(address, content)
+    parse = _parse if len(content) > _LARGEST_REMEMBERED else _parse_remembering
+    record = parse(address, content)
+    if listed and address.kind is PageKind.BULLETIN_ARTICLE:
+        _refuse_sibling(address, record.entry, listed)
+    return record
 
 
-def defect_of(address: Address, content: bytes) -> str | None:
+def _refuse_sibling(address: Address, printed: Entry, listed: Listed) -> None:
+    """A misprint may change a number or a title, but not both to those of another entry."""
+    own = listed.get(address)
+    if own is None or own.number == printed.number or printed.number is None:
+        return
+    title = only_letters(printed.title)
+    for other, entry in listed.items():
+        if entry.number == printed.number and only_letters(entry.title) == title:
+            raise ParseError(address.url, f"the page belongs to article {other.article_id}")
+
+
+def defect_of(address: Address, content: bytes, listed: Listed | None = None) -> str | None:
     """Why these bytes are not the page that the address names, if they are not."""
     try:
         if address.kind in PDF_KINDS:
@@ -47,7 +66,7 @@ def defect_of(address: Address, content: bytes) -> str | None:
 
             check_pdf(address, content)
         else:
-            parse_page(address, content)
+            parse_page(address, content, listed)
     except ParseError as error:
         return error.cause
     return None

@@ -58,7 +58,9 @@ class RawWindow:
         self._site_down: str | None = None
         self._stopped = False
         with archive.read() as connection:
-            self._addresses = list(step.addresses(Source(archive, connection, key, planner.facts)))
+            source = Source(archive, connection, key, planner.facts)
+            self._addresses = list(step.addresses(source))
+            self._listed = source.shelf.listed if PageKind.BULLETIN_ARTICLE in step.kinds else None
             self._versions = pages.versions(connection, key, step.kinds)
             self._failures = failures.latest(connection, key)
             # A year that nothing lists may simply not have begun, which is no failure.
@@ -102,13 +104,13 @@ class RawWindow:
             kind = _KINDS.get(type(error), FailureKind.FAILED)
             return _Fetched(failure=Failure(address, kind, str(error), now()))
         _ = download.frame, download.sha256  # Here, rather than inside the write transaction.
-        if defect := defect_of(address, download.content):
+        if defect := defect_of(address, download.content, self._listed):
             failure = Failure(address, FailureKind.FAILED, defect, download.created_at)
             return _Fetched(download, failure)
         return _Fetched(download)
 
     def _is_good(self, version: Version) -> bool:
-        return defect_of(version.address, self._content(version)) is None
+        return defect_of(version.address, self._content(version), self._listed) is None
 
     def _is_wanted(self, address: Address, history: list[Version], good: Version | None) -> bool:
         cutoff = self._cutoff()

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from bocajarro_assets.boc.addresses import Address, PageKind
-from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.boc.pages import Listed, parse_page
 from bocajarro_assets.boc.records import ParseError
 from bocajarro_assets.store import pages
 from bocajarro_assets.store.pages import Version
@@ -30,6 +31,14 @@ class Shelf:
         stored = (history[0].address for history in self.versions.values())
         return [address for address in stored if address.kind in kinds]
 
+    @cached_property
+    def listed(self) -> Listed:
+        """By the last good version of the bulletin's index."""
+        for address in self.addresses(PageKind.BULLETIN_INDEX):
+            if index := self.newest(address):
+                return {entry.address: entry for entry in index.record.entries if entry.address}
+        return {}
+
     def history(self, address: Address) -> Iterator[Parsed]:
         """Every good version of a page, oldest first."""
         return self._parse(self.versions.get(address.url, []))
@@ -50,8 +59,9 @@ class Shelf:
 
     def _parse(self, versions: list[Version]) -> Iterator[Parsed]:
         for version, content in pages.contents(self._connection, versions):
+            listed = self.listed if version.address.kind is PageKind.BULLETIN_ARTICLE else None
             try:
-                yield Parsed(version, parse_page(version.address, content))
+                yield Parsed(version, parse_page(version.address, content, listed))
             except ParseError as error:
                 if version is self.versions[version.address.url][-1]:
                     self.problems.append(str(error))

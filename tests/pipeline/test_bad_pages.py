@@ -96,6 +96,22 @@ def test_an_error_page_is_kept_but_never_used(archive, site, stored_before):
     assert body(archive) and verdict(archive, "articles", WINDOW).state is State.FRESH
 
 
+@pytest.mark.parametrize("stored_before", [False, True])
+def test_a_siblings_page_is_kept_but_never_used(archive, site, gazette, stored_before):
+    if stored_before:
+        archive_everything(archive)
+    before, own = body(archive) if stored_before else None, gazette.page(ARTICLE)
+    gazette.replace(ARTICLE, gazette.page("/boc/2020/002/003.html"))
+    settle(archive, refresh=True) if stored_before else archive_everything(archive)
+    assert body(archive) == before
+    for step in ("article_pages", "articles"):
+        reason = verdict(archive, step, WINDOW).reason
+        assert reason == f"{URL}: the page belongs to article 2020/002/003"
+    gazette.replace(ARTICLE, own)
+    settle(archive)
+    assert body(archive) and verdict(archive, "articles", WINDOW).state is State.FRESH
+
+
 def test_a_cut_off_body_is_never_stored(archive, site):
     site.fail(ARTICLE, faults.CutOffUnmeasured(), times=None)
     archive_everything(archive)
