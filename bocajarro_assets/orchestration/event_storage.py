@@ -20,6 +20,7 @@ class OpenEventLog(SqliteEventLogStorage):
     def __init__(self, base_dir: str, inst_data: Any = None) -> None:
         self._open: dict[str, Connection] = {}
         self._tables: set[str] = set()
+        self._is_migrated = False
         super().__init__(base_dir, inst_data)
 
     @classmethod
@@ -31,6 +32,12 @@ class OpenEventLog(SqliteEventLogStorage):
         if table_name not in self._tables and super().has_table(table_name):
             self._tables.add(table_name)
         return table_name in self._tables
+
+    def _has_asset_key_index_cols_on_connection(self, conn: Connection) -> bool:
+        """Asked for every materialization, each time by reading the table's definition."""
+        if not self._is_migrated:
+            self._is_migrated = super()._has_asset_key_index_cols_on_connection(conn)
+        return self._is_migrated
 
     @contextmanager
     def _connect(self, shard: str) -> Iterator[Connection]:

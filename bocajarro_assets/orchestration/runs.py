@@ -45,6 +45,12 @@ def lanes_in_use(instance: dg.DagsterInstance) -> set[str | None]:
     return {run.tags.get(LANE_TAG) for run in runs}
 
 
+def activity(instance: dg.DagsterInstance) -> str:
+    """Empty with no run in progress. Otherwise it changes whenever one is launched or ends."""
+    unfinished = instance.get_runs_count(dg.RunsFilter(statuses=_UNFINISHED))
+    return f" {unfinished} {instance.get_run_ids(limit=1)[0]}" if unfinished else ""
+
+
 def fail_dead_runs(
     instance: dg.DagsterInstance, archive: Archive, *, starting_up: bool = False
 ) -> None:

@@ -1,10 +1,12 @@
 """Leaving it running: one sensor watches the site, and one launches what the planner finds due."""
 
+import json
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
+from typing import NamedTuple, Self
 
 import dagster as dg
 
@@ -18,8 +20,9 @@ from bocajarro_assets.orchestration.names import CHAIN_OF_JOB
 from bocajarro_assets.orchestration.recovering import report_what_dead_runs_did
 from bocajarro_assets.orchestration.runs import Lane
 from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.agenda import Agenda, agenda, circumstances, next_retry, plan, polls
+from bocajarro_assets.pipeline.agenda import Agenda, agenda, plan, polls
 from bocajarro_assets.pipeline.attempts import FAILURE_PAUSES, Options, Result
+from bocajarro_assets.pipeline.circumstances import circumstances, next_retry
 from bocajarro_assets.pipeline.planner import Planner
 from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.settings import load_settings
@@ -34,8 +37,10 @@ RUNS_PER_LANE = 5
 REPORTS_EVERY_SECONDS = 300
 """While bulletins are arriving, reports would otherwise be rebuilt without a break."""
 _POLL_DEADLINE_SECONDS = 45  # Dagster gives a tick 60.
-_LONGEST_IDLE = timedelta(minutes=5)
-"""With nothing due, planning is skipped until something changes, but never for longer."""
+_LONGEST_IDLE = timedelta(hours=1)
+"""Planning is skipped until something changes, but never for longer."""
+_LONGEST_BUSY = timedelta(minutes=1)
+"""The same while runs are in progress, whose own work counts as no change until one ends."""
 _UP_TO_DATE = "Everything is up to date."
 _CRAWL_CHAINS = ("archive", "years", "bulletins")
 
@@ -72,6 +77,24 @@ def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     )
 
 
+class _Idle(NamedTuple):
+    """`catch_up`'s cursor: why it launched nothing, and for how long that is sure to hold."""
+
+    seen: str
+    until: float
+    reason: str
+
+    @classmethod
+    def read(cls, cursor: str | None) -> Self | None:
+        with suppress(ValueError, TypeError):  # Anyone can edit a cursor in the UI.
+            seen, until, reason = json.loads(cursor or "")
+            return cls(seen, float(until), str(reason))
+        return None
+
+    def holds_for(self, seen: str) -> bool:
+        return seen == self.seen and time.time() < self.until
+
+
 def catch_up_sensor(jobs: Sequence[dg.JobDefinition]) -> dg.SensorDefinition:
     @dg.sensor(
         jobs=jobs,
@@ -87,19 +110,21 @@ def catch_up_sensor(jobs: Sequence[dg.JobDefinition]) -> dg.SensorDefinition:
                 context.log.error(str(mistake))
             runs.fail_dead_runs(context.instance, archive)
             report_what_dead_runs_did(context.instance, archive)
-            seen = circumstances(archive)
-            idle_while, _, idle_until = (context.cursor or "").partition(" ")
-            if idle_while == seen and time.time() < float(idle_until):
-                return dg.SensorResult(skip_reason=_UP_TO_DATE, cursor=context.cursor)
+            activity = runs.activity(context.instance)
+            seen = circumstances(archive, with_progress=not activity) + activity
+            if (idle := _Idle.read(context.cursor)) and idle.holds_for(seen):
+                return dg.SensorResult(skip_reason=idle.reason, cursor=context.cursor)
             planner = plan(archive)
             register_windows(context.instance, planner)
             dispatcher = _Dispatcher(context.instance, archive, planner)
             requests = list(dispatcher.requests())
-        if requests or dispatcher.holds:
-            skip_reason = None if requests else " ".join(dispatcher.holds)
-            return dg.SensorResult(requests, skip_reason, cursor="busy")
-        until = min(filter(None, [next_retry(planner), now() + _LONGEST_IDLE]))
-        return dg.SensorResult(skip_reason=_UP_TO_DATE, cursor=f"{seen} {until.timestamp()}")
+        if requests:
+            return dg.SensorResult(requests, cursor="null")
+        # With no run to end it, a hold ends by the clock.
+        longest = _LONGEST_BUSY if activity else timedelta() if dispatcher.holds else _LONGEST_IDLE
+        until = min(filter(None, [next_retry(planner), now() + longest]))
+        idle = _Idle(seen, until.timestamp(), " ".join(dispatcher.holds) or _UP_TO_DATE)
+        return dg.SensorResult(skip_reason=idle.reason, cursor=json.dumps(idle))
 
     return catch_up
 

@@ -23,7 +23,6 @@ from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 
 _ROOT, _YEARS, _BULLETINS = (graph.CHAINS[name] for name in ("archive", "years", "bulletins"))
-_INDEXES = (*_ROOT, *_YEARS)
 
 
 class Walk:
@@ -45,8 +44,8 @@ class Walk:
 
     def _plan_for(self, step: Step) -> Planner:
         """The indexes above the bulletins are planned alone, which is far less to read."""
-        if step in _INDEXES:
-            return plan(self._archive, _INDEXES, impatient=True)
+        if step in graph.INDEX_STEPS:
+            return plan(self._archive, graph.INDEX_STEPS, impatient=True)
         return self.planner
 
     def run(self) -> None:

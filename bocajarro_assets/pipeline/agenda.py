@@ -13,10 +13,9 @@ from bocajarro_assets.pipeline.asking import newest_year
 from bocajarro_assets.pipeline.contracts import RawStep, Step
 from bocajarro_assets.pipeline.facts import load_facts
 from bocajarro_assets.pipeline.planner import Planner
-from bocajarro_assets.store import ledger, requests
+from bocajarro_assets.store import requests
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
-from bocajarro_assets.store.ledger_mark import ledger_mark
 from bocajarro_assets.store.tables import link, page
 
 TYPICAL_ARTICLES = 24
@@ -36,22 +35,6 @@ def plan(
     with archive.read() as connection:
         facts = load_facts(archive, connection, steps)
     return Planner(steps, facts, impatient=impatient)
-
-
-def circumstances(archive: Archive) -> str:
-    """A cheap digest of all that a plan depends on, but for the clock."""
-    references = {each.name: each for step in graph.STEPS for each in step.references}
-    with archive.read() as connection:
-        loaded = [each.load(archive, connection) for each in references.values()]
-        changes = ledger_mark(connection), requests.count(connection)
-    return ledger.fingerprint([changes, loaded, [step.code_version for step in graph.STEPS]])
-
-
-def next_retry(planner: Planner) -> datetime | None:
-    """When the clock alone next makes a window due."""
-    facts = planner.facts
-    times = (last.due_at for heads in facts.heads.values() for last in heads.values())
-    return min((moment for moment in times if moment and moment > facts.now), default=None)
 
 
 def agenda(planner: Planner, chain: Sequence[Step], *, offline: bool = False) -> Agenda:

@@ -211,6 +211,8 @@ def _chains() -> dict[str, tuple[Step, ...]]:
 
 
 CHAINS = _chains()
+INDEX_STEPS = (*CHAINS["archive"], *CHAINS["years"])
+"""Those above the bulletins, which have few windows."""
 
 
 def stages(steps: tuple[Step, ...]) -> list[tuple[Step, ...]]:

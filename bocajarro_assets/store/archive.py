@@ -5,6 +5,7 @@ import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -127,7 +128,25 @@ class Archive:
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert:
     """An INSERT that takes `on_conflict_do_*`, which both databases spell alike."""
-    if connection.dialect.name == "sqlite":
+    return _insert(connection.dialect.name, table)
+
+
+def merge(connection: Connection, table: Table, columns: tuple[str, ...]) -> sqlite.Insert:
+    """An INSERT that sets these columns of a row that is there already."""
+    return _merge(connection.dialect.name, table, columns)
+
+
+@cache  # Building it costs more than running it.
+def _merge(dialect: str, table: Table, columns: tuple[str, ...]) -> sqlite.Insert:
+    insert = _insert(dialect, table)
+    return insert.on_conflict_do_update(
+        index_elements=list(table.primary_key),
+        set_={name: insert.excluded[name] for name in columns},
+    )
+
+
+def _insert(dialect: str, table: Table) -> sqlite.Insert:
+    if dialect == "sqlite":
         return sqlite.insert(table)
     from sqlalchemy.dialects import postgresql
 

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from functools import partial
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
-from bocajarro_assets.store.archive import upsert
+from bocajarro_assets.store.archive import merge
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import ledger, ledger_head
 
@@ -63,13 +64,12 @@ class LedgerEntry(NamedTuple):
 Heads = dict[str, dict[str, Attempt]]
 """The last attempt, by step and window."""
 
-_HEADS = select(*(ledger_head.c[name] for name in Attempt._fields)).where(
-    ledger_head.c.window_key.between(bindparam("first"), bindparam("last"))
-)
+_ALL_HEADS = select(*(ledger_head.c[name] for name in Attempt._fields))
+_HEADS = _ALL_HEADS.where(ledger_head.c.window_key.between(bindparam("first"), bindparam("last")))
+_REPEATED = [
+    Attempt._fields.index(name) for name in ("step", "window_key", "outcome", "code_version")
+]
 _INSERT = ledger.insert().returning(ledger.c.id)
-# `Attempt._make` for each row, without a call in Python: a plan reads 50,000.
-_attempts = partial(map, partial(tuple.__new__, Attempt))
-_head_upserts: dict[str, Any] = {}
 
 
 def fingerprint(value: object) -> str:
@@ -99,12 +99,8 @@ def record(
     row = attempt._asdict() | {"outcome": str(attempt.outcome)}
     entry = row | {"run_id": run_id, "created_at": now(), "details": details or {}}
     ledger_id = connection.execute(_INSERT, entry).scalar_one()
-    if connection.dialect.name not in _head_upserts:
-        insert = upsert(connection, ledger_head)
-        _head_upserts[connection.dialect.name] = insert.on_conflict_do_update(
-            index_elements=["window_key", "step"], set_=dict(insert.excluded.items())
-        )
-    connection.execute(_head_upserts[connection.dialect.name], row | {"ledger_id": ledger_id})
+    latest = row | {"ledger_id": ledger_id}
+    connection.execute(merge(connection, ledger_head, tuple(latest)), latest)
 
 
 def heads(
@@ -119,6 +115,21 @@ def heads(
     for attempt in chain.from_iterable(map(_attempts, rows.partitions(2000))):
         found[attempt.step][attempt.window_key] = attempt
     return found
+
+
+def _attempts(rows: Sequence[Sequence[Any]]) -> Iterator[Attempt]:
+    """A plan reads 50,000, so they share their repeated strings and cost no call in Python."""
+    columns: list[Iterable[Any]] = list(zip(*rows, strict=True))
+    for place in _REPEATED:
+        columns[place] = map(sys.intern, columns[place])
+    return map(partial(tuple.__new__, Attempt), zip(*columns, strict=True))
+
+
+def heads_at(
+    connection: Connection, keys: Collection[str], steps: Collection[str]
+) -> list[Attempt]:
+    query = _ALL_HEADS.where(ledger_head.c.window_key.in_(keys), ledger_head.c.step.in_(steps))
+    return list(map(Attempt._make, connection.execute(query)))
 
 
 def head(connection: Connection, step: str, window: str) -> Attempt | None:

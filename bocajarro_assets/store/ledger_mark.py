@@ -1,14 +1,23 @@
 """Telling, at no cost, whether anything read from the ledger or a derived table still holds."""
 
-from sqlalchemy import Connection, func, select
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from bocajarro_assets.store.tables import ledger
 
-# Not the highest id alone: on PostgreSQL a lower one may be committed after it.
-_NEWEST = select(ledger.c.id).order_by(ledger.c.id.desc()).limit(200).subquery()
-LEDGER_MARK = select(func.sum(_NEWEST.c.id))
+
+def _mark(*conditions: ColumnElement[bool]) -> Select[Any]:
+    # Not the highest id alone: on PostgreSQL a lower one may be committed after it.
+    ids = select(ledger.c.id).where(*conditions)
+    return select(func.sum(ids.order_by(ledger.c.id.desc()).limit(200).subquery().c.id))
 
 
-def ledger_mark(connection: Connection) -> int:
-    """Changes with every attempt recorded."""
-    return int(connection.scalar(LEDGER_MARK) or 0)
+LEDGER_MARK = _mark()
+
+
+def ledger_mark(connection: Connection, apart_from: Collection[str] = ()) -> int:
+    """Changes with every attempt recorded, unless it is of one of these steps."""
+    query = _mark(ledger.c.step.not_in(apart_from)) if apart_from else LEDGER_MARK
+    return int(connection.scalar(query) or 0)

@@ -4,13 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, select
+from sqlalchemy import Connection, Table, and_, bindparam, select
 
 from bocajarro_assets.boc.addresses import split_bulletin_key
-from bocajarro_assets.store.archive import upsert
+from bocajarro_assets.store.archive import merge
 from bocajarro_assets.store.tables import bulletin
 
 Row = dict[str, Any]
+
+_WITHIN = and_(
+    bulletin.c.year == bindparam("in_year"),
+    bulletin.c.number.between(bindparam("first"), bindparam("last")),
+)
+_BLANK = bulletin.update().where(_WITHIN)
+_DROP_UNKNOWN = bulletin.delete().where(
+    _WITHIN, bulletin.c.listing_page_id.is_(None), bulletin.c.page_id.is_(None)
+)
 
 
 class Target(Protocol):
@@ -48,28 +57,24 @@ class BulletinColumns:
 
     def stored(self, connection: Connection, window: str) -> list[Row]:
         query = select(*bulletin.c[("year", "number", *self.columns)]).where(
-            _within(window), bulletin.c[self.columns[0]].is_not(None)
+            _WITHIN, bulletin.c[self.columns[0]].is_not(None)
         )
-        return [row._asdict() for row in connection.execute(query)]
+        return [row._asdict() for row in connection.execute(query, _bounds(window))]
 
     def replace(self, connection: Connection, window: str, rows: Sequence[Row]) -> None:
-        blank = dict.fromkeys(self.columns)
-        connection.execute(bulletin.update().where(_within(window)).values(blank))
+        bounds = _bounds(window)
+        connection.execute(_BLANK, dict.fromkeys(self.columns) | bounds)
         if rows:
-            insert = upsert(connection, bulletin)
-            own = {name: insert.excluded[name] for name in self.columns}
-            merge = insert.on_conflict_do_update(index_elements=["year", "number"], set_=own)
-            connection.execute(merge, rows)
-        unknown = and_(bulletin.c.listing_page_id.is_(None), bulletin.c.page_id.is_(None))
-        connection.execute(bulletin.delete().where(_within(window), unknown))
+            connection.execute(merge(connection, bulletin, self.columns), rows)
+        connection.execute(_DROP_UNKNOWN, bounds)
 
 
 LISTED_BULLETINS = BulletinColumns(("listing_page_id", "listed_on", "listed_pdf_url"))
 PRINTED_BULLETIN = BulletinColumns(("page_id", "printed_on", "printed_pdf_url", "extraordinary"))
 
 
-def _within(window: str) -> ColumnElement[bool]:
+def _bounds(window: str) -> dict[str, int]:
     if window.isdigit():
-        return bulletin.c.year == int(window)
+        return {"in_year": int(window), "first": 0, "last": 999}
     year, number = split_bulletin_key(window)
-    return and_(bulletin.c.year == year, bulletin.c.number == number)
+    return {"in_year": year, "first": number, "last": number}

@@ -22,9 +22,13 @@ def parse_article(address, content):
 """
 
 
-def count_articles(database):
+def count_rows(database, rows):
     with closing(sqlite3.connect(database)) as connection:
-        return connection.execute("SELECT count(*) FROM article WHERE body != ''").fetchone()[0]
+        return connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
+
+def count_articles(database):
+    return count_rows(database, "article WHERE body != ''")
 
 
 def derive_after(change, settings, folder):

@@ -1,6 +1,7 @@
 """What grows with the archive: the time of doing nothing, and peak memory."""
 
 import os
+import time
 from functools import cache
 from unittest.mock import patch
 
@@ -18,15 +19,15 @@ from tests.benchmarks.bench import (
     table,
     years,
 )
-from tests.benchmarks.peers import HARMLESS_CHANGE, count_articles, derive_after
+from tests.benchmarks.peers import HARMLESS_CHANGE, count_articles, count_rows, derive_after
 
 ARTICLE = f"{LAST_YEAR}/100/001"
 IDLE_COMMANDS = ("sync", "status", "plan", f"show {ARTICLE}", f"why {ARTICLE}")
 
 
 def tenth(size):
-    """The latest years are the fullest, so a tenth of the articles is under a tenth of them."""
-    return max(1, round(size / 14))
+    """The latest years are the fullest: 4 of the 47 hold a tenth of the articles."""
+    return max(1, round(size / 12))
 
 
 @cache
@@ -55,7 +56,7 @@ def tick_seconds(settings):
     definitions = build_definitions()
     repository = definitions.get_repository_def()
     with (
-        patch.dict(os.environ, settings.environment()),
+        patch.dict(os.environ, settings.environment() | {"BOCAJARRO_POLL_SECONDS": "1"}),
         Archive(settings) as archive,
         open_instance(archive) as instance,
     ):
@@ -66,11 +67,18 @@ def tick_seconds(settings):
             assert not outcome.run_requests
             return outcome.cursor
 
+        def poll_seconds():
+            time.sleep(1)  # An index that was seen a moment ago is not asked for.
+            before = count_rows(settings.home / "archive.db", "page")
+            seconds = best_seconds(1, lambda: tick("watch_gazette"))
+            assert count_rows(settings.home / "archive.db", "page") > before
+            return seconds
+
         cursor = tick("catch_up")
         return {
-            "A `catch_up` tick": best_seconds(5, lambda: tick("catch_up", cursor)),
-            "Its first tick after a change": best_seconds(3, lambda: tick("catch_up")),
-            "A `watch_gazette` tick that polls": best_seconds(3, lambda: tick("watch_gazette")),
+            "A `watch_gazette` tick that polls": min(poll_seconds() for _ in range(3)),
+            "A `catch_up` tick after that": best_seconds(5, lambda: tick("catch_up", cursor)),
+            "A `catch_up` tick that plans": best_seconds(3, lambda: tick("catch_up")),
         }
 
 
@@ -80,8 +88,8 @@ def measure_idle(folder, size):
     for work in small:
         row(
             work,
-            f"{small[work]:.2f} s",
-            f"{large[work]:.2f} s",
+            f"{small[work]:.3f} s",
+            f"{large[work]:.3f} s",
             f"{large[work] / small[work]:.1f}×",
         )
 

@@ -1,7 +1,10 @@
 """Which indexes are looked at again for new bulletins."""
 
+from bocajarro_assets.pipeline import graph
 from bocajarro_assets.pipeline.agenda import polls
 from bocajarro_assets.pipeline.attempts import Options
+from bocajarro_assets.pipeline.circumstances import circumstances
+from bocajarro_assets.pipeline.forgetting import forget
 from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import article
@@ -24,3 +27,18 @@ def test_a_year_that_ended_since_the_last_look_is_looked_at_once_more(archive, s
     archived = {row.window_key for row in rows(archive, article, "window_key")}
     assert {last_of_the_year, first_of_the_next} <= archived
     assert "/boc/archivo/2020/" not in poll(archive, site)
+
+
+def test_only_a_poll_that_finds_something_calls_for_a_new_plan(archive, site, gazette):
+    def both():
+        return circumstances(archive), circumstances(archive, with_progress=False)
+
+    archive_everything(archive)
+    settled = both()
+    assert poll(archive, site) and both() == settled
+    forget(archive, graph.ARTICLES, lambda key: key == "2019-001")
+    forgotten = both()
+    assert forgotten[0] != settled[0] and forgotten[1] == settled[1]
+    gazette.publish(2020)
+    poll(archive, site)
+    assert not set(both()) & set(forgotten)
