@@ -19,6 +19,7 @@ from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.ledger import Outcome
 
 _WITH_OUTPUT = (Outcome.DONE, Outcome.PARTIAL)
+_PARTITIONS_AT_ONCE = 1000
 
 
 def open_instance(archive: Archive) -> dg.DagsterInstance:
@@ -41,9 +42,10 @@ def open_instance(archive: Archive) -> dg.DagsterInstance:
 def add_partitions(instance: dg.DagsterInstance, grain: Grain, keys: Iterable[str]) -> None:
     if grain is Grain.WHOLE:
         return
-    missing = sorted(set(keys).difference(instance.get_dynamic_partitions(grain.value)))
-    for start in range(0, len(missing), 1000):
-        instance.add_dynamic_partitions(grain.value, missing[start : start + 1000])
+    wanted = set(keys)
+    while missing := sorted(wanted.difference(instance.get_dynamic_partitions(grain.value))):
+        with suppress(IntegrityError):  # Another process has just added some.
+            instance.add_dynamic_partitions(grain.value, missing[:_PARTITIONS_AT_ONCE])
 
 
 def register_windows(instance: dg.DagsterInstance, planner: Planner) -> None:

@@ -3,6 +3,7 @@
 import dagster as dg
 
 from bocajarro_assets.boc.spanish import CANARY_TIME
+from bocajarro_assets.orchestration.runs import LANE_TAG, Lane
 from bocajarro_assets.pipeline.assurance.snapshots import take_snapshot
 from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store.archive import Archive
@@ -25,5 +26,6 @@ daily_snapshot = dg.ScheduleDefinition(
     cron_schedule="50 23 * * *",
     execution_timezone=CANARY_TIME.key,
     job=snapshot_status,
+    tags={LANE_TAG: Lane.SCHEDULE.value},  # Or it would pass for a run launched by hand.
     default_status=dg.DefaultScheduleStatus.RUNNING,
 )

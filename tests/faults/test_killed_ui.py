@@ -80,7 +80,7 @@ def clean(twin, year):
 def ui(archive):
     ui = DagsterUi(archive.settings.model_copy(update={"rate": RATE}))
     try:
-        eventually(ui.is_up)
+        ui.wait_until_up()
         yield ui
     finally:
         ui.kill()

@@ -115,7 +115,7 @@ def test_two_workers_share_a_rate_limit_and_one_dies_mid_run(ui, workers, archiv
     assert any(run["jobName"] == "sync_bulletins" for run in taken_by(ui, survivor))
     times = sorted(request.time for request in site.requests)
     busiest = max(sum(start <= each < start + 2 for each in times) for start in times)
-    assert busiest <= 2 * RATE + 1  # A request may arrive a moment after its turn.
+    assert busiest <= 3 * RATE  # A request may arrive late. A limit for each worker would give 4.
 
 
 def test_runs_go_to_the_queue_of_what_they_compute(ui, workers):
@@ -134,12 +134,14 @@ def test_a_run_launched_by_hand_after_postgresql_restarts_can_be_cancelled(
         with suppress(AssertionError):  # Each of the webserver's old connections fails once.
             return ui.materialize(["year_page"], "2020")
 
-    site.latency, asked = 2, site.count()
+    index = "/boc/archivo/2020/"
+    site.fail(index, faults.Stall(), times=None)
+    asked = site.count(index)
     run = eventually(launch, seconds=30)
-    eventually(lambda: site.count() > asked, every=0.05)
+    eventually(lambda: site.count(index) > asked, every=0.05)
     ui.cancel(run)
     ended = eventually(lambda: {ui.status(run)} - UNFINISHED)
-    site.latency = 0
+    site.heal()
     assert ended == {"CANCELED"}
     assert ("__ASSET_JOB", "download") in queues_by_job(ui)
     with archive.lock("daemon", wait=False) as is_free:

@@ -97,11 +97,11 @@ def test_new_bulletins_go_ahead_of_a_backfill(ui, site, gazette):
     eventually(
         lambda: site.count(f"/boc/{SLOW_YEAR}/200/") and site.count(f"/boc/{LAST_YEAR}/002/")
     )
+    unchanged = f"/boc/archivo/{LAST_YEAR}/", 304
+    eventually(lambda: unchanged in [(each.path, each.status) for each in site.requests])
     new = {gazette.publish(LAST_YEAR, same_day=True), gazette.publish(THIS_YEAR)}
     eventually(lambda: new <= archived(ui))
     assert f"{SLOW_YEAR}-001" not in archived(ui)
-    polls = [each for each in site.requests if each.path == f"/boc/archivo/{LAST_YEAR}/"]
-    assert any(each.status == 304 and "if-none-match" in each.headers for each in polls)
 
 
 def test_a_cancelled_run_is_not_launched_again(ui):

@@ -77,6 +77,18 @@ def test_recent_bulletins_are_revisited_sooner(archive, site):
     assert len(choose_revisits(planner, looks, budget=1000)) == 6
 
 
+def test_no_scheduled_run_passes_for_one_launched_by_hand(cli, archive, site):
+    archive_everything(archive)
+    definitions = build_definitions()
+    with open_instance(archive) as instance:
+        context = dg.build_schedule_context(
+            instance, repository_def=definitions.get_repository_def()
+        )
+        for name in ("refresh_archive_page", "daily_snapshot"):
+            (request,) = definitions.resolve_schedule_def(name).evaluate_tick(context).run_requests
+            assert request.tags["bocajarro/lane"] == "schedule"
+
+
 def test_every_asset_is_described():
     with dg.DagsterInstance.ephemeral():
         specs = build_definitions().resolve_all_asset_specs()

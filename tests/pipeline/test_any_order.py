@@ -141,7 +141,7 @@ def finish(archive):
 
 def clean_run(archive, home):
     """The same pages, stored in the order they were made, and derived once."""
-    with Archive(Settings(home=home)) as clean, archive.read() as connection:
+    with Archive(Settings(home=home, database_url=None)) as clean, archive.read() as connection:
         downloads = [each.download() for each in scan(connection)]
         import_downloads(clean, downloads, keep_repeats=True)
         clean.settings.issuers_file.write_text(issuers.accepted_text(connection), encoding="utf-8")

@@ -35,7 +35,7 @@ def database_url():
 
 @pytest.fixture
 def empty(tmp_path):
-    with Archive(Settings(home=tmp_path / "empty")) as archive:
+    with Archive(Settings(home=tmp_path / "empty", database_url=None)) as archive:
         yield archive
 
 
@@ -160,8 +160,9 @@ def test_a_damaged_file_says_so_and_keeps_what_was_read(archive, backup, tmp_pat
     packed = backup.read_bytes()
     plain = gzip.decompress(packed)
     middle = plain.index(b"WARC/1.1\r\n", len(plain) // 2)
+    in_a_record = packed.index(b"\x1f\x8b\x08", len(packed) // 2) + 100
     damaged = {
-        "cut short": [packed[: len(packed) // 2], plain[:middle], plain[: middle + 2000]],
+        "cut short": [packed[:in_a_record], plain[:middle], plain[: middle + 2000]],
         "cut short|incomplete": [plain[: middle + 90]],
         "compression is damaged": [flip(packed, len(packed) - 6)],
         "does not match its digest": [flip(plain, plain.index(b"<p", middle))],
@@ -169,7 +170,7 @@ def test_a_damaged_file_says_so_and_keeps_what_was_read(archive, backup, tmp_pat
         "over 1 MiB": [plain[:middle] + b"WARC/1.1\r\n" + b"x: y\r\n" * 200_000],
     }
     whole = portable_pages(archive)
-    with Archive(Settings(home=tmp_path / "new")) as new:
+    with Archive(Settings(home=tmp_path / "new", database_url=None)) as new:
         for cause, contents in damaged.items():
             for content in contents:
                 (tmp_path / "bad.warc").write_bytes(content)
@@ -204,7 +205,7 @@ def test_what_wget_captured(archive, site, gazette, tmp_path):
     second = wget("second", "--warc-dedup=first.cdx")
     assert b"WARC-Type: revisit" in gzip.decompress(second.read_bytes())
     assert b"WARC-Target-URI: <http" in gzip.decompress(first.read_bytes())
-    with Archive(Settings(home=tmp_path / "new")) as new:
+    with Archive(Settings(home=tmp_path / "new", database_url=None)) as new:
         assert all("import that WARC first" in why for _, why in import_warc(new, second).skipped)
         assert import_warc(new, first).added == len(list(gazette.paths()))
         repeats = import_warc(new, second)

@@ -58,7 +58,7 @@ def test_a_dataset_outlasts_edits_new_issuer_names_and_a_wipe(archive, gazette):
 def test_a_dataset_means_the_same_in_another_archive(archive, gazette, tmp_path):
     create_dataset(archive, "study", ArticleFilter(), limit=4)
     gazette.write_site(tmp_path / "site")
-    with Archive(Settings(home=tmp_path / "other")) as other:
+    with Archive(Settings(home=tmp_path / "other", database_url=None)) as other:
         import_saved(other, tmp_path / "site")
         with archive.read() as connection:
             for table in kept.kept_tables().values():

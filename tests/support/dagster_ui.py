@@ -7,11 +7,13 @@ from contextlib import contextmanager, suppress
 import httpx
 
 from tests.support.commands import start
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.processes import kill_family
 
 REPOSITORY = {"repositoryLocationName": "bocajarro", "repositoryName": "__repository__"}
 UNFINISHED = {"QUEUED", "STARTING", "STARTED", "CANCELING"}
+NO_KEEP_ALIVE = httpx.Limits(max_keepalive_connections=0)
+"""The server may drop an idle connection just as it is used again."""
 
 
 def eventually(condition, seconds=180, every=0.5):
@@ -35,7 +37,7 @@ class DagsterUi:
     def restart(self):
         self.kill()
         self._start()
-        eventually(self.is_up)
+        self.wait_until_up()
 
     def _start(self):
         settings, port = self._settings, free_port()
@@ -46,9 +48,27 @@ class DagsterUi:
             self.process = start(
                 settings, "ui", "--port", port, "--no-browser", stdout=log, stderr=subprocess.STDOUT
             )
-        self._client = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+        self._client = httpx.Client(
+            base_url=self.url, timeout=60, trust_env=False, limits=NO_KEEP_ALIVE
+        )
 
-    def is_up(self):
+    def wait_until_up(self):
+        """Then stops the schedules, which would add runs to a test that spans their hour."""
+        eventually(self._is_up)
+        schedules = self.query(
+            """query($repository: RepositorySelector!) {
+                schedulesOrError(repositorySelector: $repository) {
+                ... on Schedules { results { scheduleState { id } } } } }""",
+            repository=REPOSITORY,
+        )["schedulesOrError"]["results"]
+        for schedule in schedules:
+            stopped = self.query(
+                "mutation($id: String!) { stopRunningSchedule(id: $id) { __typename } }",
+                id=schedule["scheduleState"]["id"],
+            )["stopRunningSchedule"]
+            assert stopped["__typename"] == "ScheduleStateResult"
+
+    def _is_up(self):
         assert self.process.poll() is None, self.log.read_text()
         with suppress(httpx.TransportError):
             return self.query("{ assetNodes { id } }")["assetNodes"]
@@ -151,7 +171,7 @@ class DagsterUi:
 def running_ui(settings):
     ui = DagsterUi(settings)
     try:
-        eventually(ui.is_up)
+        ui.wait_until_up()
         yield ui
     finally:
         ui.stop()

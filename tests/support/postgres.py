@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
@@ -11,16 +10,13 @@ from pathlib import Path
 
 import psycopg2
 
+from tests.support.ports import free_port
+
 
 def find_programs():
     on_path = shutil.which("initdb")
     candidates = [Path(on_path)] if on_path else Path("/usr/lib/postgresql").glob("*/bin/initdb")
     return next((initdb.parent for initdb in sorted(candidates, reverse=True)), None)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 class Postgres:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bocajarro_assets.orchestration.tether import tethered
 from tests.support.dagster_ui import eventually
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 SERVER = Path("/usr/lib/rabbitmq/bin/rabbitmq-server")
 PASSWORD = "only-for-this-test"

@@ -6,13 +6,16 @@ import httpx
 from parsel import Selector
 
 from bocajarro_assets.web.server import serving
+from tests.support.dagster_ui import NO_KEEP_ALIVE
 
 
 @contextmanager
 def reading(archive):
     with serving(archive) as url:
         english = {"Accept-Language": "en"}
-        with httpx.Client(base_url=url, headers=english, trust_env=False, timeout=60) as client:
+        with httpx.Client(
+            base_url=url, headers=english, trust_env=False, timeout=60, limits=NO_KEEP_ALIVE
+        ) as client:
             yield client
 
 

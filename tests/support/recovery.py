@@ -33,7 +33,9 @@ def clean_tables(gazette):
     with (
         tempfile.TemporaryDirectory() as home,
         serve(gazette) as site,
-        Archive(Settings(home=Path(home), mirror=site.url)) as archive,
+        Archive(
+            Settings(home=Path(home), mirror=site.url, database_url=None, broker_url=None)
+        ) as archive,
     ):
         archive_everything(archive)
         return settled_tables(archive)

@@ -28,6 +28,7 @@ _RISKY_END_TAG = re.compile(
     r"</(?!p>[ \t\r\n]*+<p)"  # The usual case, ruled out first for speed.
     r"(?i:(p|div|br|center)>(?=\s*+(?:[^<]|<(?:[abiu]|em|font|span|strong)\b))|(?:body|html)\s*>)"
 )
+_NOT_XML = re.compile("[\x0b\x0c\x1c-\x1f\ufffe\uffff]")
 _END_MARK = "end-of-content"
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 
@@ -77,7 +78,7 @@ def detach(element: Element) -> None:
     parent = element.getparent()
     if parent is not None:
         gap = element.makeelement("br")
-        gap.tail, element.tail = element.tail, None
+        gap.tail, element.tail = _NOT_XML.sub(" ", without_invisibles(element.tail or "")), None
         parent.replace(element, gap)
 
 

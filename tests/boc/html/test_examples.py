@@ -7,7 +7,7 @@ from itertools import permutations
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bocajarro_assets.boc.addresses import Address
@@ -104,6 +104,7 @@ DEBRIS = [b"<", b">", b"<!--", b"</div>", b"<table>", b"<li>", b"<h3>", b"</h2>"
         max_size=4,
     ),
 )
+@example(next(page for page in EXAMPLES if page.name == "2024-150.html"), [(700, 0, b"\x01")])
 def test_damaged_bytes_give_a_clean_record_or_a_parse_error(page, edits):
     content = bytearray(page.read_bytes())
     for position, length, debris in edits:

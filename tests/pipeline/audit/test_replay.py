@@ -58,7 +58,7 @@ def test_it_gives_the_tables_of_that_time(archive, site, gazette, cli, tmp_path)
 
 @pytest.mark.parametrize("database_url", [None])
 def test_it_takes_only_an_empty_home_and_passes_on_the_demos_mark(archive, tmp_path):
-    Archive(Settings(home=tmp_path / "other")).close()
+    Archive(Settings(home=tmp_path / "other", database_url=None)).close()
     (archive.settings.home / INVENTED_MARKER).write_text("Invented.")
     assert claim_home(archive, tmp_path / "replay", now()).invented
     for home in ("other", "other/archive.db", "replay", "home", "home/inside"):
