@@ -78,6 +78,11 @@ def bulletin_key(year: int, number: int) -> str:
     return f"{year}-{number:03d}"
 
 
+def bulletin_id(year: int, number: int) -> str:
+    """As people write it."""
+    return f"{year}/{number:03d}"
+
+
 def split_bulletin_key(key: str) -> tuple[int, int]:
     return int(key[:4]), int(key[5:])
 

@@ -1,7 +1,6 @@
 """`search`, and the commands that take its results elsewhere."""
 
 import sys
-from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,6 +10,7 @@ from bocajarro_assets.cli import alerts, export, withhold
 from bocajarro_assets.cli.filters import TAKES_WORDS, From, Issuer, Kind, Section, To, read_query
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import console, counted, print_json, printable, say, tell
+from bocajarro_assets.pipeline.progress import year_spans
 from bocajarro_assets.search.results import Excerpt, Order
 from bocajarro_assets.store.filters import read_filter
 
@@ -96,13 +96,6 @@ def _print_coverage(coverage: "Coverage") -> None:
         f"{coverage.articles_archived:,} of their {counted(coverage.articles_known, 'article')}."
     )
     if coverage.years_unread:
-        say(f"Not searched, as their indexes were never read: {_ranges(coverage.years_unread)}.")
+        say(f"Not searched, as their indexes were never read: {year_spans(coverage.years_unread)}.")
     if coverage.withheld:
         say(f"Withheld in this period, and not searched: {counted(coverage.withheld, 'article')}.")
-
-
-def _ranges(years: list[int]) -> str:
-    runs = [
-        [year for _, year in run] for _, run in groupby(enumerate(years), lambda p: p[1] - p[0])
-    ]
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

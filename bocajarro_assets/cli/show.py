@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from sqlalchemy import Connection
 
-from bocajarro_assets.boc.addresses import Address, bulletin_address, parse_address
+from bocajarro_assets.boc.addresses import Address, bulletin_address, bulletin_id, parse_address
 from bocajarro_assets.boc.names import ArticleName, BulletinName, Name
 from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name, read_time
 from bocajarro_assets.cli.output import print_json, print_some, print_table, say, tell
@@ -106,7 +106,10 @@ def _print_bulletin(view: BulletinView, as_json: bool) -> None:
         print_json(row | {"articles": view.articles})
         return
     mark = ", extraordinary" if row["extraordinary"] else ""
-    say(f"BOC {row['year']}/{row['number']:03d}, {row['published_on'] or 'undated'}{mark}", "bold")
+    say(
+        f"BOC {bulletin_id(row['year'], row['number'])}, {row['published_on'] or 'undated'}{mark}",
+        "bold",
+    )
     say(bulletin_address(row["year"], row["number"]).url)
     if row["pdf_url"]:
         say(row["pdf_url"])

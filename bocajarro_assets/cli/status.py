@@ -15,6 +15,7 @@ from bocajarro_assets.pipeline.progress import (
     failed_windows,
     pdfs_to_save,
     progress_by_year,
+    total_of,
 )
 from bocajarro_assets.store.checks import LevelTotals, level_totals
 from bocajarro_assets.store.datasets import list_datasets
@@ -38,10 +39,7 @@ def status(as_json: Json = False) -> None:
                 {"year": year, "bulletins": each.bulletins, "articles": each.articles}
                 for year, each in years.items()
             ],
-            "total": {
-                "bulletins": sum((each.bulletins for each in years.values()), Tally()),
-                "articles": sum((each.articles for each in years.values()), Tally()),
-            },
+            "total": vars(total_of(years.values())),
             "years_without_index": [
                 int(year) for year in facts.calendar.years if int(year) not in years
             ],

@@ -70,9 +70,11 @@ def import_(
             raise UsageError(
                 f"{archive.settings.home} is the demo's home, for invented pages only."
             )
-        for path in paths:
-            report.include((import_warc if is_warc(path) else import_saved)(archive, path))
-        refresh_feeds(archive)  # A robots.txt or withheld names may have come in.
+        try:
+            for path in paths:
+                report.include((import_warc if is_warc(path) else import_saved)(archive, path))
+        finally:
+            refresh_feeds(archive)  # A robots.txt or withheld names may have come in.
         summary = syncing.run_sync(archive, Selection(offline=True))
     summary.failed = [last for last in summary.failed if last.window_key in report.windows]
     if as_json:

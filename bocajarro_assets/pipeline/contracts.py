@@ -17,7 +17,7 @@ from sqlalchemy import Connection
 from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.pipeline.windows import Calendar, Grain
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.ledger import Attempt, Heads
+from bocajarro_assets.store.ledger import Attempt, Heads, fingerprint, rows_fingerprint
 from bocajarro_assets.store.requests import Requests
 from bocajarro_assets.store.targets import Row, Target
 
@@ -113,6 +113,10 @@ class Derivation:
     check: CheckResult | None = None
     output: object = None
     """What to fingerprint in place of the rows, for a step that keeps its output elsewhere."""
+
+    @property
+    def fingerprint(self) -> str:
+        return rows_fingerprint(self.rows) if self.output is None else fingerprint(self.output)
 
 
 class Lazy:

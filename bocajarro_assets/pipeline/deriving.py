@@ -11,7 +11,7 @@ from bocajarro_assets.pipeline.contracts import DerivedStep, Source
 from bocajarro_assets.pipeline.planner import Planner
 from bocajarro_assets.store import ledger
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint, rows_fingerprint
+from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
 
 logger = logging.getLogger(__name__)
 
@@ -50,11 +50,7 @@ def _replace(
         step.name,
         key,
         Outcome.FAILED if derived.problems else Outcome.DONE,
-        output_fingerprint=(
-            rows_fingerprint(derived.rows)
-            if derived.output is None
-            else fingerprint(derived.output)
-        ),
+        output_fingerprint=derived.fingerprint,
         facet_fingerprint=None if derived.facet is None else fingerprint(derived.facet),
         reason=summarize(list(dict.fromkeys(derived.problems))),
         **derived.counts._asdict(),

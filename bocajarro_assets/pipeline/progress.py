@@ -1,7 +1,9 @@
 """How much of the gazette is in hand, read from the ledger."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from itertools import groupby
 from typing import NamedTuple
 
 from sqlalchemy import Connection, exists, select
@@ -81,6 +83,14 @@ def progress_by_year(facts: Facts) -> dict[int, YearProgress]:
     return dict(years)
 
 
+def total_of(years: Iterable[YearProgress]) -> YearProgress:
+    total = YearProgress()
+    for year in years:
+        total.bulletins += year.bulletins
+        total.articles += year.articles
+    return total
+
+
 def failed_windows(facts: Facts) -> list[Attempt]:
     return [
         last
@@ -110,3 +120,9 @@ def pdfs_to_save(connection: Connection, facts: Facts) -> list[str]:
         failure.c.name.in_(graph.PDFS.kinds), failure.c.kind == FailureKind.FORBIDDEN, ~is_stored
     )
     return sorted({url for key, url in connection.execute(query) if key in keys}) if keys else []
+
+
+def year_spans(years: Sequence[int], dash: str = "-") -> str:
+    """Years in order, as "1980-2018, 2020"."""
+    runs = ([y for _, y in run] for _, run in groupby(enumerate(years), lambda p: p[1] - p[0]))
+    return ", ".join(f"{run[0]}{dash}{run[-1]}" if run[1:] else str(run[0]) for run in runs)

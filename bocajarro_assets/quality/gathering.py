@@ -6,12 +6,13 @@ from sqlalchemy import Connection
 
 from bocajarro_assets.boc.addresses import PDF_KINDS, PageKind
 from bocajarro_assets.boc.markdown import plain_text
-from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.boc.pages import Listed, parse_page
 from bocajarro_assets.boc.records import ArticlePage, ParseError
 from bocajarro_assets.quality.evidence import BulletinEvidence, History, PageRead, subject_of
 from bocajarro_assets.store import failures, pages
 from bocajarro_assets.store.failures import FailureKind
 from bocajarro_assets.store.pages import Version, Versions
+from bocajarro_assets.store.shelf import listed_in
 from bocajarro_assets.store.targets import Row
 
 
@@ -22,7 +23,7 @@ def bulletin_evidence(
     newest = [history[-1] for history in html]
     used = {row[name] for row in rows for name in ("page_id", "index_page_id")}
     older = [version for history in html for version in history[:-1] if version.id in used]
-    read = dict(_read(connection, [*older, *newest]))
+    read = dict(_read(connection, [*older, *newest], listed_in(connection, versions)))
     indexes = [
         page
         for page in read.values()
@@ -50,10 +51,11 @@ def bulletin_history(
         history.served.append((subject_of(address), refused.get(url)))
         if address.kind is PageKind.BULLETIN_INDEX:
             # An error page is no version of the index.
-            read = _read(connection, found if found[1:] else [])
-            index_versions = sum(page.record is not None for _, page in read)
+            indexes = _read(connection, found if found[1:] else [])
+            index_versions = sum(page.record is not None for _, page in indexes)
         elif address.kind is PageKind.BULLETIN_ARTICLE:
-            records = (page.record for _, page in _read(connection, found if found[1:] else []))
+            read = _read(connection, found, listed_in(connection, versions)) if found[1:] else ()
+            records = (page.record for _, page in read)
             texts = [
                 wording(record.entry.title, record.body)
                 for record in records
@@ -84,10 +86,12 @@ def wording(title: str, body: str | None) -> str:
     return " ".join(f"{title} {plain_text(body or '')}".split())
 
 
-def _read(connection: Connection, versions: Sequence[Version]) -> Iterator[tuple[int, PageRead]]:
+def _read(
+    connection: Connection, versions: Sequence[Version], listed: Listed | None = None
+) -> Iterator[tuple[int, PageRead]]:
     for version, content in pages.contents(connection, versions):
         address = version.address
         try:
-            yield version.id, PageRead(address, content, parse_page(address, content))
+            yield version.id, PageRead(address, content, parse_page(address, content, listed))
         except ParseError as error:
             yield version.id, PageRead(address, content, None, error.cause)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -100,19 +100,27 @@ def _render(name: str, report: Report, language: str, link: Link | None, **value
             version=__version__,
             href=href,
             t=lambda key, *parts: WORDS[key].say(language).format(*parts),
-            n=lambda count: f"{count:,}".replace(",", "." if language == "es" else ","),
+            n=partial(in_figures, language),
             **values,
         )
     )
     return Markup(rendered)
 
 
-@cache
-def _environment() -> Environment:
+def in_figures(language: str, count: int) -> str:
+    return f"{count:,}".replace(",", "." if language == "es" else ",")
+
+
+def templates_in(folder: Path) -> Environment:
     return Environment(
-        loader=FileSystemLoader(_TEMPLATES),
+        loader=FileSystemLoader(folder),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+@cache
+def _environment() -> Environment:
+    return templates_in(_TEMPLATES)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bocajarro_assets.boc.markdown import escape_inline
+from bocajarro_assets.store.batching import in_batches
 from bocajarro_assets.store.targets import Row
 
 COLUMNS: dict[str, type] = {
@@ -30,6 +31,7 @@ _FORMULA = re.compile(r"[\t\r]|\s*+[=+\-@＝＋－＠]")
 # A spreadsheet that separates by ";", as Spanish ones do, starts cells inside our quoted text.
 # There a list's dash is left alone, unless a call follows it.
 _INNER_FORMULA = re.compile(r'([;\r\n])(?=[ "]{0,20}+(?:=|[+\-@][^;\r\n]*?(?:\w\(|!)))')
+_ROWS_PER_GROUP = 10_000
 _CHARACTERS_PER_GROUP = 8 * 2**20
 
 
@@ -97,22 +99,12 @@ def write_parquet(rows: Rows, file: BinaryIO) -> int:
     schema = pa.schema({name: types[kind] for name, kind in COLUMNS.items()})
     count = 0
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
-        for group in _groups(rows()):
+        for group in in_batches(
+            rows(), lambda row: len(row["body"] or ""), _CHARACTERS_PER_GROUP, _ROWS_PER_GROUP
+        ):
             writer.write_table(pa.Table.from_pylist(group, schema))
             count += len(group)
     return count
-
-
-def _groups(rows: Iterator[Row]) -> Iterator[list[Row]]:
-    group, size = [], 0
-    for row in rows:
-        group.append(row)
-        size += len(row["body"] or "") + 1000
-        if size > _CHARACTERS_PER_GROUP:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
 
 
 def write_markdown(rows: Rows, file: BinaryIO) -> int:

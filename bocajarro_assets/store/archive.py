@@ -58,6 +58,13 @@ class Archive:
     def read(self) -> Connection:
         return self.engine.connect()
 
+    def snapshot(self) -> Connection:
+        """For reads that must agree with each other. SQLite's always do."""
+        connection = self.read()
+        if self.settings.database_url:
+            connection.execution_options(isolation_level="REPEATABLE READ")
+        return connection
+
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, committed when the block ends well and its thread has lost no lock."""

@@ -1,4 +1,4 @@
-"""Taking pages a few at a time: fewer queries than one by one, and a bound on memory."""
+"""Taking pages or rows a few at a time: fewer queries than one by one, and a bound on memory."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -9,13 +9,18 @@ BATCH_PAGES = 500
 T = TypeVar("T")
 
 
-def in_batches(pages: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+def in_batches(
+    items: Iterable[T],
+    size_of: Callable[[T], int],
+    most_bytes: int = BATCH_BYTES,
+    most_items: int = BATCH_PAGES,
+) -> Iterator[list[T]]:
     batch: list[T] = []
     size = 0
-    for each in pages:
+    for each in items:
         batch.append(each)
         size += size_of(each)
-        if size >= BATCH_BYTES or len(batch) >= BATCH_PAGES:
+        if size >= most_bytes or len(batch) >= most_items:
             yield batch
             batch, size = [], 0
     if batch:

@@ -30,6 +30,11 @@ _PDF_SHAPES = (
 """Every address that an article can have, without its digits."""
 
 
+def disallowed(text: str) -> set[str]:
+    """The patterns of a file's Disallow lines."""
+    return {found[1] for found in map(_DISALLOW.match, text.splitlines()) if found}
+
+
 class Reach:
     def __init__(self, text: str, *, pdfs: bool) -> None:
         """With `pdfs`, a rule that has no digit names no document, and so is left out."""

@@ -1,6 +1,7 @@
 """A window's stored pages, parsed. Everything derived reads through here."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,12 +12,23 @@ from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.boc.pages import Listed, parse_page
 from bocajarro_assets.boc.records import ParseError
 from bocajarro_assets.store import pages
-from bocajarro_assets.store.pages import Version
+from bocajarro_assets.store.pages import Version, Versions
 
 
 class Parsed(NamedTuple):
     version: Version
     record: Any
+
+
+def listed_in(connection: Connection, versions: Versions) -> Listed:
+    """By the last good version of the bulletin's index, if it is among these pages."""
+    for history in versions.values():
+        if history[0].address.kind is PageKind.BULLETIN_INDEX:
+            for version in reversed(history):
+                with suppress(ParseError):
+                    index = parse_page(version.address, pages.content(connection, version))
+                    return {entry.address: entry for entry in index.entries if entry.address}
+    return {}
 
 
 class Shelf:
@@ -33,11 +45,7 @@ class Shelf:
 
     @cached_property
     def listed(self) -> Listed:
-        """By the last good version of the bulletin's index."""
-        for address in self.addresses(PageKind.BULLETIN_INDEX):
-            if index := self.newest(address):
-                return {entry.address: entry for entry in index.record.entries if entry.address}
-        return {}
+        return listed_in(self._connection, self.versions)
 
     def history(self, address: Address) -> Iterator[Parsed]:
         """Every good version of a page, oldest first."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Column, Connection, Table, Text, select
 
-from bocajarro_assets.boc.addresses import article_id
+from bocajarro_assets.boc.addresses import article_id, bulletin_id
 from bocajarro_assets.boc.names import (
     ActName,
     ArticleName,
@@ -80,7 +80,7 @@ def remove(connection: Connection, name: Name) -> list[str]:
 def _spelling(connection: Connection, name: Name) -> str:
     match name:
         case BulletinName(year, number):
-            return f"{year}/{number:03d}"
+            return bulletin_id(year, number)
         case NumberName(year, bulletin, number):
             return f"BOC-A-{year}-{bulletin:03d}-{number}"
         case ArticleName(year, bulletin, item):

@@ -8,10 +8,9 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from bocajarro_assets.boc.addresses import PDF_KINDS, bulletin_key, parse_address
+from bocajarro_assets.boc.addresses import PDF_KINDS, bulletin_id, bulletin_key, parse_address
 from bocajarro_assets.boc.names import BulletinName, name_of
 from bocajarro_assets.store import lookup
-from bocajarro_assets.web.browsing import bulletin_id
 from bocajarro_assets.web.visit import Reading
 
 _OWN_TAG = re.compile("</?su[bp]>|<br>")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Table, func, select, true, tuple_
 
-from bocajarro_assets.boc.addresses import bulletin_address, bulletin_key
+from bocajarro_assets.boc.addresses import bulletin_address, bulletin_id, bulletin_key
 from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.store import lookup, tables
 from bocajarro_assets.store.targets import Row
@@ -116,10 +116,6 @@ def bulletin(visit: Visit, year: YearNumber, number: BulletinNumber) -> Bulletin
             each["index_page_id"] or each["text_source"] == TextSource.BULLETIN_PDF for each in rows
         ),
     )
-
-
-def bulletin_id(year: int, number: int) -> str:
-    return f"{year}/{number:03d}"
 
 
 def _overview(visit: Reading) -> Overview:

@@ -8,10 +8,12 @@ from enum import Enum, auto
 from sqlalchemy import select
 
 from bocajarro_assets.boc.addresses import SEDE, Address, PageKind
+from bocajarro_assets.boc.pages import defect_of
 from bocajarro_assets.pipeline import graph
 from bocajarro_assets.pipeline.audit.lineage import Lineage
 from bocajarro_assets.pipeline.planner import State
-from bocajarro_assets.store import lookup
+from bocajarro_assets.store import lookup, pages
+from bocajarro_assets.store.shelf import Shelf
 from bocajarro_assets.store.tables import page
 from bocajarro_assets.web.visit import Reading
 
@@ -28,6 +30,7 @@ class Exposures:
     """For the pages of one window."""
 
     def __init__(self, visit: Reading, window: str) -> None:
+        self._connection, self._window = visit.connection, window
         self._any_rule = bool(visit.withheld.rule.starts)
         self._guarded, self._shown = False, set[str]()
         if "-" not in window or not window.startswith(visit.withheld.rule.starts):
@@ -60,3 +63,12 @@ class Exposures:
         # Up to 2009 an article's PDF is whole printed pages, with its neighbours on them.
         alone = address.kind is PageKind.BULLETIN_ARTICLE or address.origin == SEDE
         return Exposure.BYTES if alone else Exposure.METADATA
+
+    def shows_bytes(self, version: pages.Version) -> bool:
+        """Not if they are some other page than their address names, which may be a withheld one."""
+        if self.of(version.address) is not Exposure.BYTES:
+            return False
+        if not self._any_rule:
+            return True
+        content = pages.content(self._connection, version)
+        return not defect_of(version.address, content, Shelf(self._connection, self._window).listed)

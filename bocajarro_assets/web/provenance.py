@@ -169,7 +169,7 @@ def stored_page(visit: Visit, download: Download) -> StoredPage:
         capture._asdict(),
         name=address.kind,
         headers=pages.headers(visit.connection, capture.id),
-        bytes_withheld=exposures.of(address) is not Exposure.BYTES,
+        bytes_withheld=not exposures.shows_bytes(pages.Version(address, [capture])),
         links=[PageLink(each.kind, each.url, newest.get(each.url)) for each in linked],
     )
 
@@ -177,12 +177,13 @@ def stored_page(visit: Visit, download: Download) -> StoredPage:
 def stored_bytes(visit: Visit, download: Download) -> Response:
     """The bytes as they were served, as a download that no browser will run."""
     capture, address, exposures = download
-    if exposures.of(address) is not Exposure.BYTES:
+    version = pages.Version(address, [capture])
+    if not exposures.shows_bytes(version):
         raise RefusalError(403, "bytes withheld")
     is_pdf = address.kind in PDF_KINDS
     name = f"page-{capture.id}.{'pdf' if is_pdf else 'txt'}"
     return Response(
-        pages.content(visit.connection, pages.Version(address, [capture])),
+        pages.content(visit.connection, version),
         media_type="application/octet-stream" if is_pdf else "text/plain",
         headers={
             "Content-Disposition": f'attachment; filename="{name}"',

@@ -3,17 +3,18 @@
 import re
 from datetime import UTC, date, datetime
 from functools import cache, partial
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
 from bocajarro_assets.boc.acts import KINDS
 from bocajarro_assets.boc.sections import SECTIONS
+from bocajarro_assets.pipeline.progress import year_spans
+from bocajarro_assets.quality.page import in_figures, templates_in
 from bocajarro_assets.web.wording import say
 
 LANGUAGES = ("es", "en")
@@ -58,17 +59,9 @@ def _changed(request: Request, **changes: object) -> str:
 
 @cache
 def _environment(language: str) -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_in(Path(__file__).with_name("templates"))
     t = partial(say, language)
-
-    def number(count: int) -> str:
-        return f"{count:,}".replace(",", "." if language == "es" else ",")
+    number = partial(in_figures, language)
 
     def month(when: date) -> str:
         return t("months").split()[when.month - 1]
@@ -81,15 +74,15 @@ def _environment(language: str) -> Environment:
 
     environment.globals.update(t=t, language=language, sections=SECTIONS, kinds=KINDS)
     environment.filters.update(
-        n=number, month=month, day=day, counted=counted, moment=_moment, spans=_spans
+        n=number,
+        month=month,
+        day=day,
+        counted=counted,
+        moment=_moment,
+        spans=partial(year_spans, dash="–"),
     )
     return environment
 
 
 def _moment(when: datetime) -> str:
     return when.astimezone(UTC).strftime("%Y-%m-%d %H:%M UTC")
-
-
-def _spans(years: list[int]) -> str:
-    runs = ([y for _, y in run] for _, run in groupby(enumerate(years), lambda p: p[1] - p[0]))
-    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)

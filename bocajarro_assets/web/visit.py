@@ -61,7 +61,7 @@ class Reading:
 
 def _open(request: Request) -> Iterator[Reading]:
     library: Library = request.app.state.library
-    with library.archive.read() as connection:
+    with library.archive.snapshot() as connection:
         yield Reading(library, connection, withheld(connection))
 
 

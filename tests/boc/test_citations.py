@@ -142,6 +142,11 @@ RELATIONS = {
     ],
     f"ANUNCIO relativo al proyecto de Decreto de modificación del {A}": ["cites"],
     f"ANUNCIO de información pública de la modificación del plan aprobado por {A}": ["cites"],
+    f"ANUNCIO de información pública del Anteproyecto de Ley que modifica el {A}": ["cites"],
+    f"ANUNCIO relativo al proyecto de reglamento que deroga el {A}": ["cites"],
+    f"{OWN}por el que no se modifica el {A}": ["cites"],
+    f"{OWN}por el que se regula la información pública y se modifica el {A}": ["modifies"],
+    f"{OWN}por el que se aprueba el proyecto de obras que modifica el {A}": ["modifies"],
     "CORRECCIÓN de errores (BOC nº 9, de 8.5.20).": ["corrects"],
 }  # fmt: skip
 

@@ -1,12 +1,13 @@
 """Importing pages as people save them."""
 
 import os
+from time import time
 
 import pytest
 
 from bocajarro_assets.pipeline.intake.saved_files import import_saved
 from bocajarro_assets.store.tables import page
-from tests.support.archiving import rows
+from tests.support.archiving import archive_everything, rows, settle
 
 
 @pytest.fixture
@@ -14,10 +15,10 @@ def database_url():
     return None
 
 
-def save(path, content="A", time=1000):
+def save(path, content="A", saved_at=1000):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(content)
-    os.utime(path, (time, time))
+    os.utime(path, (saved_at, saved_at))
     return path
 
 
@@ -50,3 +51,19 @@ def test_only_the_pages_as_served_are_taken_from_a_mirror_named_like_a_year(arch
     assert len(import_saved(archive, mirror).skipped) == 2
     stored = [(url[-17:], size) for url, size in rows(archive, page, "url", "size")]
     assert sorted(stored) == [("2020/062/001.html", 6), ("2020/062/002.html", 6)]
+
+
+def test_an_old_copy_with_new_times_undoes_nothing(archive, site, gazette, tmp_path):
+    archive_everything(archive)
+    old = {path: gazette.page(path) for path in gazette.paths() if path.endswith(".html")}
+    gazette.edit("2019/001/001", "Párrafo añadido.")
+    gazette.robots = "User-agent: *\nDisallow: /boc/2020/002/002.html\n"
+    settle(archive, refresh=True)
+    copy = tmp_path / "copy"
+    for path, content in old.items():
+        save(copy / path.lstrip("/"), content.decode(), time())
+    save(copy / "robots.txt", "User-agent: *\nDisallow: /otros/\n", time())
+    report = import_saved(archive, copy)
+    assert (report.added, [each.name for each in report.skipped]) == (0, ["robots.txt"])
+    save(copy / "robots.txt", gazette.robots + "Disallow: /otros/\n", time())
+    assert import_saved(archive, copy).added == 1

@@ -14,13 +14,17 @@ from warcio.warcwriter import WARCWriter
 from bocajarro_assets.boc.addresses import WWW, known_address
 from bocajarro_assets.demo import faults
 from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.pipeline.assurance.datasets import create_dataset
 from bocajarro_assets.pipeline.intake.importing import import_downloads
 from bocajarro_assets.pipeline.intake.warc import export_warc, import_warc, is_warc
 from bocajarro_assets.settings import INVENTED_MARKER, Settings
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.datasets import dataset_windows, remove_dataset
+from bocajarro_assets.store.filters import read_filter
 from bocajarro_assets.store.kept import kept_tables
 from bocajarro_assets.store.pages import Download, Provenance
 from bocajarro_assets.store.tables import article, page
+from bocajarro_assets.store.withholding import withheld_ids
 from tests.support.archiving import archive_everything, derived_tables, rows, settle
 from tests.support.tampering import tamper
 
@@ -255,3 +259,30 @@ def test_an_older_capture_does_not_displace_a_newer(archive, site, gazette, tmp_
     archive_everything(archive)
     assert cli("import", old, "--json").json["added"] == 1
     assert "Párrafo añadido." in rows(archive, article, id="2020/001/001")[0].body
+
+
+def test_half_a_restore_withholds_what_robots_txt_forbids(archive, site, gazette, empty, tmp_path):
+    archive_everything(archive)
+    gazette.robots = f"User-agent: *\nDisallow: {ARTICLE}\n"
+    settle(archive, refresh=True)
+    whole = export_warc(archive, tmp_path / "backup.warc").path.read_bytes()
+    after_the_article = whole.index(b"WARC/1.1\r\n", whole.index(gazette.page(ARTICLE)))
+    (tmp_path / "cut.warc").write_bytes(whole[:after_the_article])
+    with pytest.raises(BocajarroError, match="cut short"):
+        import_warc(empty, tmp_path / "cut.warc")
+    settle(empty, offline=True)
+    with empty.read() as connection:
+        assert withheld_ids(connection) == {"2020/001/001"}
+
+
+def test_a_dataset_takes_in_nothing_from_its_namesake(archive, site, tmp_path):
+    archive_everything(archive)
+    create_dataset(archive, "study", read_filter("2019", "2019"))
+    backup = export_warc(archive, tmp_path / "backup.warc").path
+    assert import_warc(archive, backup).skipped == []
+    with archive.write() as connection:
+        remove_dataset(connection, "study")
+    create_dataset(archive, "study", read_filter("2020", "2020"))
+    assert [each.name for each in import_warc(archive, backup).skipped] == ["the dataset study"]
+    with archive.read() as connection:
+        assert dataset_windows(connection, "study") == ["2020-001", "2020-002", "2020-003"]

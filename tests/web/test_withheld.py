@@ -120,3 +120,19 @@ def test_a_failed_check_does_not_name_it(archive, gazette, cli):
         assert article.id in client.get("/api/quality").text
         cli("withhold", article.id)
         assert article.id not in client.get("/api/quality").text + client.get("/quality").text
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_its_page_served_at_another_address_is_kept_back_too(archive, gazette, cli):
+    article = gazette.article("2009/002/001")
+    gazette.edit(article.id, f"Se notifica a {SECRET}.")
+    archive_everything(archive)
+    for other in ("2009/002/002", "2009/003/001"):
+        gazette.replace(gazette.article(other).path, gazette.page(article.path))
+    settle(archive, refresh=True)
+    assert cli("withhold", article.id).code == 0
+    with reading(archive) as client:
+        responses = everything(client, archive, article)
+    assert [path for path, response in responses.items() if SECRET in response.text] == []
+    versions = responses["/api/articles/2009/002/002/history"].json()["versions"]
+    assert [each["change"] for each in versions] == ["first version", "error page"]

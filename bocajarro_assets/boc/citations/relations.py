@@ -37,6 +37,12 @@ _AND_VERB = re.compile(r"(?P<comma>[,;] )?(?:y |así como )?(?:por (?:el|la) que
 _AND_ACT = re.compile(
     r"(?:(?P<comma>[,;] )(?:y |así como )?| y )(?:(?:de |en |a )?(?:el|la)|del) $"
 )
+# Before a verb: it tells what a draft would do, or what is not done.
+_NOT_DONE = re.compile(
+    r"\b(?:anteproyecto|borrador|pro(?:yecto|puesta) de (?:ley|decreto|orden|reglamento|resolución)"
+    r"|(?:información|consulta) pública)\b(?!.* y se $)|\bno (?:se )?$",
+    re.IGNORECASE,
+)
 _CLAUSE = re.compile(r"\bque\b")
 _DESCRIPTION = re.compile(
     r"[, ]*(?:del? [^,]{1,90}, )?(?:(?:por (?:el|la) )?que (?:se )?\w+ |relativ[oa] |sobre )?"
@@ -116,6 +122,7 @@ def _assign_verbs(title: str, start: int, mentions: list[_Mention]) -> None:
             )
             if index == 0 and any(each["corrects"] for each in verbs):
                 verb = next(each for each in verbs if each["corrects"])
+            is_own = is_own and not _NOT_DONE.search(gap[: verb.start()])
             if is_own and _is_object(gap[verb.end() :], bool(verb["corrects"])):
                 own = mention.relation = Relation(verb.lastgroup or "")
         elif index and (resumed or _follows_in_list(mention, gap)):

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from lxml import etree
 from parsel import Selector
 
-from bocajarro_assets.boc.addresses import Address
+from bocajarro_assets.boc.addresses import Address, bulletin_id
 from bocajarro_assets.boc.records import Heading, ParseError
 from bocajarro_assets.boc.spanish import WEEKDAYS, find_date, fold
 
@@ -123,7 +123,7 @@ def read_heading(address: Address, element: Element) -> tuple[Heading, int | Non
         raise ParseError(address.url, f"the heading {text!r} gives no bulletin number and date")
     year, number = int(found["year"] or published_on.year), int(found["number"])
     if (year, number) != (address.year, address.bulletin):
-        raise ParseError(address.url, f"the page belongs to bulletin {year}/{number:03d}")
+        raise ParseError(address.url, f"the page belongs to bulletin {bulletin_id(year, number)}")
     words = found["day"].lower().replace(",", " ").replace(".", " ").split()
     weekday = next((word for word in words if word in _WEEKDAYS), None)
     heading = Heading(year, number, published_on, weekday, "extraordinari" in text.lower())

@@ -14,7 +14,7 @@ from bocajarro_assets.pipeline.forgetting import forget
 from bocajarro_assets.quality.contracts import Check
 from bocajarro_assets.quality.registry import run_checks
 from bocajarro_assets.quality.results import finding_rows
-from bocajarro_assets.store.archive import Archive, upsert
+from bocajarro_assets.store.archive import Archive, merge
 from bocajarro_assets.store.checks import acceptance, finding
 from bocajarro_assets.store.columns import now
 
@@ -39,9 +39,7 @@ def accept(archive: Archive, check: Check, chosen: Callable[[str], bool], reason
     ]
     if accepted:
         with archive.write() as connection:
-            insert = upsert(connection, acceptance)
-            merge = insert.on_conflict_do_update(index_elements=_KEY, set_=decision)
-            connection.execute(merge, accepted)
+            connection.execute(merge(connection, acceptance, tuple(decision)), accepted)
     _check_again(archive, {str(row["window_key"]) for row in accepted})
     return len(accepted)
 

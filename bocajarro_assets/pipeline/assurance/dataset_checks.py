@@ -31,7 +31,7 @@ from bocajarro_assets.quality.gathering import bulletin_evidence, refusals, word
 from bocajarro_assets.quality.registry import BY_EVIDENCE, CHECKS, run_checks
 from bocajarro_assets.quality.report import EXAMPLES, Cell, Report, Summary
 from bocajarro_assets.store import pages
-from bocajarro_assets.store.archive import Archive, upsert
+from bocajarro_assets.store.archive import Archive, merge
 from bocajarro_assets.store.checks import accepted_in
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.datasets import (
@@ -85,8 +85,8 @@ def keep_totals(archive: Archive, report: Report) -> None:
     levels = {level.value: totals._asdict() for level, totals in report.levels.items()}
     result = {"checked_at": now(), "levels": levels}
     with archive.write() as connection:
-        row = upsert(connection, dataset_result).values(dataset=report.datasets[0], **result)
-        connection.execute(row.on_conflict_do_update(index_elements=["dataset"], set_=result))
+        row = {"dataset": report.datasets[0], **result}
+        connection.execute(merge(connection, dataset_result, tuple(result)), row)
 
 
 def compare_datasets(

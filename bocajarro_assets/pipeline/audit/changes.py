@@ -9,9 +9,9 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from bocajarro_assets.boc.addresses import Address, PageKind
+from bocajarro_assets.boc.addresses import Address, PageKind, bulletin_id
 from bocajarro_assets.boc.markdown import plain_text
-from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.boc.pages import Listed, parse_page
 from bocajarro_assets.boc.records import (
     ArticlePage,
     BulletinIndex,
@@ -23,6 +23,7 @@ from bocajarro_assets.boc.records import (
 )
 from bocajarro_assets.store import pages
 from bocajarro_assets.store.failures import FailureKind
+from bocajarro_assets.store.shelf import Shelf
 from bocajarro_assets.store.tables import failure
 
 
@@ -68,13 +69,14 @@ class Removal:
 
 def versions_of(connection: Connection, address: Address) -> Iterator[PageVersion]:
     before: tuple[str, list[str]] | None = None
+    listed = Shelf(connection, address.window).listed
     for version, content in pages.contents(connection, pages.versions_of(connection, address)):
         first, count = version.first, len(version.captures)
         found = PageVersion(
             first.id, first.created_at, version.last_seen, count, first.sha256, first.size
         )
         try:
-            text = _text(address, content)
+            text = _text(address, content, listed)
         except ParseError as error:
             found.change, found.cause = Change.ERROR, error.cause
         else:
@@ -132,8 +134,8 @@ def changed_lines(old: Sequence[str], new: Sequence[str]) -> list[Line]:
     return changed
 
 
-def _text(address: Address, content: bytes) -> list[str]:
-    record = None if address.kind is PageKind.SUMMARY_PDF else parse_page(address, content)
+def _text(address: Address, content: bytes, listed: Listed) -> list[str]:
+    record = None if address.kind is PageKind.SUMMARY_PDF else parse_page(address, content, listed)
     parts = [content.decode("utf-8-sig", "replace")] if address.kind is PageKind.ROBOTS else None
     lines = (line for part in parts or _parts(record) for line in part.splitlines())
     return [" ".join(words) for line in lines if (words := line.split())]
@@ -152,7 +154,7 @@ def _parts(record: Any) -> Iterator[str]:
                 yield from (*_parts(article.entry), plain_text(article.body))
         case Heading():
             mark = ", extraordinary" if record.extraordinary else ""
-            yield f"BOC {record.year}/{record.number:03d}, {record.published_on}{mark}"
+            yield f"BOC {bulletin_id(record.year, record.number)}, {record.published_on}{mark}"
         case Entry():
             place = record.section_label, record.subsection, record.issuer
             named = *place, record.number, record.title, record.cve

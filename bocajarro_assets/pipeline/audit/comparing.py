@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection, Table, select
 from sqlalchemy.exc import DBAPIError
 
-from bocajarro_assets.boc.addresses import parse_address
+from bocajarro_assets.boc.addresses import bulletin_key, parse_address
 from bocajarro_assets.pipeline import graph
 from bocajarro_assets.pipeline.contracts import DerivedStep, RawStep, Source
 from bocajarro_assets.pipeline.facts import load_facts_for
@@ -96,10 +96,7 @@ def check_window(
         derived = None
     recorded = facts.heads[step.name][key].output_fingerprint
     # A window that crashed kept its earlier rows.
-    if derived is None or (
-        verdict.state is State.FAILED
-        and recorded != fingerprint(derived.rows if derived.output is None else derived.output)
-    ):
+    if derived is None or (verdict.state is State.FAILED and recorded != derived.fingerprint):
         found.not_compared[f"{step.name}: {verdict.state}"] += 1
         return
     found.compared[step.name] += 1
@@ -126,7 +123,7 @@ def check_ownership(connection: Connection) -> Iterator[Problem]:
                 yield from (_orphan(table, row._asdict()) for row in connection.execute(named))
         elif table is bulletin:
             for row in connection.execute(select(bulletin)):
-                year, key = str(row.year), f"{row.year}-{row.number:03d}"
+                year, key = str(row.year), bulletin_key(row.year, row.number)
                 listed = row.listing_page_id and year in filled[graph.BULLETIN_LINKS]
                 if not (key in filled[graph.ARTICLES] if row.page_id else listed):
                     yield _orphan(table, row._asdict())

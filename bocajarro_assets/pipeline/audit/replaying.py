@@ -3,9 +3,14 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.pipeline import graph
+from bocajarro_assets.pipeline.facts import load_facts
 from bocajarro_assets.pipeline.intake.copying import Copier
 from bocajarro_assets.pipeline.intake.importing import ImportReport
+from bocajarro_assets.pipeline.planner import Planner
 from bocajarro_assets.settings import INVENTED_MARKER, Settings
 from bocajarro_assets.store import kept
 from bocajarro_assets.store.archive import Archive
@@ -46,7 +51,8 @@ def claim_home(source: Archive, into: Path, as_of: datetime) -> Settings:
 def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportReport:
     """Requests and alerts stay behind, so the copy neither downloads nor tells anyone anything."""
     copier = Copier(target)
-    with source.read() as connection:
+    with source.snapshot() as connection:
+        _require_rows_to_judge(source, connection)
         # Today's, whatever the time: going back must not undo a decision to withhold.
         for rows in kept.batches(connection, withholding):
             kept.merge(target, withholding, rows)
@@ -69,3 +75,14 @@ def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportRepor
             copier.add(scanned.download())
     copier.flush()
     return copier.report
+
+
+def _require_rows_to_judge(source: Archive, connection: Connection) -> None:
+    """Only an article that has its row can be found to be forbidden."""
+    planner = Planner(graph.STEPS, load_facts(source, connection, graph.STEPS))
+    within_reach = withheld(connection).rule.starts
+    if any(key.startswith(within_reach) for key in planner.due(graph.ARTICLES)):
+        raise BocajarroError(
+            "Some bulletins that may hold withheld articles are not derived. "
+            "Run `bocajarro sync --offline`, and then this again."
+        )

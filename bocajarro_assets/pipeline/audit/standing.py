@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
-from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind
+from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, bulletin_id
 from bocajarro_assets.pipeline import graph
 from bocajarro_assets.pipeline.audit.lineage import Lineage, StepRun, Trace, parent_of
 from bocajarro_assets.pipeline.planner import State
@@ -85,7 +85,7 @@ def forbids(lineage: Lineage, address: Address) -> bool | None:
 def sync_for(address: Address) -> str:
     if address.bulletin:
         pdfs = " --pdfs" if address.kind in PDF_KINDS else ""
-        return f"bocajarro sync --bulletin {address.year}/{address.bulletin:03d}{pdfs}"
+        return f"bocajarro sync --bulletin {bulletin_id(address.year, address.bulletin)}{pdfs}"
     return f"bocajarro sync --year {address.year}" if address.year else "bocajarro sync --latest 1"
 
 

@@ -87,10 +87,7 @@ def _windows(name: str, keys: Sequence[str], archive: Archive, connection: Conne
 
 
 def _run(archive: Archive, task: Task) -> Findings:
-    with archive.read() as connection:
-        if archive.settings.database_url:
-            # SQLite's transactions always read one snapshot.
-            connection.execution_options(isolation_level="REPEATABLE READ")
+    with archive.snapshot() as connection:
         return task(archive, connection)
 
 

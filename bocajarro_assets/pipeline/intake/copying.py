@@ -9,11 +9,9 @@ from sqlalchemy import func, select
 from bocajarro_assets.boc.addresses import Address
 from bocajarro_assets.pipeline.intake.importing import ImportReport, import_downloads
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.batching import BATCH_BYTES, BATCH_PAGES
 from bocajarro_assets.store.pages import Download
 from bocajarro_assets.store.tables import page
-
-_BATCH_BYTES = 16 * 2**20
-_BATCH_PAGES = 500
 
 
 class Copier:
@@ -31,7 +29,7 @@ class Copier:
         self._waiting.setdefault(download.address.url, []).append(download)
         self._count += 1
         self._size += len(download.content)
-        if self._count >= _BATCH_PAGES or self._size >= _BATCH_BYTES:
+        if self._count >= BATCH_PAGES or self._size >= BATCH_BYTES:
             self.flush()
 
     def flush(self) -> None:

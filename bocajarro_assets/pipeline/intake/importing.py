@@ -14,7 +14,7 @@ from bocajarro_assets.pipeline.holdings import append_unfinished
 from bocajarro_assets.store import pages
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.batching import in_batches
-from bocajarro_assets.store.pages import Capture, Download
+from bocajarro_assets.store.pages import Capture, Download, Provenance
 
 
 class Skipped(NamedTuple):
@@ -43,7 +43,7 @@ def import_downloads(
 
     With `keep_repeats`, the same bytes at another time are another download, as in a WARC. Without
     it, as for files whose time changes when they are copied, they are the same one, unless other
-    bytes came in between.
+    bytes came in between and they were never downloaded.
     """
     report = ImportReport()
     for batch in in_batches(_downloads(found, report), lambda each: len(each.content)):
@@ -79,7 +79,15 @@ def _not_stored(
         first = bisect_left(history, download.created_at, key=itemgetter(0))
         end = bisect_right(history, download.created_at, key=itemgetter(0))
         nearby = history[first:end] if keep_repeats else history[max(first - 1, 0) : end + 1]
+        if not keep_repeats and _was_served(download, stored.get(download.address.url, ())):
+            continue
         if all(digest != download.sha256 for _, digest in nearby):
             history.insert(end, (download.created_at, download.sha256))
             new.append(download)
     return new
+
+
+def _was_served(download: Download, captures: Iterable[Capture]) -> bool:
+    return any(
+        each.sha256 == download.sha256 and each.source != Provenance.IMPORT for each in captures
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 from bocajarro_assets.boc.addresses import (
     WWW,
     Address,
+    PageKind,
     origin_of,
     parse_address,
     pdf_address,
@@ -16,9 +17,11 @@ from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.boc.records import ParseError
 from bocajarro_assets.download.client import max_bytes
 from bocajarro_assets.pipeline.intake.importing import ImportReport, Skipped, import_downloads
+from bocajarro_assets.store import robots
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.pages import Download, Provenance
+from bocajarro_assets.store.robots_reach import disallowed
 
 # What browsers and wget add to a name that is taken: "x (1).pdf", "index.html.1".
 _COPY_MARK = re.compile(r" ?\(\d+\)(?=\.\w+$)|(?<=[a-z])\.\d+$")
@@ -28,17 +31,31 @@ _YEAR = re.compile(r"(19|20)\d\d|archivo")
 
 
 def import_saved(archive: Archive, root: Path) -> ImportReport:
-    """Each file is dated by its modification time, so an old copy never displaces a newer page."""
-    return import_downloads(archive, _read_all(root), keep_repeats=False)
+    """Each file is dated by its modification time."""
+    return import_downloads(archive, _read_all(archive, root), keep_repeats=False)
 
 
-def _read_all(root: Path) -> Iterator[Download | Skipped]:
+def _read_all(archive: Archive, root: Path) -> Iterator[Download | Skipped]:
     for path in _files(root):
         name = str(path.relative_to(root)) if path != root else path.name
         try:
-            yield _read(path, name)
+            found = _read(path, name)
         except OSError as error:
-            yield Skipped(name, f"it can't be read: {error.strerror}")
+            found = Skipped(name, f"it can't be read: {error.strerror}")
+        if isinstance(found, Download) and _lifts_a_rule(archive, found):
+            found = Skipped(name, "it lacks rules of the archive's robots.txt, and may be older")
+        yield found
+
+
+def _lifts_a_rule(archive: Archive, saved: Download) -> bool:
+    """Copying a file renews its time, and an old robots.txt would show what is now withheld."""
+    if saved.address.kind is not PageKind.ROBOTS:
+        return False
+    with archive.read() as connection:
+        held = robots.last_served(connection, saved.address.origin)
+    if held is None or saved.created_at < held.confirmed_at:
+        return False
+    return not disallowed(held.rules.text) <= disallowed(saved.content.decode("utf-8", "replace"))
 
 
 def _files(path: Path) -> Iterator[Path]:

@@ -48,7 +48,7 @@ class Exported:
 
 
 def export_to_stream(archive: Archive, choice: Choice, form: Format, file: BinaryIO) -> Exported:
-    with archive.read() as connection:
+    with archive.snapshot() as connection:
         source = _Articles(archive, connection, choice)
         return source.report(_WRITERS[form](source.rows, file))
 
@@ -60,7 +60,7 @@ def export_to_path(archive: Archive, choice: Choice, form: Format, path: Path) -
         if not is_folder:
             with draft.open("wb") as file:
                 return export_to_stream(archive, choice, form, file)
-        with archive.read() as connection:
+        with archive.snapshot() as connection:
             source = _Articles(archive, connection, choice)
             return source.report(formats.write_markdown_folder(source.rows, draft))
 

@@ -6,6 +6,7 @@ from bocajarro_assets.boc.names import parse_name
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.pipeline.audit.replaying import claim_home, copy_as_of
+from bocajarro_assets.pipeline.wiping import wipe
 from bocajarro_assets.settings import INVENTED_MARKER, Settings
 from bocajarro_assets.store import withheld_names
 from bocajarro_assets.store.archive import Archive
@@ -64,3 +65,18 @@ def test_it_takes_only_an_empty_home_and_passes_on_the_demos_mark(archive, tmp_p
     for home in ("other", "other/archive.db", "replay", "home", "home/inside"):
         with pytest.raises(UsageError):
             claim_home(archive, tmp_path / home, now())
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_it_waits_for_the_rows_that_tell_what_is_forbidden(archive, site, gazette, cli, tmp_path):
+    archive_everything(archive)
+    replay = "replay", "--as-of", now().isoformat(), "--into", tmp_path / "then"
+    gazette.robots = "User-agent: *\nDisallow: /boc/2020/001/002.html\n"
+    settle(archive, refresh=True)
+    wipe(archive)
+    refused = cli(*replay)
+    assert refused.code == 1 and "sync --offline" in refused.err
+    settle(archive, offline=True)
+    assert cli(*replay).code == 0
+    with Archive(Settings(home=tmp_path / "then")) as replayed, replayed.read() as connection:
+        assert withheld_ids(connection) == {"2020/001/002"}

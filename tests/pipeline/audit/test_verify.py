@@ -104,3 +104,10 @@ def test_the_seed_chooses_the_sample_and_processes_find_the_same(archive, site, 
     assert bad_windows(seed=1) == bad_windows(seed=1) != bad_windows(seed=2)
     monkeypatch.setattr(verifying, "_TASKS_WORTH_PROCESSES", 1)
     assert len(bad_windows(everything=True)) == 6
+
+
+def test_a_window_with_one_bad_page_is_compared_all_the_same(archive, site, gazette, cli):
+    gazette.replace("/boc/2020/002/001.html", "<html><body>En obras</body></html>")
+    archive_everything(archive)
+    tamper(archive, "UPDATE article SET title = 'Otro' WHERE id = '2020/002/002'")
+    assert faults(cli, "article") == {"2020/002/002": "the pages give another title"}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sqlalchemy import Table
 from sqlalchemy.exc import DataError, IntegrityError
 
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
@@ -13,6 +14,8 @@ from bocajarro_assets.pipeline.intake.warc.captures import UnusableError, read_c
 from bocajarro_assets.pipeline.intake.warc.records import DamagedWarcError, Record, read_records
 from bocajarro_assets.store import kept
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.datasets import dataset, dataset_bulletin, list_datasets
+from bocajarro_assets.store.targets import Row
 
 
 def import_warc(archive: Archive, path: Path) -> ImportReport:
@@ -35,6 +38,7 @@ class _Reading:
         self.copier = Copier(archive)
         self._archive, self._path = archive, path
         self._tables = kept.kept_tables()
+        self._namesakes: set[str] = set()
 
     def run(self) -> list[str]:
         """Returns what is wrong with the file."""
@@ -74,7 +78,22 @@ class _Reading:
             return f"holds the table {name[:60]!r}, which this Bocajarro does not know"
         table = self._tables[name]
         try:
-            kept.merge(self._archive, table, extensions.load_rows(table, content))
+            rows = self._without_namesakes(table, extensions.load_rows(table, content))
+            kept.merge(self._archive, table, rows)
         except (ValueError, RecursionError, DataError, IntegrityError) as error:
             return f"holds rows that don't fit {name}: {str(error).splitlines()[0]}"
         return None
+
+    def _without_namesakes(self, table: Table, rows: list[Row]) -> list[Row]:
+        """A frozen dataset must not take in the bulletins of another with its name."""
+        if table is dataset:
+            with self._archive.read() as connection:
+                own = {each["name"]: each["created_at"] for each in list_datasets(connection)}
+            for name, created_at in ((row.get("name"), row.get("created_at")) for row in rows):
+                if name in own and own[name] != created_at:
+                    self._namesakes.add(str(name))
+                    reason = "this archive has another of that name"
+                    self.copier.report.skipped.append(Skipped(f"the dataset {name}", reason))
+        if table is dataset_bulletin:
+            return [row for row in rows if row.get("dataset") not in self._namesakes]
+        return rows

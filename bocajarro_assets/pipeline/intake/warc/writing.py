@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import quote
@@ -16,6 +17,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from bocajarro_assets import __version__
+from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.pipeline.intake.warc import extensions
 from bocajarro_assets.search.files import destination, replacing
@@ -23,6 +25,7 @@ from bocajarro_assets.store import kept
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.pages import NOT_MODIFIED
 from bocajarro_assets.store.scanning import Scanned, scan
+from bocajarro_assets.store.tables import page
 
 _PROFILE = "http://netpreserve.org/warc/1.1/revisit/"
 _FRAMING = ("content-encoding", "transfer-encoding", "content-length")
@@ -77,13 +80,14 @@ class _Backup:
             "description": f"{about} Boletín Oficial de Canarias",
         }
         self._add(self._writer.create_warcinfo_record("", info), {extensions.BACKUP: "start"})
-        with self._archive.read() as connection:
-            # Decisions go first: even half a restore must not show what was withheld.
+        with self._archive.snapshot() as connection:
+            # Decisions and robots.txt go first: half a restore must not show what was withheld.
             for name, table in kept.kept_tables().items():
                 for rows in kept.batches(connection, table):
                     self._add_json(extensions.dump_rows(rows), {extensions.TABLE: name})
                     self._report.kept_rows += len(rows)
-            for scanned in scan(connection):
+            at_the_top = page.c.window_key == WHOLE
+            for scanned in chain(scan(connection, at_the_top), scan(connection, ~at_the_top)):
                 if scanned.damage:
                     self._report.damaged.append(scanned.row.id)
                 else:
