@@ -10,15 +10,17 @@ import pytest
 from bocajarro_assets.demo import faults
 from bocajarro_assets.demo.server import serve
 from bocajarro_assets.pipeline import asking, graph
+from bocajarro_assets.pipeline.forgetting import forget
+from bocajarro_assets.pipeline.planner import State
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import issuers_snapshot, ledger
 from tests.support import rabbitmq
-from tests.support.archiving import rows, settle
+from tests.support.archiving import rows, settle, verdict
 from tests.support.commands import start
 from tests.support.dagster_ui import UNFINISHED, eventually, running_ui
 from tests.support.processes import family, kill, kill_family
-from tests.support.recovery import assert_recovers, clean_tables, fixed_gazette
+from tests.support.recovery import MOMENTS, assert_recovers, clean_tables, fixed_gazette
 
 RATE = 4
 GAZETTE = fixed_gazette(3, 3)
@@ -35,17 +37,22 @@ def site():
 
 
 @pytest.fixture(scope="module")
-def archive(postgres, site, tmp_path_factory):
-    with rabbitmq.running_rabbitmq() as broker_url:
-        settings = Settings(
-            home=tmp_path_factory.mktemp("main"),
-            database_url=postgres.new_database(),
-            broker_url=broker_url,
-            mirror=site.url,
-            rate=RATE,
-        )
-        with Archive(settings) as archive:
-            yield archive
+def broker():
+    with rabbitmq.running_rabbitmq() as broker:
+        yield broker
+
+
+@pytest.fixture(scope="module")
+def archive(postgres, broker, site, tmp_path_factory):
+    settings = Settings(
+        home=tmp_path_factory.mktemp("main"),
+        database_url=postgres.new_database(),
+        broker_url=broker.url,
+        mirror=site.url,
+        rate=RATE,
+    )
+    with Archive(settings) as archive:
+        yield archive
 
 
 @contextmanager
@@ -122,6 +129,21 @@ def test_runs_go_to_the_queue_of_what_they_compute(ui, workers):
     eventually(lambda: is_at_rest(ui))
     assert queues_by_job(ui) >= {("sync_activity", "derive"), ("sync_search_index", "home")}
     assert "sync_search_index" not in {run["jobName"] for run in taken_by(ui, workers[1])}
+
+
+@pytest.mark.skipif(not MOMENTS, reason="only in the long form")
+def test_work_that_falls_due_while_rabbitmq_is_down_is_done_after_it(ui, archive, broker):
+    before = {run["id"] for run in ui.runs()}
+
+    def statuses():
+        return {run["status"] for run in ui.runs() if run["id"] not in before}
+
+    broker.close()
+    forget(archive, graph.ARTICLES, lambda key: key == "2019-002")
+    eventually(lambda: "FAILURE" in statuses())
+    broker.start()
+    eventually(lambda: "SUCCESS" in statuses() and is_at_rest(ui))
+    assert verdict(archive, "articles", "2019-002").state is State.FRESH
 
 
 def test_a_run_launched_by_hand_after_postgresql_restarts_can_be_cancelled(

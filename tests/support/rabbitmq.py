@@ -2,7 +2,7 @@
 
 import socket
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from bocajarro_assets.orchestration.tether import tethered
@@ -19,9 +19,24 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+class Broker:
+    def __init__(self, port, variables, folder):
+        self.url = f"amqp://bocajarro:{PASSWORD}@127.0.0.1:{port}/"
+        self._port, self._variables, self._folder = port, variables, folder
+        self._running = ExitStack()
+
+    def start(self):
+        node = self._running.enter_context(tethered([str(SERVER)], self._variables, self._folder))
+        eventually(lambda: is_listening(self._port) or node.process.poll() is not None)
+        assert node.process.poll() is None, "RabbitMQ did not start"
+
+    def close(self):
+        self._running.close()
+        eventually(lambda: not is_listening(self._port))
+
+
 @contextmanager
 def running_rabbitmq():
-    """Yields its URL."""
     port, epmd_port = free_port(), free_port()
     with tempfile.TemporaryDirectory(prefix="bocajarro-mq-") as name:
         folder = Path(name)
@@ -51,7 +66,6 @@ def running_rabbitmq():
         # Started here, as the one that Erlang starts would detach and stay.
         with tethered(["epmd"], variables, folder):
             eventually(lambda: is_listening(epmd_port))
-            with tethered([str(SERVER)], variables, folder) as node:
-                eventually(lambda: is_listening(port) or node.process.poll() is not None)
-                assert node.process.poll() is None, "RabbitMQ did not start"
-                yield f"amqp://bocajarro:{PASSWORD}@127.0.0.1:{port}/"
+            with closing(Broker(port, variables, folder)) as broker:
+                broker.start()
+                yield broker
