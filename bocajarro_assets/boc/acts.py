@@ -33,6 +33,17 @@ def kinds_pattern(kinds: tuple[str, ...]) -> str:
 
 KIND = kinds_pattern(KINDS[:-1])
 """Read a match with `kind_of`."""
+ABBREVIATED_KIND = (
+    r"r\.? ?d(?:to)?\.?(?:[ -]?(?:l\.?|ley|leg\.?|legislativo))?|r\. decreto"
+    r"|l\.? ?o\.?|d\.? ?l\.?|d\. ?leg\.?|dto\."
+)
+"""In lower case. `kind_of` reads these too."""
+_ABBREVIATIONS = {
+    "d": "decreto",
+    "rd": "real decreto", "rdto": "real decreto", "rdecreto": "real decreto",
+    "lo": "ley orgánica", "dto": "decreto",
+    "dl": "decreto legislativo", "dleg": "decreto legislativo",
+}  # fmt: skip
 
 _OWN_KIND = re.compile(rf"\W{{0,3}}({KIND})")
 _UNIT_END = re.compile(r"\. ?[-–—] ?")
@@ -89,7 +100,12 @@ def split_unit(title: str) -> tuple[str | None, int]:
 
 
 def kind_of(printed: str) -> str:
-    return _KINDS_BY_LETTERS.get("".join(filter(str.isalpha, fold(printed))), OTHER)
+    letters = "".join(filter(str.isalpha, fold(printed)))
+    if kind := _KINDS_BY_LETTERS.get(letters) or _ABBREVIATIONS.get(letters):
+        return kind
+    if letters.startswith("rd"):
+        return "real decreto legislativo" if "leg" in letters else "real decreto ley"
+    return OTHER
 
 
 def full_year(printed: str) -> int:

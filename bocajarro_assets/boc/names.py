@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from bocajarro_assets.boc.acts import (
+    ABBREVIATED_KIND,
     ACT_NUMBER,
     KIND,
     NUMBER_SIGN,
@@ -73,7 +74,9 @@ _CVE = re.compile(
 )
 _CITED = re.compile(rf"(?:{_GAZETTE},? ?)?{NUMBER_SIGN}?(\d{{1,3}})(?: ?/ ?|,? del? |, )(.+)")
 _DATED_YEAR = re.compile(r"\d{1,2}[./-]\d{1,2}[./-](\d\d|\d{4})|(\d{4})")
-_ACT = re.compile(rf"(?:el |la )?({KIND})(?: territorial)? ?{NUMBER_SIGN}?{ACT_NUMBER}")
+_ACT = re.compile(
+    rf"(?:el |la )?({KIND}|{ABBREVIATED_KIND}|d\.)(?: territorial)? ?{NUMBER_SIGN}?{ACT_NUMBER}"
+)
 
 
 def parse_name(text: str) -> Name | None:

@@ -64,7 +64,7 @@ def defect_of(address: Address, content: bytes, listed: Listed | None = None) ->
         if address.kind in PDF_KINDS:
             from bocajarro_assets.boc.pdf.document import check_pdf
 
-            check_pdf(address, content)
+            check_pdf(address.url, content)
         else:
             parse_page(address, content, listed)
     except ParseError as error:

@@ -95,7 +95,9 @@ def _print_coverage(coverage: "Coverage") -> None:
         f"{counted(coverage.bulletins_known, 'known bulletin')}, and the text of "
         f"{coverage.articles_archived:,} of their {counted(coverage.articles_known, 'article')}."
     )
-    if coverage.years_unread:
-        say(f"Not searched, as their indexes were never read: {year_spans(coverage.years_unread)}.")
+    if in_part := coverage.articles_incomplete:
+        say(f"Lacking an annex, or with scanned pages: {counted(in_part, 'article')}.")
+    if unread := coverage.years_unread:
+        say(f"Bulletins may be missing from years whose index is not read: {year_spans(unread)}.")
     if coverage.withheld:
         say(f"Withheld in this period, and not searched: {counted(coverage.withheld, 'article')}.")

@@ -13,6 +13,7 @@ from bocajarro_assets.pipeline.facts import load_facts
 from bocajarro_assets.pipeline.progress import (
     Tally,
     failed_windows,
+    only_in_pdfs,
     pdfs_to_save,
     progress_by_year,
     total_of,
@@ -47,6 +48,7 @@ def status(as_json: Json = False) -> None:
                 {"step": last.step, "window": last.window_key, "reason": last.reason}
                 for last in failed_windows(facts)
             ],
+            "only_in_pdfs": only_in_pdfs(facts),
             "pdfs_to_save": pdfs_to_save(connection, facts),
             "levels": {name: each._asdict() for name, each in level_totals(connection).items()},
             "datasets": list_datasets(connection),
@@ -75,6 +77,10 @@ def _print(report: dict[str, Any]) -> None:
     print_some(
         "Failed:",
         [f"{each['step']} {each['window']}: {each['reason']}" for each in report["failed"]],
+    )
+    print_some(
+        "These bulletins list no articles. `bocajarro sync --pdfs` reads them from their PDFs:",
+        report["only_in_pdfs"],
     )
     print_some(
         "robots.txt forbids these PDFs, which hold missing text. "

@@ -90,6 +90,7 @@ class Counts(NamedTuple):
     forbidden: int = 0
     gone: int = 0
     failed: int = 0
+    incomplete: int = 0
 
 
 class CheckResult(NamedTuple):

@@ -110,6 +110,17 @@ def standing_failures(connection: Connection, step: RawStep, key: str) -> list[F
     ]
 
 
+def only_in_pdfs(facts: Facts) -> list[str]:
+    """Bulletins that list no articles, and whose PDF nobody has asked for."""
+    return sorted(
+        key
+        for key, rows in facts.heads[graph.ARTICLES.name].items()
+        if rows.outcome == Outcome.DONE and not rows.known
+        if bulletin_progress(facts, key).bulletin[1]
+        if not facts.requests.cover(graph.PDFS.name, key)
+    )
+
+
 def pdfs_to_save(connection: Connection, facts: Facts) -> list[str]:
     """PDFs that were asked for, that robots.txt forbids, and that nobody has imported yet."""
     keys = {key for key, last in facts.heads[graph.PDFS.name].items() if last.forbidden}

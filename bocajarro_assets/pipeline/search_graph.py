@@ -103,6 +103,8 @@ ALERT_MATCHES = DerivedStep(
     sources=(
         *_DOCUMENTS,
         *(f"search/{name}.py" for name in ("query", "matching", "excerpts", "alerts")),
+        "search/act_numbers.py",
+        "store/filters.py",
     ),
     targets=(WindowRows(alert_match),),
 )

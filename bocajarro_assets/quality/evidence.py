@@ -47,6 +47,8 @@ class BulletinEvidence:
     """The newest that could be read."""
     sources: Mapping[str, PageRead] = field(default_factory=dict)
     """The page that gave each article its text, by the article's id."""
+    from_its_pdf: int = 0
+    """How many rows the bulletin's own PDF gave, counted like `listed`."""
 
     @property
     def heading(self) -> Heading | None:

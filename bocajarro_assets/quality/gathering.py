@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlalchemy import Connection
 
 from bocajarro_assets.boc.addresses import PDF_KINDS, PageKind
+from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.pages import Listed, parse_page
 from bocajarro_assets.boc.records import ArticlePage, ParseError
@@ -36,6 +37,7 @@ def bulletin_evidence(
         pages=[read[version.id] for version in newest],
         index=indexes[-1] if indexes else None,
         sources={row["id"]: read[row["page_id"]] for row in rows if row["page_id"] in read},
+        from_its_pdf=sum(row["text_source"] == TextSource.BULLETIN_PDF for row in rows),
     )
 
 

@@ -4,7 +4,7 @@ from unicodedata import normalize
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-from bocajarro_assets.boc.markdown import plain_text
+from bocajarro_assets.boc.markdown import SCANNED_MARKER, plain_text
 from bocajarro_assets.boc.spanish import fold
 
 # Accents go before stemming, or a word typed without them could have another stem.
@@ -20,7 +20,7 @@ _SHORTEST_SINGULAR = 3
 
 def searchable(markdown: str | None) -> str:
     # The tokenizer would end a word at a combining accent.
-    return normalize("NFC", plain_text(markdown or ""))
+    return normalize("NFC", SCANNED_MARKER.sub("", plain_text(markdown or "")))
 
 
 def stems(text: str) -> list[str]:

@@ -11,13 +11,22 @@ from bocajarro_assets.search.analysis import SPANISH, searchable
 from bocajarro_assets.store.tables import article
 
 COLUMNS = article.c[
-    "id", "bulletin", "position", "published_on", "section", "issuer", "kind", "title", "body"
+    "id",
+    "bulletin",
+    "position",
+    "published_on",
+    "section",
+    "issuer",
+    "unit",
+    "kind",
+    "title",
+    "body",
 ]
 _PLACES_IN_A_DAY = 10**7
 
 _builder = SchemaBuilder()
 _builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
-for _name in ("stamp", "kind"):
+for _name in ("stamp", "kind", "issued_by"):
     _builder.add_text_field(_name, tokenizer_name="raw", index_option="basic")
 for _name in ("section", "issuer"):
     _builder.add_text_field(_name, fast=True, tokenizer_name="raw", index_option="basic")
@@ -53,6 +62,8 @@ def document(row: Row[Any], stamp: str = "") -> Document:
     for name in ("id", "kind", "section", "issuer", "title"):
         if value := getattr(row, name):
             made.add_text(name, value)
+    for name in filter(None, (row.issuer, row.unit)):
+        made.add_text("issued_by", name)
     for text in (row.title, row.issuer, searchable(row.body)):
         if text:
             made.add_text("text", text)

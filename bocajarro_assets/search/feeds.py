@@ -26,7 +26,7 @@ SPAN = timedelta(days=366)
 _GAZETTE = "Boletín Oficial de Canarias"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MATCHES = (
-    select(*article.c["id", "year", "bulletin", "published_on", "issuer", "url", "title"])
+    select(*article.c["id", "year", "bulletin", "published_on", "issuer", "url", "title", "cve"])
     .add_columns(alert_match.c.excerpt)
     .join(article, article.c.id == alert_match.c.article_id)
     .order_by(article.c.published_on.desc(), article.c.id.desc())
@@ -53,7 +53,8 @@ def render_feed(connection: Connection, alert: Alert) -> bytes:
     _add(feed, "rights", f"Fuente: {_GAZETTE}. Texto no oficial.")
     for row in rows:
         entry = SubElement(feed, "entry")
-        _add(entry, "id", _identifier(f"{alert.name}/{row.id}"))
+        # An article known from its PDF alone may get another id when its index arrives.
+        _add(entry, "id", _identifier(f"{alert.name}/{row.cve or row.id}"))
         _add(entry, "title", row.title)
         SubElement(entry, "link", href=row.url or bulletin_address(row.year, row.bulletin).url)
         _add(entry, "updated", _start_of(row.published_on))

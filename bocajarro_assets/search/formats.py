@@ -17,7 +17,7 @@ from bocajarro_assets.store.targets import Row
 COLUMNS: dict[str, type] = {
     "id": str, "year": int, "bulletin": int, "position": int, "number": int,
     "published_on": date, "section": str, "subsection": str, "issuer": str,
-    "kind": str, "act_number": str, "act_date": date, "cve": str, "title": str,
+    "unit": str, "kind": str, "act_number": str, "act_date": date, "cve": str, "title": str,
     "url": str, "pdf_url": str, "source_url": str, "sha256": str,
     "text_source": str, "text_missing": bool, "body": str,
 }  # fmt: skip

@@ -43,7 +43,7 @@ class Matcher:
 
     @cached_property
     def _issuers(self) -> list[str]:
-        return [name for name, _ in self.searcher.terms_with_prefix("issuer", "")]
+        return [name for name, _ in self.searcher.terms_with_prefix("issued_by", "")]
 
     def _tests(self, chosen: ArticleFilter) -> list[Query]:
         tests = [
@@ -53,7 +53,7 @@ class Matcher:
         ]
         if chosen.issuer:
             names = chosen.issuers_among(self._issuers)
-            tests.append(Query.term_set_query(SCHEMA, "issuer", names))
+            tests.append(Query.term_set_query(SCHEMA, "issued_by", names))
         if chosen.first_day or chosen.last_day:
             first = order_of(chosen.first_day or date.min)
             last = last_order_of(chosen.last_day or date.max)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bocajarro_assets.boc.spanish import fold
 from bocajarro_assets.errors import UsageError
+from bocajarro_assets.search.act_numbers import is_shorthand, spellings
 from bocajarro_assets.search.analysis import stems, stems_in_both_numbers
 
 LONGEST = 2000
@@ -47,7 +48,7 @@ def tidy(text: str) -> str:
 
 
 def parse_query(text: str) -> ParsedQuery:
-    pieces = _PIECE.findall(tidy(text))
+    pieces = _without_shorthand(_PIECE.findall(tidy(text)))
     groups: list[list[Term]] = []
     common: list[Term] = []
     excluded: list[Term] = []
@@ -57,7 +58,8 @@ def parse_query(text: str) -> ParsedQuery:
         if not minus and word in (*_OR, *_AND, *_NOT) and place < len(pieces) - 1:
             operator = word
             continue
-        terms = _terms(word) if word else [tuple(stems(quoted or single_quoted))]
+        before = pieces[place - 1][-1] if place and not operator else ""
+        terms = _terms(word, before) if word else [tuple(stems(quoted or single_quoted))]
         negated = bool(minus) or operator in _NOT
         unwanted = negated or (in_excluded_group and fold(word) not in _TOO_COMMON)
         in_excluded_group = (in_excluded_group or (negated and word[:1] == "(")) and ")" not in word
@@ -80,8 +82,19 @@ def parse_query(text: str) -> ParsedQuery:
     return ParsedQuery(tuple(dict.fromkeys(wanted)), tuple(dict.fromkeys(excluded)))
 
 
-def _terms(word: str) -> list[Term]:
-    """A word that punctuation splits, such as 29/2020, is a phrase."""
+def _without_shorthand(pieces: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    kept: list[tuple[str, ...]] = []
+    for piece in pieces:
+        while kept and not kept[-1][0] and is_shorthand(kept[-1][-1], piece[-1]):
+            kept.pop()
+        kept.append(piece)
+    return kept
+
+
+def _terms(word: str, word_before: str) -> list[Term]:
+    """A word that punctuation splits, such as 43.210.987, is a phrase."""
+    if numbers := spellings(word, word_before):
+        return list(dict.fromkeys(tuple(stems(each)) for each in numbers))
     own = stems(word)
     if len(own) != 1:
         return [tuple(own)]

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Connection, select
 
 from bocajarro_assets.boc.acts import KINDS
 from bocajarro_assets.boc.issuers import spelling_key
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS, SECTIONS, section_name
+from bocajarro_assets.boc.spanish import fold
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.tables import article
 from bocajarro_assets.store.targets import Row
@@ -29,7 +31,7 @@ class ArticleFilter:
     section: str | None = None
     """As `article.section` spells it."""
     issuer: str | None = None
-    """Any part of an issuer's name, whatever its case, accents and punctuation."""
+    """A part or some words of the name of an issuer or its unit, however they are typed."""
     kind: str | None = None
     """As `article.kind` spells it."""
 
@@ -49,8 +51,11 @@ class ArticleFilter:
             found.append(article.c.kind == self.kind)
         if self.issuer:
             # Neither database folds accents unaided, so the names are matched here.
-            known = connection.scalars(select(article.c.issuer).where(*found).distinct())
-            found.append(article.c.issuer.in_(self.issuers_among(known)))
+            names = connection.execute(
+                select(article.c.issuer, article.c.unit).where(*found).distinct()
+            )
+            named = self.issuers_among({name for pair in names for name in pair})
+            found.append(article.c.issuer.in_(named) | article.c.unit.in_(named))
         return found
 
     def rows(self, connection: Connection, windows: Iterable[str] | None = None) -> Iterator[Row]:
@@ -70,12 +75,19 @@ class ArticleFilter:
             (self.first_day or day) <= day <= (self.last_day or day)
             and self.section in (None, row["section"])
             and self.kind in (None, row["kind"])
-            and (not self.issuer or bool(self.issuers_among([row["issuer"]])))
+            and (not self.issuer or bool(self.issuers_among([row["issuer"], row["unit"]])))
         )
 
     def issuers_among(self, names: Iterable[str | None]) -> list[str]:
-        part = spelling_key(self.issuer or "")
-        return [name for name in names if name and part in spelling_key(name)]
+        part, words = spelling_key(self.issuer or ""), _words(self.issuer or "")
+        return [
+            name for name in names if name and (part in spelling_key(name) or words <= _words(name))
+        ]
+
+
+@lru_cache(maxsize=2**14)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", fold(name)))
 
 
 def read_filter(

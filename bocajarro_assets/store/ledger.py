@@ -51,6 +51,8 @@ class Attempt(NamedTuple):
     forbidden: int = 0
     gone: int = 0
     failed: int = 0
+    incomplete: int = 0
+    """Of those stored, the ones that lack part of their text."""
 
 
 class LedgerEntry(NamedTuple):

@@ -149,7 +149,7 @@ def _attempt_columns() -> list[Column[Any]]:
         Column("streak", Integer, nullable=False),
         *(
             Column(count, Integer, nullable=False)
-            for count in ("known", "stored", "forbidden", "gone", "failed")
+            for count in ("known", "stored", "forbidden", "gone", "failed", "incomplete")
         ),
     ]
 

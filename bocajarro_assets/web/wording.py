@@ -71,6 +71,10 @@ _OWN = {
         "Archivados en este periodo: {0} de {1} boletines conocidos y el texto de {2} de sus {3} "
         "artículos.",
     ),
+    "in part": (
+        "Lacking an annex, or with scanned pages: {0}.",
+        "Sin algún anexo, o con páginas escaneadas: {0}.",
+    ),
     "unread": ("Years not yet read: {0}.", "Años aún sin leer: {0}."),
     "behind": (
         "Bulletins that changed since they were indexed: {0}.",

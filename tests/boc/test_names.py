@@ -28,6 +28,7 @@ SPELLINGS = {
     ActName("decreto ley", "3/2023", date(2023, 3, 23)): [
         "decreto-ley 3/2023, de 23 de marzo", "Decreto ley 3/2023, de 23 de marzo, sobre faros",
     ],
+    ActName("real decreto ley", "9/1978"): ["RDL 9/1978", "R.D.-ley nº 9/78"],
     ActName("resolución", "1121/2021"): ["resolucion 1.121/2021", "Resolucio\u0301n 1121/2021"],
 }  # fmt: skip
 

@@ -104,3 +104,27 @@ def test_a_damaged_pdf_fails_only_its_own_window(archive, site, gazette):
     failed = verdict(archive, "pdfs", "2001-002")
     assert failed.state is State.FAILED and path in failed.reason
     assert verdict(archive, "articles", "2001-001").state is State.FRESH
+
+
+def test_what_only_pdfs_hold_is_no_silent_gap(archive, site, gazette, cli):
+    def gaps():
+        coverage = cli("search", "", "--json").json["coverage"]
+        return cli("status", "--json").json["only_in_pdfs"], coverage["articles_incomplete"]
+
+    archive_everything(archive)
+    annexed = sum(bool(each.annex) for each in gazette.articles())
+    assert annexed and gaps() == (["2001-002"], annexed)
+    archive_everything(archive, pdfs=True)
+    assert gaps() == ([], 0)
+
+
+def test_a_broken_or_misnamed_file_is_not_imported(archive, gazette, tmp_path):
+    whole, saved = gazette.page(gazette.bulletin("2001-002").pdf_path), tmp_path / "saved"
+    saved.mkdir()
+    files = {"boc-2001-002.pdf": whole[:500], "boc-2001-003.pdf": whole, "descarga": whole}
+    for name, content in files.items():
+        (saved / name).write_bytes(content)
+    report = import_saved(archive, saved)
+    assert (report.added, report.windows) == (1, {"2001-002"})
+    cut, misnamed = (each.reason for each in report.skipped)
+    assert "cut short" in cut and "is of bulletin 2001-002" in misnamed

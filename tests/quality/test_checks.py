@@ -43,6 +43,7 @@ ROW = {
     **{"text_missing": False, "text_source": "html", "missing_pdfs": None},
 }
 EMPTY = BulletinEvidence("2020-001")
+ONLY_A_PDF = replace(EMPTY, index=INDEX._replace(record=replace(INDEX.record, entries=())))
 NO_YEAR = YearEvidence(2020)
 
 
@@ -118,6 +119,7 @@ CASES = {
         replace(bulletin(), sources={}),
     ),
     "annexes_in_hand": (bulletin(text_source="html+pdf"), bulletin(text_missing=True), bulletin()),
+    "pdf_bulletin_read": (replace(ONLY_A_PDF, from_its_pdf=3), ONLY_A_PDF, bulletin()),
     "year_page_identity": (year(), year(index_defect="it is empty"), NO_YEAR),
     "rows_derived": (year(derived={"2020-001": None}), year(derived={"2020-001": "no"}), NO_YEAR),
     "bulletins_consecutive": (

@@ -73,12 +73,15 @@ def plant_in_the_tables(archive):
         forget(archive, step, lambda key: True)
 
 
-@pytest.mark.parametrize("gazette", [Gazette([2017, 2018, 2019, 2020], 12, 10)])
+@pytest.mark.parametrize(
+    "gazette", [Gazette([2001, 2017, 2018, 2019, 2020], 12, 10, pdf_only=["2001-002"])]
+)
 @sqlite_only
 def test_every_planted_fault_is_caught(archive, gazette, site):
     plant_in_the_site(gazette)
     asking.ask_from(archive, "2020", asking.HTML_STEPS)
-    asking.ask_windows(archive, [graph.YEAR_PAGE], ["2017", "2018", "2019"])
+    asking.ask_windows(archive, [graph.YEAR_PAGE], ["2001", "2017", "2018", "2019"])
+    asking.ask_windows(archive, [graph.BULLETIN_PAGE], ["2001-002"])
     settle(archive)
     plant_later(gazette)
     settle(archive, refresh=True)
@@ -106,6 +109,7 @@ def test_every_planted_fault_is_caught(archive, gazette, site):
         "agrees_with_index": "2020/001/005",
         "body_keeps_text": "2020/007/007",
         "annexes_in_hand": "2020/001/004",
+        "pdf_bulletin_read": "2001-002",
         "year_page_identity": "2019",
         "rows_derived": "2020-002",
         "bulletins_consecutive": "2020-011",

@@ -115,7 +115,7 @@ def test_wiping_empties_the_index(archive):
 
 
 def test_an_answer_says_how_much_of_the_period_is_archived(archive, gazette, cli):
-    assert "never read: 1980-" in cli("search", "agua").out
+    assert "is not read: 1980-" in cli("search", "agua").out
     gazette.remove("/boc/2020/001/001.html")
     asking.ask(archive)
     asking.ask_windows(archive, [graph.YEAR_PAGE], ["2020"])
@@ -126,6 +126,7 @@ def test_an_answer_says_how_much_of_the_period_is_archived(archive, gazette, cli
         "bulletins_archived": 2,
         "articles_known": 6,
         "articles_archived": 5,
+        "articles_incomplete": 0,
         "years_unread": [2019],
         "withheld": 0,
         "complete": False,

@@ -26,7 +26,8 @@ from tests.support.searching import found
 A, B, C = "2019/001/002", "2019/002/002", "2020/001/002"
 TEXTS = {
     A: "Zumaque: subvenciones en Güímar para los jueces de la peña, según el expediente 29/2020.",
-    B: "Zumaque: una subvención para tabaibas dulces junto a las vías, con intereses.",
+    B: "Zumaque: una subvención para tabaibas dulces junto a las vías, con intereses, "
+    "según el Real Decreto 3.393/1981 y la Ley 30/92.",
     C: "Zumaque: son dulces las tabaibas, 29 en 2020.",
 }
 
@@ -76,6 +77,11 @@ def search(archive):
         ("zumaque del tabaibas", [B, C]),
         ("zumaque 29/2020", [A]),
         ("29/2020", [A]),
+        ("expediente n.º 29/20", [A]),
+        ("zumaque nº29/2.020", [A]),
+        ("zumaque R.D. nº 3393/1981", [B]),
+        ("zumaque Ley 30/1992", [B]),
+        ("zumaque 30/1992", []),
         ("(zumaque*) ^ [tabaibas]~", [B, C]),
         ("zumaque " + "z" * 300, []),
     ],
@@ -87,6 +93,20 @@ def test_a_query_finds(archive, query, expected):
 def test_singular_and_plural_find_each_other_with_or_without_accents(archive):
     for word in ("subvencion", "subvención", "subvenciones"):
         assert {A, B} <= set(found(archive, word))
+
+
+def test_an_issuer_is_found_by_some_words_or_by_its_unit(archive):
+    stored = rows(archive, article)
+    unit = next(row.unit for row in stored if row.unit)
+    issuer = next(row.issuer for row in stored if " de " in row.issuer)
+    for typed, expected in [
+        (unit, {row.id for row in stored if row.unit == unit}),
+        (issuer.replace(" de ", " ").upper(), {row.id for row in stored if row.issuer == issuer}),
+    ]:
+        with archive.read() as connection:
+            chosen = {row["id"] for row in read_filter(issuer=typed).rows(connection)}
+        assert expected <= chosen == set(found(archive, "", issuer=typed))
+        assert len(chosen) < len(stored)
 
 
 def test_no_words_mean_every_article_newest_first(archive):

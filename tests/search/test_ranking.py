@@ -22,6 +22,7 @@ ARTICLES = [
         published_on=date(2020, 1, 1 + number // 20),
         section=f"Section {number % 3}",
         issuer=f"Issuer {number % 100:02d}",
+        unit=None,
         kind="anuncio",
         title="Anuncio",
         body="agua agua riego" if number % 50 == 0 else "agua riego finca",

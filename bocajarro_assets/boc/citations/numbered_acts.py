@@ -7,7 +7,14 @@ only the words around each are read.
 import re
 from functools import lru_cache
 
-from bocajarro_assets.boc.acts import ACT_NUMBER, NUMBER_SIGN, act_number, date_after, kind_of
+from bocajarro_assets.boc.acts import (
+    ABBREVIATED_KIND,
+    ACT_NUMBER,
+    NUMBER_SIGN,
+    act_number,
+    date_after,
+    kind_of,
+)
 from bocajarro_assets.boc.citations.jurisdiction import judge
 from bocajarro_assets.boc.citations.record import Citation, Form, Jurisdiction
 
@@ -29,8 +36,7 @@ _LEAD = re.compile(
     r"|municipal|insular|presidencial)(?:es)?| (?:autonómic|canari|básic)[ao]s?)?"
     r"| del?(?: la)? (?:estado|alcaldía|presidencia|presidente|(?:gobierno|parlamento) de \w+"
     r"|comunidad autónoma de \w+|canarias))"
-    r"|(?P<short>r\.? ?d(?:to)?\.?(?:[ -]?(?:l\.?|ley|leg\.?|legislativo))?|r\. decreto"
-    r"|l\.? ?o\.?|d\.? ?l\.?|d\. ?leg\.?|dto\.)"
+    rf"|(?P<short>{ABBREVIATED_KIND})"
     r"|(?P<european>reglamentos?|directivas?|decisi[óo]n)"
     r"(?: delegad[oa]| de ejecución| del consejo| de la comisión| comunitari[oa])?"
     r"(?P<union> ?\(?(?:c\.?e\.?(?:e\.?)?|u\.?e\.?)(?:, euratom)?\)?)?"
@@ -122,18 +128,6 @@ def _read_european(text: str, position: int, start: int, lead: re.Match[str]) ->
     return Citation(Form.ACT, position, printed, Jurisdiction.EUROPEAN, kind, number)
 
 
-_ABBREVIATIONS = {
-    "rd": "real decreto", "rdto": "real decreto", "rdecreto": "real decreto",
-    "lo": "ley orgánica", "dto": "decreto",
-    "dl": "decreto legislativo", "dleg": "decreto legislativo",
-}  # fmt: skip
-
-
 @lru_cache(maxsize=256)
 def _kind(printed: str) -> str:
-    letters = "".join(filter(str.isalpha, printed))
-    if letters in _ABBREVIATIONS:
-        return _ABBREVIATIONS[letters]
-    if letters.startswith("rd"):
-        return "real decreto legislativo" if "leg" in letters else "real decreto ley"
     return kind_of(_PLURAL.sub("", printed))

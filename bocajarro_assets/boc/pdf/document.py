@@ -30,9 +30,9 @@ from bocajarro_assets.boc.pdf.sheets import Line
 from bocajarro_assets.boc.records import ParseError, PdfArticle, PdfDocument
 
 
-def check_pdf(address: Address, content: bytes) -> None:
+def check_pdf(url: str, content: bytes) -> None:
     """Raise ParseError unless the bytes open as a PDF. No page is read."""
-    count_pages(address.url, content)
+    count_pages(url, content)
 
 
 def identify_pdf(content: bytes) -> Address | None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from bocajarro_assets.boc.markdown import escape
+from bocajarro_assets.boc.markdown import escape, scanned_marker
 from bocajarro_assets.boc.pdf.hyphens import Vocabulary, ends_mid_word
 from bocajarro_assets.boc.pdf.sheets import Cell, Line
 from bocajarro_assets.boc.records import Entry, PdfArticle, PdfPage
@@ -45,15 +45,6 @@ def compose(
             for page in range(first_page, last_page + 1)
         ),
     )
-
-
-def scanned_marker(first: int | None, last: int | None) -> str:
-    """The Markdown paragraph that stands in for the pictures on a run of pages."""
-    if first is None or last is None:
-        where = ""
-    else:
-        where = f" en la página {first}" if first == last else f" en las páginas {first} a {last}"
-    return escape(f"[Imagen escaneada{where}, sin texto legible]")
 
 
 def _with_cells_mended(lines: Sequence[Line], vocabulary: Vocabulary) -> list[Line]:

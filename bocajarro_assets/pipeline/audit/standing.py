@@ -12,6 +12,7 @@ from bocajarro_assets.store import failures, robots
 from bocajarro_assets.store.failures import Failure, FailureKind
 
 DERIVE = "bocajarro sync --offline"
+_UNKNOWN = ", so what it lists is unknown"
 
 
 class Status(StrEnum):
@@ -57,7 +58,7 @@ def not_listed_by(lineage: Lineage, index: Address, reading: StepRun | None) -> 
     """For something that an index is not known to list: perhaps the index itself is lacking."""
     own = standing_of(lineage, index)
     if not lineage.trace(index).downloads:
-        return replace(own, reason=f"{own.reason}, so what it lists is unknown")
+        return replace(own, reason=own.reason.removesuffix(_UNKNOWN) + _UNKNOWN)
     if reading and (unread := unfinished(reading)):
         return own if own.status is Status.FAILED else unread
     again = f"{sync_for(index)} --refresh" if index.year else "bocajarro sync --latest 1"

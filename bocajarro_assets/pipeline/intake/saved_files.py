@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bocajarro_assets.boc.addresses import (
+    PDF_KINDS,
     WWW,
     Address,
     PageKind,
@@ -75,15 +76,17 @@ def _read(path: Path, name: str) -> Download | Skipped:
     if path.with_name(path.name + ".orig").is_file():
         return Skipped(name, "its .orig, the page as it was served, is taken instead")
     address = _address_of(path)
-    if address is None and path.suffix.lower() != ".pdf":
+    if address is None and not _is_pdf(path):
         return Skipped(name, "its path is not the address of a page of the BOC")
     limit = max_bytes(address) if address else MAX_PDF_BYTES
     if path.stat().st_size > limit:
         return Skipped(name, f"it is over the limit of {limit // 2**20} MiB")
     content = path.read_bytes()
-    address = address or _identify(content)
-    if address is None:
-        return Skipped(name, "neither its name nor its first page says which PDF of the BOC it is")
+    if address is None or address.kind in PDF_KINDS:
+        try:
+            address = _pdf_address(content, address)
+        except ParseError as error:
+            return Skipped(name, error.cause)
     saved_at = min(datetime.fromtimestamp(path.stat().st_mtime, UTC), now())
     return Download(address, content, saved_at, Provenance.IMPORT)
 
@@ -104,10 +107,19 @@ def _address_of(path: Path) -> Address | None:
     return next(filter(None, (parse_address(f"/boc/{tail}") for tail in tails)), None)
 
 
-def _identify(content: bytes) -> Address | None:
-    from bocajarro_assets.boc.pdf.document import identify_pdf
+def _is_pdf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return path.suffix.lower() == ".pdf" or file.read(5) == b"%PDF-"
 
-    try:
-        return identify_pdf(content)
-    except ParseError:
-        return None
+
+def _pdf_address(content: bytes, named: Address | None) -> Address:
+    """Nothing stored is ever removed, so a broken or misnamed file must not get in."""
+    from bocajarro_assets.boc.pdf.document import check_pdf, identify_pdf
+
+    check_pdf(named.url if named else "", content)
+    printed = identify_pdf(content)
+    if named and printed and printed.window != named.window:
+        raise ParseError("", f"its first page is of bulletin {printed.window}, not {named.window}")
+    if address := named or printed:
+        return address
+    raise ParseError("", "neither its name nor its first page says which PDF of the BOC it is")

@@ -40,6 +40,8 @@ class Coverage:
     """Those that the archived bulletins list."""
     articles_archived: int
     """The others are found by their titles alone."""
+    articles_incomplete: int
+    """Of those archived, the ones that lack an annex or have scanned pages."""
     years_unread: list[int]
     """Their indexes were never read, so their bulletins are in none of these counts."""
     withheld: int
@@ -59,6 +61,7 @@ class _Bulletin(NamedTuple):
     archived: bool
     articles_known: int
     articles_archived: int
+    articles_incomplete: int
 
 
 class _Holdings(NamedTuple):
@@ -99,9 +102,10 @@ class ArchiveSearch:
         known = sum(each.articles_known for each in inside)
         with_text = sum(each.articles_archived for each in inside)
         unread = [year for year in holdings.years_unread if first.year <= year <= last.year]
-        complete = not unread and archived == len(inside) and with_text >= known
+        in_part = sum(each.articles_incomplete for each in inside)
+        complete = not (unread or in_part) and archived == len(inside) and with_text >= known
         hidden = withheld(connection).count(first, last)
-        return Coverage(len(inside), archived, known, with_text, unread, hidden, complete)
+        return Coverage(len(inside), archived, known, with_text, in_part, unread, hidden, complete)
 
     def _current(self, connection: Connection) -> _Holdings:
         mark = ledger_mark(connection)
@@ -119,7 +123,8 @@ class ArchiveSearch:
             # One that lists no articles has its text in a PDF, and is not archived without it.
             archived = bool(progress.bulletin[1] and key in derived and derived[key].known)
             days = day or date(year, 1, 1), day or date(year, 12, 31)
-            bulletins.append(_Bulletin(*days, archived, *progress.articles[:2]))
+            in_part = derived[key].incomplete if key in derived else 0
+            bulletins.append(_Bulletin(*days, archived, *progress.articles[:2], in_part))
         years = listed_years(connection) or range(FIRST_YEAR, canary_date(facts.now).year + 1)
         read = {int(year) for year, last in listings.items() if last.outcome == Outcome.DONE}
         return _Holdings(mark, bulletins, [year for year in years if year not in read])

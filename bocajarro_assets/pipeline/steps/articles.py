@@ -38,13 +38,14 @@ def articles(source: Source) -> Derivation:
         "printed_pdf_url": bulletin.pdf.url if bulletin.pdf else None,
         "extraordinary": bulletin.heading.extraordinary,
     }
+    stored = [article for article in found if article.page_id is not None]
     with_text = sum(article.body is not None for article in found)
     tally = Counter((row["section"] or "", row["issuer"] or "") for row in rows)
     return Derivation(
         [[own_row], rows, references],
         source.shelf.problems,
         facet=sorted(tally.items()),
-        counts=Counts(len(rows), sum(article.page_id is not None for article in found)),
+        counts=Counts(len(rows), len(stored), incomplete=sum(each.text_missing for each in stored)),
         details={
             "published on": day.isoformat(),
             "articles": len(rows),

@@ -6,7 +6,7 @@ from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.boc.html.visible import count_entries, visible_text, visible_words
 from bocajarro_assets.boc.issuers import spelling_key
 from bocajarro_assets.boc.markdown import plain_text
-from bocajarro_assets.boc.records import ArticlePage
+from bocajarro_assets.boc.records import ArticlePage, BulletinIndex
 from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
 from bocajarro_assets.quality.evidence import BulletinEvidence, subject_of
 
@@ -123,3 +123,22 @@ def annexes_in_hand(bulletin: BulletinEvidence) -> Observations:
             yield observe(row["id"], not row["text_missing"], " ".join(row["missing_pdfs"] or ()))
         else:
             yield Skip.NO_ANNEX
+
+
+@CHECKS.add(
+    Level.RECORD,
+    Severity.WARNING,
+    title=("PDF-only bulletin read", "Boletín sólo en PDF leído"),
+    regla="Un boletín cuyo índice no enumera artículos se ha leído de su PDF.",
+    says=("{0} articles from {1}", "{0} artículos de {1}"),
+)
+def pdf_bulletin_read(bulletin: BulletinEvidence) -> Observations:
+    """A bulletin whose index lists no articles has been read from its PDF."""
+    index = bulletin.index and bulletin.index.record
+    if not isinstance(index, BulletinIndex):
+        yield Skip.NO_INDEX
+    elif index.entries:
+        yield Skip.LAYOUT
+    else:
+        read = bulletin.from_its_pdf
+        yield observe(bulletin.key, read, read, index.pdf.url if index.pdf else "PDF")
