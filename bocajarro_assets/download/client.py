@@ -17,7 +17,14 @@ from tenacity import (
     wait_random,
 )
 
-from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, origin_of, parse_address
+from bocajarro_assets.boc.addresses import (
+    PDF_KINDS,
+    WWW,
+    Address,
+    PageKind,
+    origin_of,
+    parse_address,
+)
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.download.errors import (
@@ -37,7 +44,8 @@ from bocajarro_assets.store.pages import MAX_PAGE_BYTES, NOT_MODIFIED, Download,
 ATTEMPTS = 4
 MAX_REDIRECTS = 5
 FAILURES_IN_A_ROW = 20
-"""After this many pages fail one after another, the site is taken to be down."""
+WINDOWS_FAILING = 3
+"""With this many pages failing one after another, in this many windows, the site is down."""
 _NEAR_SECONDS = 0.002
 _REDIRECTS = (301, 302, 303, 307, 308)
 
@@ -63,7 +71,7 @@ class Downloader:
         self._rules_of = rules_of
         self._lines = Lines(archive.settings, stop)
         self._pacer = Pacer(archive, stop)
-        self._failures_in_a_row = 0
+        self._failing: list[str] = []
         self.pages_asked = 0
         self._waits: deque[float] = deque(maxlen=16)
         pause = archive.settings.retry_pause
@@ -89,15 +97,14 @@ class Downloader:
         try:
             answer = self._retrying(self._follow, address, conditions)
         except TransientError as error:
-            self._failures_in_a_row += 1
-            if error.site_wide or self._failures_in_a_row >= FAILURES_IN_A_ROW:
-                self._failures_in_a_row = 0
+            if self._means_the_site_is_down(address, error):
+                self._failing = []
                 site = self._mirror or address.origin
                 raise SiteUnavailableError(f"{site} is not answering: {error}") from error
             raise
         finally:
             self.pages_asked += 1
-        self._failures_in_a_row = 0
+        self._failing = []
         return Download(
             address,
             known.content() if known and answer.status == NOT_MODIFIED else answer.body,
@@ -106,6 +113,14 @@ class Downloader:
             answer.headers.multi_items(),
             answer.status,
         )
+
+    def _means_the_site_is_down(self, address: Address, error: TransientError) -> bool:
+        """Neither one bad bulletin nor the host of the recent PDFs may hold up all the rest."""
+        if address.origin != WWW:
+            return False
+        failing = self._failing = [*self._failing, address.window]
+        widespread = len(failing) >= FAILURES_IN_A_ROW and len(set(failing)) >= WINDOWS_FAILING
+        return error.site_wide or widespread
 
     def _follow(self, address: Address, conditions: Mapping[str, str]) -> Answer:
         origin, path = address.origin, address.path

@@ -40,7 +40,7 @@ _POLL_DEADLINE_SECONDS = 45  # Dagster gives a tick 60.
 _LONGEST_IDLE = timedelta(hours=1)
 """Planning is skipped until something changes, but never for longer."""
 _LONGEST_BUSY = timedelta(minutes=1)
-"""The same while runs are in progress, whose own work counts as no change until one ends."""
+"""The same while work waits. That of a run in progress counts as no change until it ends."""
 _UP_TO_DATE = "Everything is up to date."
 _CRAWL_CHAINS = ("archive", "years", "bulletins")
 
@@ -120,8 +120,8 @@ def catch_up_sensor(jobs: Sequence[dg.JobDefinition]) -> dg.SensorDefinition:
             requests = list(dispatcher.requests())
         if requests:
             return dg.SensorResult(requests, cursor="null")
-        # With no run to end it, a hold ends by the clock.
-        longest = _LONGEST_BUSY if activity else timedelta() if dispatcher.holds else _LONGEST_IDLE
+        longest = _LONGEST_BUSY if activity or dispatcher.holds else _LONGEST_IDLE
+        longest = min([longest, *dispatcher.rests])
         until = min(filter(None, [next_retry(planner), now() + longest]))
         idle = _Idle(seen, until.timestamp(), " ".join(dispatcher.holds) or _UP_TO_DATE)
         return dg.SensorResult(skip_reason=idle.reason, cursor=json.dumps(idle))
@@ -135,6 +135,7 @@ class _Dispatcher:
         self._first_pause = FAILURE_PAUSES[0] * archive.settings.retry_pause
         self._busy = runs.lanes_in_use(instance)
         self.holds: list[str] = []
+        self.rests: list[timedelta] = []
 
     def requests(self) -> Iterator[dg.RunRequest]:
         agendas = {name: agenda(self._planner, chain) for name, chain in graph.CHAINS.items()}
@@ -187,6 +188,7 @@ class _Dispatcher:
         if lane is Lane.BACKLOG and None in others:
             return "waits for a run launched by hand"
         if rest := runs.resting_for(self._instance, lane, self._first_pause):
+            self.rests.append(timedelta(seconds=rest))
             return f"rests for {rest:.0f} s after runs that were cut short"
         if (
             lane is Lane.REPORTS

@@ -118,7 +118,7 @@ class RawWindow:
         if failure and failure.outlasts(history):
             answered = self._step.max_age and failure.kind is FailureKind.GONE
             return not (answered and cutoff and failure.created_at >= cutoff)
-        return good is None or (cutoff is not None and good.last_seen < cutoff)
+        return good is None or (cutoff is not None and not good.served_since(cutoff))
 
     def _cutoff(self) -> datetime | None:
         expiry = now() - self._step.max_age if self._step.max_age else None

@@ -133,7 +133,11 @@ ARTICLE_PAGES = RawStep(
     grain=Grain.BULLETIN,
     group="bulletins",
     chain="bulletins",
-    inputs=(Input("article_links", Need.REQUIRED),),
+    inputs=(
+        Input("article_links", Need.REQUIRED),
+        # Which article is at each address: if that changes, a stored page is another's.
+        Input("article_links", Need.OPTIONAL, facet=True),
+    ),
     references=(ROBOTS_TXT,),
     kinds=(PageKind.BULLETIN_ARTICLE,),
     addresses=Lazy("pipeline.steps.addresses:article_pages"),

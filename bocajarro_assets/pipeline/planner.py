@@ -145,7 +145,9 @@ class Planner:
         """Why the window can't run yet, if it can't."""
         missing = []
         for needed in step.required:
-            for window in self.input_windows(step, key, needed):
+            if not (windows := self.input_windows(step, key, needed)):
+                return Verdict(State.BLOCKED, "has no bulletins")
+            for window in windows:
                 if not self._settled(needed.step, window):
                     missing.append((needed.step, window))
         if missing:

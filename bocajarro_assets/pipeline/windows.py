@@ -63,7 +63,8 @@ class Calendar:
             for key in self.bulletins:
                 if grain is Grain.YEAR:
                     groups[key[:4]].append(key)
-                elif day := self.dates[key]:
+                # A date further from its bulletin's year is a misprint, which the checks report.
+                elif (day := self.dates[key]) and abs(day.year - int(key[:4])) <= 1:
                     groups[day.isoformat()[: 7 if grain is Grain.MONTH else 10]].append(key)
             self._groups[grain] = dict(groups)
         return self._groups[grain]

@@ -135,7 +135,7 @@ class Worker:
         with self._archive.read() as connection:
             stored = robots.in_force(connection, origin)
         assert ROBOTS.max_age
-        return stored.rules if stored and now() - stored.confirmed_at < ROBOTS.max_age else None
+        return stored.rules if stored and stored.answered_since(now() - ROBOTS.max_age) else None
 
     def _fetch_rules(self, origin: str) -> Rules | str:
         """The rules, or why there are none."""

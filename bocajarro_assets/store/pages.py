@@ -83,6 +83,11 @@ class Version:
     def last_seen(self) -> datetime:
         return self.captures[-1].created_at
 
+    def served_since(self, moment: datetime) -> bool:
+        """A saved file's time says nothing of what the site serves."""
+        served = (each for each in self.captures if each.source != Provenance.IMPORT)
+        return any(each.created_at >= moment for each in served)
+
 
 Versions = dict[str, list[Version]]
 """By URL, oldest first."""

@@ -16,8 +16,15 @@ from bocajarro_assets.store.tables import failure
 class StoredRules(NamedTuple):
     rules: Rules
     confirmed_at: datetime
-    page_id: int | None
+    version: pages.Version | None
     """None when the host answered that it has no robots.txt."""
+
+    @property
+    def page_id(self) -> int | None:
+        return self.version.id if self.version else None
+
+    def answered_since(self, moment: datetime) -> bool:
+        return self.version.served_since(moment) if self.version else self.confirmed_at >= moment
 
 
 def last_served(connection: Connection, origin: str) -> StoredRules | None:
@@ -29,7 +36,7 @@ def last_served(connection: Connection, origin: str) -> StoredRules | None:
             rules = parse_robots(address, pages.content(connection, version))
         except ParseError:
             continue
-        return StoredRules(rules, version.last_seen, version.id)
+        return StoredRules(rules, version.last_seen, version)
     return None
 
 

@@ -11,7 +11,8 @@ from sqlalchemy import Connection
 from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.boc.pages import Listed, parse_page
 from bocajarro_assets.boc.records import ParseError
-from bocajarro_assets.store import pages
+from bocajarro_assets.store import failures, pages
+from bocajarro_assets.store.failures import FailureKind
 from bocajarro_assets.store.pages import Version, Versions
 
 
@@ -32,7 +33,7 @@ def listed_in(connection: Connection, versions: Versions) -> Listed:
 
 
 class Shelf:
-    """A version that doesn't parse is passed over. It is a problem only while it is the newest."""
+    """A version that doesn't parse is passed over. It is a problem until one replaces it."""
 
     def __init__(self, connection: Connection, window: str, as_of: datetime | None = None) -> None:
         self._connection = connection
@@ -71,5 +72,18 @@ class Shelf:
             try:
                 yield Parsed(version, parse_page(version.address, content, listed))
             except ParseError as error:
-                if version is self.versions[version.address.url][-1]:
+                if self._awaits_a_better(version):
                     self.problems.append(str(error))
+
+    def _awaits_a_better(self, version: Version) -> bool:
+        """If no download can replace an article's, failing its window would only do so for ever."""
+        address = version.address
+        history = self.versions[address.url]
+        if version is not history[-1]:
+            return False
+        if address.kind is not PageKind.BULLETIN_ARTICLE:
+            return True
+        if self.listed and address not in self.listed:
+            return False
+        last = failures.latest(self._connection, address.window).get(address.url)
+        return not (last and last.kind is not FailureKind.FAILED and last.outlasts(history))

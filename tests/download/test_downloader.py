@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import pytest
 
-from bocajarro_assets.boc.addresses import parse_address
+from bocajarro_assets.boc.addresses import parse_address, pdf_address
 from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.demo import faults
 from bocajarro_assets.demo.server import serve
@@ -125,11 +125,19 @@ class TestOnePage:
     def test_a_site_that_fails_every_page_is_given_up(self, connect, site):
         site.fail(PATH, 500, times=None)
         downloader = connect(retry_pause=0)
-        for _ in range(FAILURES_IN_A_ROW - 1):
+        others = [parse_address(f"/boc/2020/00{number}/") for number in (2, 3)]
+        for other in others:
+            site.fail(other.path, 500, times=None)
+        for address in [*[ADDRESS] * FAILURES_IN_A_ROW, others[0]]:
             with pytest.raises(FetchError):
-                downloader.fetch(ADDRESS)
+                downloader.fetch(address)
         with pytest.raises(SiteUnavailableError, match="HTTP 500"):
-            downloader.fetch(ADDRESS)
+            downloader.fetch(others[1])
+
+    def test_the_sede_being_down_fails_only_its_pages(self, connect):
+        downloader = connect(retry_pause=0, mirror="http://127.0.0.1:1")
+        with pytest.raises(FetchError, match="can't connect"):
+            downloader.fetch(pdf_address("boc-a-2020-001-1.pdf"))
 
     def test_a_certificate_that_nobody_signed_is_refused(self, connect, tmp_path):
         key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"

@@ -1,5 +1,6 @@
 """Gaps, error pages and robots.txt, as the windows see them."""
 
+import re
 from datetime import datetime, timedelta
 from unittest.mock import Mock
 
@@ -9,11 +10,15 @@ from bocajarro_assets.demo import faults
 from bocajarro_assets.download.errors import SiteUnavailableError
 from bocajarro_assets.pipeline import graph
 from bocajarro_assets.pipeline.agenda import plan
+from bocajarro_assets.pipeline.attempts import Options
+from bocajarro_assets.pipeline.intake.saved_files import import_saved
 from bocajarro_assets.pipeline.planner import State
-from bocajarro_assets.pipeline.progress import Tally, progress_by_year
+from bocajarro_assets.pipeline.progress import Tally, failed_windows, progress_by_year
+from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import activity, article, failure, page
 from tests.support.archiving import archive_everything, rows, settle, verdict
+from tests.support.quality import failing, report_of, rewrite
 
 ARTICLE, ARTICLE_ID, WINDOW = "/boc/2020/002/002.html", "2020/002/002", "2020-002"
 URL = f"https://www.gobiernodecanarias.org{ARTICLE}"
@@ -110,6 +115,57 @@ def test_a_siblings_page_is_kept_but_never_used(archive, site, gazette, stored_b
     gazette.replace(ARTICLE, own)
     settle(archive)
     assert body(archive) and verdict(archive, "articles", WINDOW).state is State.FRESH
+
+
+def test_pages_are_fetched_again_when_the_index_moves_their_articles(archive, site, gazette):
+    archive_everything(archive)
+    index, other = "/boc/2020/002/", "/boc/2020/002/003.html"
+    pages = {path: gazette.page(path) for path in (index, ARTICLE, other)}
+    before = rows(archive, article, "body", id="2020/002/003")[0].body
+    crossed = {b"002/002.html": b"002/003.html", b"002/003.html": b"002/002.html"}
+    gazette.replace(index, re.sub(rb"002/00[23]\.html", lambda m: crossed[m[0]], pages[index]))
+    gazette.replace(ARTICLE, pages[other])
+    gazette.replace(other, pages[ARTICLE])
+    with Runner(archive) as runner:
+        list(runner.run([graph.BULLETIN_PAGE], [WINDOW], Options(refresh_before=now())))
+    settle(archive)
+    assert body(archive) == before and verdict(archive, "articles", WINDOW).state is State.FRESH
+
+
+def test_an_error_page_that_nothing_can_replace_fails_no_window(archive, site, gazette, tmp_path):
+    site.fail(ARTICLE, faults.ErrorPage())
+    archive_everything(archive)
+    gazette.remove(ARTICLE)
+    unlisted = tmp_path / "boc/2020/002/099.html"
+    unlisted.parent.mkdir(parents=True)
+    unlisted.write_text("<html><body>En obras</body></html>")
+    assert import_saved(archive, unlisted).added == 1
+    settle(archive)
+    assert failed_windows(plan(archive).facts) == []
+    assert failing(report_of(archive))["page_identity"] == [ARTICLE_ID, "2020/002/099"]
+
+
+def test_a_wrong_date_leaves_no_month_behind(archive, site, gazette):
+    index, day = "/boc/2020/002/", "1 de mayo de 2020"
+    months = []
+    for printed in ("1 de junio de 2020", "1 de mayo de 2015", day):
+        gazette.restore(index)
+        rewrite(gazette, index, "BOC Nº 002. ", "BOC - 2020/002. ")
+        rewrite(gazette, index, day, printed)
+        archive_everything(archive)
+        settle(archive, refresh=True)
+        assert not plan(archive).due(graph.ACTIVITY)
+        months.append({row.window_key for row in rows(archive, activity, "window_key")})
+    assert [each - months[1] for each in months] == [{"2020-06"}, set(), {"2020-05"}]
+
+
+def test_an_imported_robots_txt_permits_no_download(archive, site, gazette, tmp_path):
+    (tmp_path / "saved/boc").mkdir(parents=True)
+    (tmp_path / "saved/robots.txt").write_text("User-agent: *\nDisallow:\n")
+    assert import_saved(archive, tmp_path / "saved").added == 1
+    gazette.robots = f"User-agent: *\nDisallow: {ARTICLE}\n"
+    archive_everything(archive)
+    assert (site.count("/robots.txt"), site.count(ARTICLE)) == (1, 0)
 
 
 def test_a_cut_off_body_is_never_stored(archive, site):

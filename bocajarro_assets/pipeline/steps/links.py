@@ -47,7 +47,9 @@ def article_links(source: Source) -> Derivation:
         return [index.pdf, *(to for entry in index.entries for to in (entry.address, entry.pdf))]
 
     history = source.shelf.history(bulletin_address(*split_bulletin_key(source.window)))
-    return _derivation(source, [_link_rows(source, history, linked)], PageKind.BULLETIN_ARTICLE)
+    derived = _derivation(source, [_link_rows(source, history, linked)], PageKind.BULLETIN_ARTICLE)
+    derived.facet = [(address.url, entry.number) for address, entry in source.shelf.listed.items()]
+    return derived
 
 
 def _link_rows(
