@@ -122,7 +122,7 @@ def test_two_workers_share_a_rate_limit_and_one_dies_mid_run(ui, workers, archiv
     assert any(run["jobName"] == "sync_bulletins" for run in taken_by(ui, survivor))
     times = sorted(request.time for request in site.requests)
     busiest = max(sum(start <= each < start + 2 for each in times) for start in times)
-    assert busiest <= 3 * RATE  # A request may arrive late. A limit for each worker would give 4.
+    assert busiest <= 2 * RATE + 1  # A request may arrive a moment after its turn.
 
 
 def test_runs_go_to_the_queue_of_what_they_compute(ui, workers):

@@ -102,6 +102,8 @@ def test_new_bulletins_go_ahead_of_a_backfill(ui, site, gazette):
     new = {gazette.publish(LAST_YEAR, same_day=True), gazette.publish(THIS_YEAR)}
     eventually(lambda: new <= archived(ui))
     assert f"{SLOW_YEAR}-001" not in archived(ui)
+    polls = [each for each in site.requests if each.path == f"/boc/archivo/{LAST_YEAR}/"]
+    assert any(each.status == 304 and "if-none-match" in each.headers for each in polls)
 
 
 def test_a_cancelled_run_is_not_launched_again(ui):
