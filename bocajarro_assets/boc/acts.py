@@ -38,6 +38,8 @@ ABBREVIATED_KIND = (
     r"|l\.? ?o\.?|d\.? ?l\.?|d\. ?leg\.?|dto\."
 )
 """In lower case. `kind_of` reads these too."""
+TYPED_ABBREVIATION = rf"{ABBREVIATED_KIND}|d\."
+"""Also "D.", which in the gazette's own text is more often "Don"."""
 _ABBREVIATIONS = {
     "d": "decreto",
     "rd": "real decreto", "rdto": "real decreto", "rdecreto": "real decreto",

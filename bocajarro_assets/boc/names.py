@@ -6,10 +6,10 @@ import unicodedata
 from dataclasses import dataclass
 
 from bocajarro_assets.boc.acts import (
-    ABBREVIATED_KIND,
     ACT_NUMBER,
     KIND,
     NUMBER_SIGN,
+    TYPED_ABBREVIATION,
     act_number,
     date_after,
     full_year,
@@ -75,7 +75,7 @@ _CVE = re.compile(
 _CITED = re.compile(rf"(?:{_GAZETTE},? ?)?{NUMBER_SIGN}?(\d{{1,3}})(?: ?/ ?|,? del? |, )(.+)")
 _DATED_YEAR = re.compile(r"\d{1,2}[./-]\d{1,2}[./-](\d\d|\d{4})|(\d{4})")
 _ACT = re.compile(
-    rf"(?:el |la )?({KIND}|{ABBREVIATED_KIND}|d\.)(?: territorial)? ?{NUMBER_SIGN}?{ACT_NUMBER}"
+    rf"(?:el |la )?({KIND}|{TYPED_ABBREVIATION})(?: territorial)? ?{NUMBER_SIGN}?{ACT_NUMBER}"
 )
 
 

@@ -61,7 +61,7 @@ class RawWindow:
             source = Source(archive, connection, key, planner.facts)
             self._addresses = list(step.addresses(source))
             self._listed = source.shelf.listed if PageKind.BULLETIN_ARTICLE in step.kinds else None
-            self._versions = pages.versions(connection, key, step.kinds)
+            self._versions = source.shelf.versions  # Looked up only by this step's addresses.
             self._failures = failures.latest(connection, key)
             # A year that nothing lists may simply not have begun, which is no failure.
             self._is_probe = (

@@ -48,6 +48,8 @@ def bulletin_history(
     refused = refusals(connection, key, versions)
     history = History()
     index_versions = 0
+    has_changes = any(found[1:] for found in versions.values())
+    listed = listed_in(connection, versions) if has_changes else None
     for url, found in versions.items():
         address = found[0].address
         history.served.append((subject_of(address), refused.get(url)))
@@ -56,7 +58,7 @@ def bulletin_history(
             indexes = _read(connection, found if found[1:] else [])
             index_versions = sum(page.record is not None for _, page in indexes)
         elif address.kind is PageKind.BULLETIN_ARTICLE:
-            read = _read(connection, found, listed_in(connection, versions)) if found[1:] else ()
+            read = _read(connection, found if found[1:] else [], listed)
             records = (page.record for _, page in read)
             texts = [
                 wording(record.entry.title, record.body)

@@ -2,10 +2,10 @@
 
 import re
 
-from bocajarro_assets.boc.acts import ABBREVIATED_KIND, ACT_NUMBER, NUMBER_SIGN, act_number
+from bocajarro_assets.boc.acts import ACT_NUMBER, NUMBER_SIGN, TYPED_ABBREVIATION, act_number
 
 _NUMBER = re.compile(rf"\W*{NUMBER_SIGN}?{ACT_NUMBER}\W*")
-_SHORTHAND = re.compile(rf"{NUMBER_SIGN}|(?i:{ABBREVIATED_KIND}|d\.)")
+_SHORTHAND = re.compile(rf"{NUMBER_SIGN}|(?i:{TYPED_ABBREVIATION})")
 
 
 def spellings(word: str, word_before: str) -> list[str]:

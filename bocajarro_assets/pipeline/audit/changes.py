@@ -69,14 +69,14 @@ class Removal:
 
 def versions_of(connection: Connection, address: Address) -> Iterator[PageVersion]:
     before: tuple[str, list[str]] | None = None
-    listed = Shelf(connection, address.window).listed
-    for version, content in pages.contents(connection, pages.versions_of(connection, address)):
+    shelf = Shelf(connection, address.window)
+    for version, content in pages.contents(connection, shelf.versions.get(address.url, [])):
         first, count = version.first, len(version.captures)
         found = PageVersion(
             first.id, first.created_at, version.last_seen, count, first.sha256, first.size
         )
         try:
-            text = _text(address, content, listed)
+            text = _text(address, content, shelf.listed)
         except ParseError as error:
             found.change, found.cause = Change.ERROR, error.cause
         else:
