@@ -13,7 +13,7 @@ _NUMERALS = {GENERAL: "I", STAFF: "II", OTHER: "III", ANNOUNCEMENTS: "IV"}
 
 
 @dataclass(frozen=True, slots=True)
-class Article:
+class InventedArticle:
     """Its text is written each time it is asked for, and never kept."""
 
     slot: Slot
@@ -119,9 +119,9 @@ class Article:
 
 
 @dataclass(frozen=True, slots=True)
-class Bulletin:
+class InventedBulletin:
     slot: Slot
-    articles: tuple[Article, ...]
+    articles: tuple[InventedArticle, ...]
     pdf_only: bool
     """Its index lists nothing and its articles have no pages."""
 

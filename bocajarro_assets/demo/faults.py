@@ -19,7 +19,7 @@ _CHUNKED = {"Transfer-Encoding": "chunked"}
 _GZIP = {"Content-Encoding": "gzip"}
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     """What goes on the wire. With status 0, nothing does."""
 
     status: int
@@ -30,26 +30,26 @@ class Answer(NamedTuple):
     then: Literal["continue", "close", "wait"] = "continue"
 
 
-def whole(status: int, body: bytes, headers: dict[str, str] | None = None) -> Answer:
+def whole(status: int, body: bytes, headers: dict[str, str] | None = None) -> Reply:
     """An answer that keeps to HTTP."""
-    return Answer(status, {"Content-Length": str(len(body)), **(headers or {})}, body)
+    return Reply(status, {"Content-Length": str(len(body)), **(headers or {})}, body)
 
 
 class Fault(ABC):
     @abstractmethod
-    def answer(self, path: str, page: bytes) -> Answer:
+    def answer(self, path: str, page: bytes) -> Reply:
         """What is sent in place of the page."""
 
 
 @dataclass(frozen=True)
-class Status(Fault):
+class HttpStatus(Fault):
     """Any status, with `Retry-After` in seconds or as the date that many seconds ahead."""
 
     code: int
     retry_after: int | None = None
     as_date: bool = False
 
-    def answer(self, path: str, page: bytes) -> Answer:
+    def answer(self, path: str, page: bytes) -> Reply:
         headers = {}
         if self.retry_after is not None:
             moment = formatdate(time.time() + self.retry_after, usegmt=True)
@@ -61,16 +61,16 @@ class Status(Fault):
 class HangUp(Fault):
     """Closes the connection before answering."""
 
-    def answer(self, path: str, page: bytes) -> Answer:
-        return Answer(0, {}, then="close")
+    def answer(self, path: str, page: bytes) -> Reply:
+        return Reply(0, {}, then="close")
 
 
 @dataclass(frozen=True)
 class Stall(Fault):
     """Says nothing until the client gives up."""
 
-    def answer(self, path: str, page: bytes) -> Answer:
-        return Answer(0, {}, then="wait")
+    def answer(self, path: str, page: bytes) -> Reply:
+        return Reply(0, {}, then="wait")
 
 
 def _half(content: bytes) -> bytes:
@@ -85,31 +85,31 @@ def _chunk(content: bytes) -> bytes:
 class CutOff(Fault):
     """Half of the body that `Content-Length` promised."""
 
-    def answer(self, path: str, page: bytes) -> Answer:
-        return Answer(200, {"Content-Length": str(len(page))}, _half(page), then="close")
+    def answer(self, path: str, page: bytes) -> Reply:
+        return Reply(200, {"Content-Length": str(len(page))}, _half(page), then="close")
 
 
 @dataclass(frozen=True)
 class CutOffChunked(Fault):
     """Half of the body, and no closing chunk."""
 
-    def answer(self, path: str, page: bytes) -> Answer:
-        return Answer(200, _CHUNKED, _chunk(_half(page)), then="close")
+    def answer(self, path: str, page: bytes) -> Reply:
+        return Reply(200, _CHUNKED, _chunk(_half(page)), then="close")
 
 
 @dataclass(frozen=True)
 class CutOffUnmeasured(Fault):
     """Half of a body that ends when the connection does: HTTP itself sees nothing wrong."""
 
-    def answer(self, path: str, page: bytes) -> Answer:
-        return Answer(200, {"Connection": "close"}, _half(page), then="close")
+    def answer(self, path: str, page: bytes) -> Reply:
+        return Reply(200, {"Connection": "close"}, _half(page), then="close")
 
 
 @dataclass(frozen=True)
 class CutOffGzip(Fault):
     """Half of a gzip stream, with a `Content-Length` that agrees."""
 
-    def answer(self, path: str, page: bytes) -> Answer:
+    def answer(self, path: str, page: bytes) -> Reply:
         return whole(200, _half(gzip.compress(page)), _GZIP)
 
 
@@ -119,8 +119,8 @@ class Trickle(Fault):
 
     interval: float = 0.02
 
-    def answer(self, path: str, page: bytes) -> Answer:
-        return Answer(200, _CHUNKED, more=self._drops(), then="close")
+    def answer(self, path: str, page: bytes) -> Reply:
+        return Reply(200, _CHUNKED, more=self._drops(), then="close")
 
     def _drops(self) -> Iterator[bytes]:
         while True:
@@ -132,7 +132,7 @@ class Trickle(Fault):
 class ErrorPage(Fault):
     """An apology in the site's own layout, served with 200."""
 
-    def answer(self, path: str, page: bytes) -> Answer:
+    def answer(self, path: str, page: bytes) -> Reply:
         return whole(200, error_page().encode())
 
 
@@ -142,7 +142,7 @@ class GzipBomb(Fault):
 
     mebibytes: int = 65
 
-    def answer(self, path: str, page: bytes) -> Answer:
+    def answer(self, path: str, page: bytes) -> Reply:
         return whole(200, _bomb(self.mebibytes), _GZIP)
 
 
@@ -166,7 +166,7 @@ class Redirect(Fault):
     location: str
     code: int = 302
 
-    def answer(self, path: str, page: bytes) -> Answer:
+    def answer(self, path: str, page: bytes) -> Reply:
         return whole(self.code, b"", {"Location": self.location})
 
 
@@ -174,16 +174,16 @@ class Redirect(Fault):
 class RedirectLoop(Fault):
     """Redirects to an address that always redirects to itself."""
 
-    def answer(self, path: str, page: bytes) -> Answer:
+    def answer(self, path: str, page: bytes) -> Reply:
         return Redirect(path.partition("?")[0] + LOOP_QUERY).answer(path, page)
 
 
 QUICK: tuple[Fault, ...] = (
-    Status(408),
-    Status(429, retry_after=0),
-    Status(500),
-    Status(502),
-    Status(503, retry_after=0, as_date=True),
+    HttpStatus(408),
+    HttpStatus(429, retry_after=0),
+    HttpStatus(500),
+    HttpStatus(502),
+    HttpStatus(503, retry_after=0, as_date=True),
     HangUp(),
     CutOff(),
     CutOffChunked(),

@@ -21,10 +21,10 @@ from bocajarro_assets.boc.addresses import (
     year_address,
 )
 from bocajarro_assets.demo import markup, schedule
-from bocajarro_assets.demo.contents import Article, Bulletin
-from bocajarro_assets.demo.printing import print_pdf
+from bocajarro_assets.demo.contents import InventedArticle, InventedBulletin
+from bocajarro_assets.demo.pdf import print_pdf
 from bocajarro_assets.demo.schedule import Slot
-from bocajarro_assets.demo.titles import Act, headlines, opening_act
+from bocajarro_assets.demo.titles import InventedAct, headlines, opening_act
 
 FULL_YEARS = range(FIRST_YEAR, 2027)
 ROBOTS_PATH = "/robots.txt"
@@ -101,19 +101,19 @@ class Gazette:
     def bulletin_keys(self) -> list[str]:
         return [slot.key for year in self.years for slot in self._slots(year)]
 
-    def bulletin(self, key: str) -> Bulletin:
+    def bulletin(self, key: str) -> InventedBulletin:
         """A bulletin, with the articles that it lists now."""
         slot = self._known_slot(key)
         listed = (article for article in self._articles(slot) if article.id not in self._unlisted)
-        return Bulletin(slot, tuple(map(self._edited, listed)), slot.key in self._pdf_only)
+        return InventedBulletin(slot, tuple(map(self._edited, listed)), slot.key in self._pdf_only)
 
-    def article(self, article_id: str) -> Article:
+    def article(self, article_id: str) -> InventedArticle:
         address = parse_address(f"/boc/{article_id}.html")
         if address is None or (article := self._article_at(address)) is None:
             raise KeyError(f"The simulated gazette has no article {article_id}")
         return article
 
-    def articles(self) -> Iterator[Article]:
+    def articles(self) -> Iterator[InventedArticle]:
         for key in self.bulletin_keys():
             yield from self.bulletin(key).articles
 
@@ -242,7 +242,7 @@ class Gazette:
         if not self._realistic:
             return slot
         rng = Random(f"{self._seed} size {slot.key}")
-        return replace(slot, size=schedule.real_size(rng, slot.extraordinary))
+        return replace(slot, size=rng.randint(1, 5) if slot.extraordinary else rng.randint(6, 44))
 
     def _slots(self, year: int) -> list[Slot]:
         return self._planned(year) + self._published.get(year, [])
@@ -256,7 +256,7 @@ class Gazette:
             raise KeyError(f"The simulated gazette has no bulletin {key}")
         return slot
 
-    def _earlier_acts(self, slot: Slot) -> list[Act]:
+    def _earlier_acts(self, slot: Slot) -> list[InventedAct]:
         """A recent act, and two of any age. Never from a bulletin later added to another year."""
         rng = Random(f"{self._seed} earlier {slot.key}")
         this_year = self._slots(slot.year)[: slot.number - 1]
@@ -265,19 +265,19 @@ class Gazette:
         shelves += [self._planned(rng.choice(years)) if years else this_year for _ in range(2)]
         return [opening_act(self._seed, rng.choice(shelf)) for shelf in shelves if shelf]
 
-    def _write_articles(self, slot: Slot) -> tuple[Article, ...]:
+    def _write_articles(self, slot: Slot) -> tuple[InventedArticle, ...]:
         annexes = self._annexes and slot.key not in self._pdf_only
         written = enumerate(headlines(self._seed, slot, self._earlier_acts(slot)), 1)
         return tuple(
-            Article(slot, place, headline, self._seed, self._realistic, annexes and place % 3 == 1)
-            for place, headline in written
+            InventedArticle(slot, n, headline, self._seed, self._realistic, annexes and n % 3 == 1)
+            for n, headline in written
         )
 
-    def _edited(self, article: Article) -> Article:
+    def _edited(self, article: InventedArticle) -> InventedArticle:
         additions = self._additions.get(article.id) if self._additions else None
         return replace(article, additions=additions) if additions else article
 
-    def _article_at(self, address: Address) -> Article | None:
+    def _article_at(self, address: Address) -> InventedArticle | None:
         slot = self._slot(address.year, address.bulletin)
         if slot is None or not address.item.isdigit():
             return None
@@ -289,7 +289,8 @@ class Gazette:
     def _render(self, address: Address) -> bytes | None:
         if address.kind in PDF_KINDS:
             slot = self._slot(address.year, address.bulletin)
-            return print_pdf(Bulletin(slot, self._articles(slot), False), address) if slot else None
+            bulletin = InventedBulletin(slot, self._articles(slot), False) if slot else None
+            return print_pdf(bulletin, address) if bulletin else None
         text: str | None = None
         match address.kind:
             case PageKind.BULLETIN_ARTICLE if address.window not in self._pdf_only:

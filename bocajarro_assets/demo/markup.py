@@ -8,8 +8,8 @@ from bocajarro_assets.boc.addresses import SEDE, bulletin_address
 from bocajarro_assets.boc.sections import SECTIONS
 from bocajarro_assets.boc.spanish import MONTHS, WEEKDAYS
 from bocajarro_assets.demo.bodies import Block, Bullets
-from bocajarro_assets.demo.contents import Article, Bulletin, bulletin_pdf_path
-from bocajarro_assets.demo.printing import annex_pages
+from bocajarro_assets.demo.contents import InventedArticle, InventedBulletin, bulletin_pdf_path
+from bocajarro_assets.demo.pdf import annex_pages
 from bocajarro_assets.demo.schedule import Slot
 from bocajarro_assets.demo.titles import LOCAL
 
@@ -136,7 +136,7 @@ def year_page(year: int, slots: Iterable[Slot]) -> str:
     return _page(f"Año {year}", "\n".join(lines), above=f"{_ARCHIVE_HEADING}<h4>Año {year}</h4>")
 
 
-def _entry(article: Article) -> str:
+def _entry(article: InventedArticle) -> str:
     target = SEDE + article.pdf_path if article.cve else article.path
     links = (
         f'<a href="{target}" title="Ir a la disposición {article.id}"><b>{article.number}</b></a> '
@@ -157,7 +157,7 @@ def _entry(article: Article) -> str:
 </li>"""
 
 
-def _contents(bulletin: Bulletin) -> list[str]:
+def _contents(bulletin: InventedBulletin) -> list[str]:
     lines = []
     for label, in_section in groupby(bulletin.articles, lambda article: article.section_label):
         lines.append(f"<h4>{label}</h4>")
@@ -171,7 +171,7 @@ def _contents(bulletin: Bulletin) -> list[str]:
     return lines
 
 
-def bulletin_page(bulletin: Bulletin) -> str:
+def bulletin_page(bulletin: InventedBulletin) -> str:
     slot = bulletin.slot
     download = _download(bulletin.pdf_path)
     if slot.electronic:
@@ -200,7 +200,7 @@ def _block(block: Block, paragraph_tag: str) -> str:
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
-def _body(article: Article) -> str:
+def _body(article: InventedArticle) -> str:
     tag = '<p class="justificado">' if article.cve else "<p>"
     lines = [_block(block, tag) for block in article.blocks]
     if pages := annex_pages(article):
@@ -208,7 +208,7 @@ def _body(article: Article) -> str:
     return "\n".join(lines)
 
 
-def _annex_marker(article: Article, first: int, last: int) -> str:
+def _annex_marker(article: InventedArticle, first: int, last: int) -> str:
     if not article.cve:
         link = f"<a href='{article.annex_path}'>Ver anexos - página {first}</a>"
         return f"<p><p class='justificado'>{link}</p></p>"
@@ -217,7 +217,7 @@ def _annex_marker(article: Article, first: int, last: int) -> str:
     return f'<p class="justificado anexo">\nVer anexo en {pages} del documento\n{link}\n</p>'
 
 
-def _article_head(article: Article) -> str:
+def _article_head(article: InventedArticle) -> str:
     origin = f"{article.section_label} - {article.issuer}"
     if not article.cve:
         title = f"<h3>{article.number} - {article.title}</h3>"
@@ -238,7 +238,7 @@ def _article_head(article: Article) -> str:
 </h3>"""
 
 
-def article_page(article: Article) -> str:
+def article_page(article: InventedArticle) -> str:
     slot = article.slot
     meta = f"""<META NAME="summary" CONTENT="{article.title}">
 <META NAME="documentnumber" CONTENT="{slot.number:03d}">
@@ -265,7 +265,7 @@ def article_page(article: Article) -> str:
     return _page(f"{_name(slot)} - {article.number}", content, _year_crumb(slot) + crumb, meta)
 
 
-def text_only_page(article: Article) -> str:
+def text_only_page(article: InventedArticle) -> str:
     """An article's twin under `pda/`."""
     name = f"BOC - {_name(article.slot)} - {article.number}"
     return f"""<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.0 Transitional//EN">

@@ -5,9 +5,13 @@ Text is limited to Windows-1252, the encoding of PDF's built-in fonts.
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.boc.records import Entry, Heading
 from bocajarro_assets.boc.spanish import MONTHS, WEEKDAYS
+from bocajarro_assets.demo.bodies import Bullets
+from bocajarro_assets.demo.contents import InventedArticle, InventedBulletin
 from bocajarro_assets.demo.typesetting import (
     BOLD,
     ITALIC,
@@ -24,6 +28,38 @@ _CONTENTS_COLUMN = ((_LEFT, 472.0),)
 _NUMERAL = re.compile(r"[IVX]+\b")
 
 Articles = Sequence[tuple[Entry, Sequence[str]]]
+
+
+def print_pdf(bulletin: InventedBulletin, address: Address) -> bytes | None:
+    """The PDF at this address, if there is one. Like a real one, it ignores later edits."""
+    slot, articles = bulletin.slot, bulletin.articles
+    heading = Heading(slot.year, slot.number, slot.published_on, None, slot.extraordinary)
+    if address.path == bulletin.pdf_path:
+        if address.kind is PageKind.BULLETIN_PDF:
+            return bulletin_pdf(heading, [(_entry(each), _text(each)) for each in articles])
+        starts = [article.first_page for article in articles]
+        return bound_pdf(heading, contents_pages(list(map(_entry, articles)), starts))
+    for article in articles:
+        if address.path == article.pdf_path:
+            entry, text = _entry(article), _text(article)
+            if article.slot.electronic:
+                return article_pdf(heading, entry, text, article.annex, article.first_page)
+            return cut_pdf(heading, [(entry, text)], article.first_page)
+        if address.path == article.annex_path:
+            flow = Flow(_ONE_COLUMN, size=11, leading=13.5)
+            for paragraph in article.annex:
+                flow.paragraph(paragraph, indent=14)
+            return pdf_bytes(flow.pages)
+    return None
+
+
+def annex_pages(article: InventedArticle) -> tuple[int, int] | None:
+    """The first and last printed pages of its annex, if it has one."""
+    if not article.has_annex:
+        return None
+    if not article.slot.electronic:
+        return article.old_annex_page, article.old_annex_page
+    return annex_span(_entry(article), _text(article), article.annex, article.first_page)
 
 
 def bulletin_pdf(heading: Heading, articles: Articles, first_page: int = 1) -> bytes:
@@ -67,7 +103,7 @@ def article_pdf(
     return pdf_bytes(pages)
 
 
-def annex_pages(
+def annex_span(
     entry: Entry,
     paragraphs: Sequence[str],
     annex: Sequence[str] = (),
@@ -162,3 +198,26 @@ def _day(heading: Heading, after_weekday: str) -> str:
     day = heading.published_on
     weekday = heading.weekday or WEEKDAYS[day.weekday()]
     return f"{weekday}{after_weekday}{day.day} de {MONTHS[day.month - 1]} de {day.year}"
+
+
+def _entry(article: InventedArticle) -> Entry:
+    return Entry(
+        article.number,
+        article.title,
+        article.section,
+        article.section_label,
+        article.subsection,
+        article.issuer,
+    )
+
+
+def _text(article: InventedArticle) -> list[str]:
+    lines = []
+    for block in replace(article, additions=()).blocks:
+        if isinstance(block, str):
+            lines.append(block)
+        elif isinstance(block, Bullets):
+            lines += block.items
+        else:
+            lines += ["; ".join(row) + "." for row in block.rows]
+    return lines

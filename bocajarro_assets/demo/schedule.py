@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from random import Random
 
 from bocajarro_assets.boc.addresses import FIRST_YEAR, bulletin_key
 
@@ -54,10 +53,6 @@ class Slot:
 def real_bulletin_count(year: int) -> int:
     """About as many bulletins as the real gazette had that year."""
     return _EARLY_COUNTS.get(year, (166 if year < 2005 else 252) + year % 3)
-
-
-def real_size(rng: Random, extraordinary: bool) -> int:
-    return rng.randint(1, 5) if extraordinary else rng.randint(6, 44)
 
 
 def year_dates(year: int, count: int) -> list[date]:

@@ -14,15 +14,24 @@ from random import Random
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from bocajarro_assets.demo.faults import ALL, LOOP_QUERY, Answer, Fault, RedirectLoop, Status, whole
+from bocajarro_assets.demo.faults import (
+    ALL,
+    LOOP_QUERY,
+    Fault,
+    HttpStatus,
+    RedirectLoop,
+    Reply,
+    whole,
+)
 from bocajarro_assets.demo.gazette import Gazette, canonical_path
 from bocajarro_assets.demo.markup import error_page
 from bocajarro_assets.demo.wire import Listener
 
 _CONTENT_TYPES = {".pdf": "application/pdf", ".txt": "text/plain"}
+_http_date = lru_cache(maxsize=64)(formatdate)
 
 
-class Request(NamedTuple):
+class SeenRequest(NamedTuple):
     path: str
     """As the client spelled it."""
     time: float
@@ -39,11 +48,6 @@ class _Chaos(NamedTuple):
     faults: Sequence[Fault]
 
 
-@lru_cache(maxsize=64)
-def _http_date(seconds: int) -> str:
-    return formatdate(seconds, usegmt=True)
-
-
 class Site:
     """A running site. Wherever it takes a path, all spellings of an address are one page."""
 
@@ -57,7 +61,7 @@ class Site:
         self.conditional = conditional
         self.gzip = gzip
         self.record = record
-        self.requests: list[Request] = []
+        self.requests: list[SeenRequest] = []
         self._counts: Counter[str] = Counter()
         self._planned: dict[str, list[tuple[Fault, int | None]]] = {}
         self._chaos: _Chaos | None = None
@@ -90,7 +94,7 @@ class Site:
             raise ValueError(f"times must be at least 1, or None for ever, not {times}")
         with self._lock:
             queue = self._planned.setdefault(canonical_path(path), [])
-            queue.append((Status(fault) if isinstance(fault, int) else fault, times))
+            queue.append((HttpStatus(fault) if isinstance(fault, int) else fault, times))
 
     def fail_randomly(self, share: float, seed: int = 0, faults: Sequence[Fault] = ALL) -> None:
         """Spoils a share of all answers. A page's nth attempt fares alike in any order of pages."""
@@ -103,7 +107,7 @@ class Site:
             self._planned.clear()
             self._chaos = None
 
-    def respond(self, target: str, headers: dict[str, str]) -> Answer:
+    def respond(self, target: str, headers: dict[str, str]) -> Reply:
         arrived, path = time.time(), canonical_path(target)
         with self._lock:
             fault = RedirectLoop() if target.endswith(LOOP_QUERY) else self._next_fault(path)
@@ -111,13 +115,13 @@ class Site:
         if fault:
             answer = fault.answer(target, error_page().encode() if page is None else page)
         elif page is None:
-            answer = Status(404).answer(target, b"")
+            answer = HttpStatus(404).answer(target, b"")
         else:
             answer = self._healthy(path, page, modified_at, headers)
         with self._lock:
             self._counts[path] += 1
             if self.record:
-                self.requests.append(Request(target, arrived, headers, answer.status))
+                self.requests.append(SeenRequest(target, arrived, headers, answer.status))
         if self.latency:
             time.sleep(self.latency)
         return answer
@@ -145,17 +149,17 @@ class Site:
                 return file.read_bytes(), file.stat().st_mtime
         return None, 0
 
-    def _healthy(self, path: str, page: bytes, modified_at: float, asked: dict[str, str]) -> Answer:
+    def _healthy(self, path: str, page: bytes, modified_at: float, asked: dict[str, str]) -> Reply:
         headers = {"Content-Type": _CONTENT_TYPES.get(path[-4:], "text/html")}
         if self.conditional:
             tag = headers["ETag"] = f'"{len(page):x}-{zlib.crc32(page):x}"'
-            modified = headers["Last-Modified"] = _http_date(int(modified_at))
+            modified = headers["Last-Modified"] = _http_date(int(modified_at), usegmt=True)
             if "if-none-match" in asked:
                 unchanged = tag in asked["if-none-match"]
             else:
                 unchanged = asked.get("if-modified-since") == modified
             if unchanged:
-                return Answer(304, headers)
+                return Reply(304, headers)
         if self.gzip and "gzip" in asked.get("accept-encoding", ""):
             page, headers["Content-Encoding"] = gzip.compress(page, 1, mtime=0), "gzip"
         return whole(200, page, headers)

@@ -18,7 +18,7 @@ _AMENDMENTS: tuple[Relation, ...] = ("modifies", "corrects", "repeals")
 
 
 @dataclass(frozen=True, slots=True)
-class Act:
+class InventedAct:
     """The law or decree that opens a bulletin, which later articles cite."""
 
     slot: Slot
@@ -56,7 +56,7 @@ class Headline(NamedTuple):
     topic: int
     signed_on: date
     act_name: str | None = None
-    cited: Act | None = None
+    cited: InventedAct | None = None
     relation: Relation = "cites"
 
 
@@ -102,24 +102,24 @@ def _department(topic: int, slot: Slot) -> str:
     return ("C." if abbreviated else "Consejería de ") + TOPICS[topic].department
 
 
-def opening_act(seed: int, slot: Slot) -> Act:
+def opening_act(seed: int, slot: Slot) -> InventedAct:
     """Depends on no other act, so that citing it never starts a chain."""
     rng = Random(f"{seed} act {slot.key}")
     topic = rng.randrange(len(TOPICS))
     purpose, signed_on = prose.purpose(rng, TOPICS[topic]), _signing_date(rng, slot)
     if slot.number % 20 == 3:
-        return Act(slot, "Ley", slot.number // 20 + 1, signed_on, topic, f"para {purpose}")
+        return InventedAct(slot, "Ley", slot.number // 20 + 1, signed_on, topic, f"para {purpose}")
     subject = f"por el que {rng.choice(_RULES)} {purpose}"
-    return Act(slot, "Decreto", 2 * slot.number - 1, signed_on, topic, subject)
+    return InventedAct(slot, "Decreto", 2 * slot.number - 1, signed_on, topic, subject)
 
 
-def _opening(act: Act, cited: Act | None) -> Headline:
+def _opening(act: InventedAct, cited: InventedAct | None) -> Headline:
     title = f"{act.dated_name.replace(act.kind, act.kind.upper())}, {act.subject}."
     issuer = PRESIDENCY if act.kind == "Ley" else _department(act.topic, act.slot)
     return Headline(GENERAL, None, issuer, title, act.topic, act.signed_on, act.name, cited)
 
 
-def _amendment(rng: Random, slot: Slot, target: Act) -> Headline:
+def _amendment(rng: Random, slot: Slot, target: InventedAct) -> Headline:
     relation = _AMENDMENTS[(slot.year + slot.number // 2) % 3]
     if target.kind == "Ley":
         relation = "corrects"  # A decree can't change a law.
@@ -136,7 +136,7 @@ def _amendment(rng: Random, slot: Slot, target: Act) -> Headline:
 
 
 def _routine(
-    rng: Random, slot: Slot, matters: tuple[_Matter, ...], count: int, earlier: list[Act]
+    rng: Random, slot: Slot, matters: tuple[_Matter, ...], count: int, earlier: list[InventedAct]
 ) -> list[Headline]:
     drawn = [(rng.randrange(len(matters)), int(len(TOPICS) * rng.random())) for _ in range(count)]
     headlines = []
@@ -163,7 +163,7 @@ def _routine(
     return headlines
 
 
-def headlines(seed: int, slot: Slot, earlier: list[Act]) -> list[Headline]:
+def headlines(seed: int, slot: Slot, earlier: list[InventedAct]) -> list[Headline]:
     """A bulletin's articles, in order. They may cite the `earlier` acts, and amend the first."""
     rng = Random(f"{seed} headlines {slot.key}")
     general = [_opening(opening_act(seed, slot), earlier[-1] if earlier else None)]

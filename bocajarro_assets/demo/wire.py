@@ -9,9 +9,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from http.client import responses
 
-from bocajarro_assets.demo.faults import Answer
+from bocajarro_assets.demo.faults import Reply
 
-Responder = Callable[[str, dict[str, str]], Answer]
+Responder = Callable[[str, dict[str, str]], Reply]
 """From a request's target and its headers, named in lower case."""
 _LONGEST_HEAD = 65536
 
@@ -71,7 +71,7 @@ class Listener:
         request_line, *lines = head.split("\r\n")
         words = request_line.split()
         if len(words) != 3 or words[0] not in ("GET", "HEAD"):
-            connection.sendall(_head(Answer(400, {"Content-Length": "0", "Connection": "close"})))
+            connection.sendall(_head(Reply(400, {"Content-Length": "0", "Connection": "close"})))
             return False
         method, target, version = words
         fields = (line.partition(":") for line in lines)
@@ -89,7 +89,7 @@ class Listener:
         return answer.then == "continue" and not last
 
 
-def _head(answer: Answer) -> bytes:
+def _head(answer: Reply) -> bytes:
     headers = {"Content-Type": "text/html", **answer.headers}
     fields = "".join([f"{name}: {value}\r\n" for name, value in headers.items()])
     return f"HTTP/1.1 {answer.status} {responses.get(answer.status, '')}\r\n{fields}\r\n".encode()

@@ -27,6 +27,7 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.download.connections import ConnectionPool, HttpResponse
 from bocajarro_assets.download.errors import (
     FetchError,
     ForbiddenError,
@@ -34,7 +35,6 @@ from bocajarro_assets.download.errors import (
     SiteUnavailableError,
     TransientError,
 )
-from bocajarro_assets.download.lines import Answer, Lines
 from bocajarro_assets.download.pacing import Pacer, Stop, sleep
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.archive import Archive
@@ -69,7 +69,7 @@ class Downloader:
         if archive.settings.invented and not self._mirror:
             raise UsageError(f"{archive.settings.home} is the demo's home. Use `bocajarro demo`.")
         self._rules_of = rules_of
-        self._lines = Lines(archive.settings, stop)
+        self._pool = ConnectionPool(archive.settings, stop)
         self._pacer = Pacer(archive, stop)
         self._failing: list[str] = []
         self.pages_asked = 0
@@ -89,7 +89,7 @@ class Downloader:
         return min(self._waits.copy(), default=1) < _NEAR_SECONDS
 
     def close(self) -> None:
-        self._lines.close()
+        self._pool.close()
 
     def fetch(self, address: Address, known: Known | None = None) -> Download:
         """The whole page, or a `FetchError`. `SiteUnavailableError` means: stop asking."""
@@ -122,15 +122,16 @@ class Downloader:
         widespread = len(failing) >= FAILURES_IN_A_ROW and len(set(failing)) >= WINDOWS_FAILING
         return error.site_wide or widespread
 
-    def _follow(self, address: Address, conditions: Mapping[str, str]) -> Answer:
+    def _follow(self, address: Address, conditions: Mapping[str, str]) -> HttpResponse:
         origin, path = address.origin, address.path
+        headers = {**self._pool.headers, **conditions}
         for _ in range(MAX_REDIRECTS + 1):
             crawl_delay = self._permission(address, origin, path)
             url = (self._mirror or origin) + path
             started = time.monotonic()
-            with self._lines.borrow() as line:
+            with self._pool.borrow() as connection:
                 self._pacer.wait_turn(crawl_delay)
-                answer = line.get(url, self._lines.headers(conditions), max_bytes(address))
+                answer = connection.get(url, headers, max_bytes(address))
             self._waits.append(time.monotonic() - started)
             if answer.status not in _REDIRECTS or "location" not in answer.headers:
                 return self._accept(address, answer, bool(conditions))
@@ -162,7 +163,7 @@ class Downloader:
                 return target, (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
         raise FetchError(f"redirected off the BOC's hosts, to {location[:200]}")
 
-    def _accept(self, address: Address, answer: Answer, conditional: bool) -> Answer:
+    def _accept(self, address: Address, answer: HttpResponse, conditional: bool) -> HttpResponse:
         status = answer.status
         if status == 200 and not (answer.end_is_certain or ends_properly(address, answer.body)):
             raise TransientError("the answer was cut off before the page's end")

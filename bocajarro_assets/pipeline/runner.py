@@ -18,8 +18,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Self
 
+from bocajarro_assets.download.connections import CONNECTIONS
 from bocajarro_assets.download.errors import SiteUnavailableError
-from bocajarro_assets.download.lines import CONNECTIONS
 from bocajarro_assets.pipeline.attempts import Options, Result
 from bocajarro_assets.pipeline.contracts import RawStep, Step
 from bocajarro_assets.pipeline.worker import Worker

@@ -10,8 +10,8 @@ from itertools import groupby
 from bocajarro_assets.boc.addresses import WHOLE, WWW, Address, robots_address
 from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.download.client import Downloader
+from bocajarro_assets.download.connections import CONNECTIONS
 from bocajarro_assets.download.errors import FetchError, SiteUnavailableError, StoppedError
-from bocajarro_assets.download.lines import CONNECTIONS
 from bocajarro_assets.download.pacing import Stop
 from bocajarro_assets.pipeline.attempts import Options, Result, lock_name
 from bocajarro_assets.pipeline.contracts import DerivedStep, RawStep, Step

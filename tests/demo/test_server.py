@@ -102,8 +102,8 @@ def test_faults_queue_up_and_run_out(site, client):
 
 
 def test_retry_after_in_seconds_or_as_a_date(site, client):
-    site.fail(PAGE, faults.Status(429, retry_after=7))
-    site.fail(PAGE, faults.Status(503, retry_after=3600, as_date=True))
+    site.fail(PAGE, faults.HttpStatus(429, retry_after=7))
+    site.fail(PAGE, faults.HttpStatus(503, retry_after=3600, as_date=True))
     assert client.get(PAGE).headers["Retry-After"] == "7"
     moment = parsedate_to_datetime(client.get(PAGE).headers["Retry-After"])
     assert moment.timestamp() == pytest.approx(time.time() + 3600, abs=60)
@@ -159,7 +159,7 @@ def test_the_bomb_is_small_on_the_wire_and_over_64_mib_unpacked(site, client):
 
 def test_random_faults_depend_on_the_seed_and_not_on_the_order(gazette, site, client):
     def failures(paths, seed):
-        site.fail_randomly(0.33, seed, [faults.Status(500)])
+        site.fail_randomly(0.33, seed, [faults.HttpStatus(500)])
         return {path for path in paths if client.get(path).status_code == 500}
 
     paths = list(gazette.paths())

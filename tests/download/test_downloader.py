@@ -58,7 +58,7 @@ class TestOnePage:
     @pytest.mark.parametrize(
         "fault",
         [
-            *map(faults.Status, (408, 429, 500, 503)),
+            *map(faults.HttpStatus, (408, 429, 500, 503)),
             faults.HangUp(),
             faults.CutOff(),
             faults.CutOffChunked(),
@@ -86,8 +86,8 @@ class TestOnePage:
             (faults.Trickle(0.02), "stalled or trickled"),
             (faults.GzipBomb(), "over the limit of 64 MiB"),
             (faults.RedirectLoop(), "more than 5 redirects"),
-            (faults.Status(403), "HTTP 403"),
-            (faults.Status(304), "HTTP 304"),
+            (faults.HttpStatus(403), "HTTP 403"),
+            (faults.HttpStatus(304), "HTTP 304"),
         ],
         ids=repr,
     )
@@ -176,14 +176,14 @@ def test_one_rate_holds_across_downloaders(connect, site, robots, rate, gap):
 @pytest.mark.parametrize(("seconds", "as_date"), [(1, False), (2, True)])
 @sqlite_only
 def test_retry_after_is_honoured(connect, site, seconds, as_date):
-    site.fail(PATH, faults.Status(503, retry_after=seconds, as_date=as_date))
+    site.fail(PATH, faults.HttpStatus(503, retry_after=seconds, as_date=as_date))
     connect().fetch(ADDRESS)
     ((first, second),) = pairwise(site.requests)
     assert second.time - first.time > 0.95
 
 
 def test_a_long_retry_after_holds_back_every_process(connect, site):
-    site.fail(PATH, faults.Status(429, retry_after=3600))
+    site.fail(PATH, faults.HttpStatus(429, retry_after=3600))
     for downloader in (connect(), connect()):
         with pytest.raises(SiteUnavailableError, match="60 minutes"):
             downloader.fetch(ADDRESS)

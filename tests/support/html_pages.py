@@ -4,26 +4,17 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from bocajarro_assets.boc.addresses import known_address
-from bocajarro_assets.boc.html.article import parse_article
-from bocajarro_assets.boc.html.bulletin import parse_bulletin
-from bocajarro_assets.boc.html.indexes import parse_archive, parse_year
+from bocajarro_assets.boc.pages import parse_page
 
 RENDERER = MarkdownIt("commonmark").enable("table")
 BLOCKS = [
     "p", "div", "br", "hr", "li", "ul", "ol", "table", "tr", "td", "th", "pre", "center",
     "blockquote", "h1", "h2", "h3", "h4", "h5", "h6",
 ]  # fmt: skip
-PARSERS = {
-    "Archive": lambda address, content: parse_archive(content),
-    "YearIndex": parse_year,
-    "BulletinIndex": parse_bulletin,
-    "BulletinArticle": parse_article,
-}
 
 
 def parse(path, content):
-    address = known_address(path)
-    return PARSERS[address.kind](address, content)
+    return parse_page(known_address(path), content)
 
 
 def in_furniture(content):

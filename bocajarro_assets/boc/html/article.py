@@ -6,6 +6,7 @@ from itertools import chain
 
 from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, parse_address
 from bocajarro_assets.boc.html.body import to_markdown
+from bocajarro_assets.boc.html.entry import EntryMarkup, Placement
 from bocajarro_assets.boc.html.page import (
     BULLETIN_HEADING,
     Element,
@@ -13,7 +14,6 @@ from bocajarro_assets.boc.html.page import (
     read_heading,
     text_of,
 )
-from bocajarro_assets.boc.html.summary import Placement, Summary
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import AnnexGap, ArticlePage, ParseError
 from bocajarro_assets.boc.sections import is_section, is_subsection
@@ -37,13 +37,13 @@ def parse_article(address: Address, content: bytes) -> ArticlePage:
     page = read_content(address, content, BULLETIN_HEADING, "an article")
     heading, number = read_heading(address, page[0])
     title, place = _find_title(address, page)
-    summary = Summary(address)
-    flow = _read_title(title, summary)
-    first = _skip_downloads(flow, summary)
-    entry = summary.entry(place, address, number)
+    markup = EntryMarkup(address)
+    flow = _read_title(title, markup)
+    first = _skip_downloads(flow, markup)
+    entry = markup.entry(place, address, number)
     if entry.number is None and entry.pdf is None:
         raise ParseError(address.url, "not an article: it has no number and no PDF")
-    if place == Placement() and entry.pdf is None and not summary.text()[:1].isdigit():
+    if place == Placement() and entry.pdf is None and not markup.text()[:1].isdigit():
         raise ParseError(address.url, f"not an article: it only says {entry.title[:80]!r}")
     body = to_markdown(chain([first], flow), address)
     if not body and entry.pdf is None:
@@ -84,14 +84,14 @@ def _follow_heading(place: Placement, text: str) -> None:
         place.issuer = issuer
 
 
-def _read_title(title: Element, summary: Summary) -> Iterator[Element | str]:
+def _read_title(title: Element, markup: EntryMarkup) -> Iterator[Element | str]:
     """Gather the title, and return all that follows it. A paragraph inside it ends it."""
-    summary.words.append(title.text or "")
+    markup.words.append(title.text or "")
     for child in title:
         if child.tag in ("p", "div", "table", "center"):
             return chain([child], child.itersiblings(), _following(title))
-        summary.add(child)
-        summary.words.append(child.tail or "")
+        markup.add(child)
+        markup.words.append(child.tail or "")
     return _following(title)
 
 
@@ -107,32 +107,26 @@ def _following(element: Element) -> Iterator[Element | str]:
     return chain.from_iterable(levels)
 
 
-def _skip_downloads(flow: Iterator[Element | str], summary: Summary) -> Element | str:
-    """Move the size, CVE and download lines into the summary. Return the body's first node."""
+def _skip_downloads(flow: Iterator[Element | str], markup: EntryMarkup) -> Element | str:
+    """Move the size, CVE and download lines into the entry. Return the body's first node."""
     for node in flow:
         if isinstance(node, str):
             if node.strip(_BLANK):
                 return node
             continue
-        if node.tag == "p" and not len(node) and _is_prose(node):
+        plain = node.tag == "p" and not len(node) and node.get("class") in (None, "justificado")
+        if plain and (node.text or "").strip():
             return node
-        line = Summary(summary.page)
+        line = EntryMarkup(markup.page)
         line.add(node)
-        if line.text() or (not line.downloads and _has_picture(node)):
+        pictures = (image.get("class") != "icon_pdf" for image in node.iter("img"))
+        if line.text() or (not line.downloads and any(pictures)):
             return node
-        summary.downloads += line.downloads
-        summary.printed_cve = summary.printed_cve or line.printed_cve
+        markup.downloads += line.downloads
+        markup.printed_cve = markup.printed_cve or line.printed_cve
         if (node.tail or "").strip(_BLANK):
             return node.tail or ""
     return ""
-
-
-def _is_prose(paragraph: Element) -> bool:
-    return paragraph.get("class") in (None, "justificado") and bool((paragraph.text or "").strip())
-
-
-def _has_picture(element: Element) -> bool:
-    return any(image.get("class") != "icon_pdf" for image in element.iter("img"))
 
 
 def _annex_gaps(body: str) -> tuple[AnnexGap, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from bocajarro_assets.boc.addresses import Address
-from bocajarro_assets.boc.html.blocks import Blocks, Container
+from bocajarro_assets.boc.html.blocks import MAX_COLUMNS, Blocks, Container, Grid, holds_data
 from bocajarro_assets.boc.html.inline import (
     PLAIN,
     Run,
@@ -15,13 +15,13 @@ from bocajarro_assets.boc.html.inline import (
     render_line,
     render_paragraphs,
 )
-from bocajarro_assets.boc.html.line_ends import (
-    LAST_YEAR_OF_BARE_PARAGRAPHS,
+from bocajarro_assets.boc.html.layouts import (
+    Layout,
+    layout_of_year,
     paragraph_ends,
     split_paragraphs,
 )
 from bocajarro_assets.boc.html.page import UNSEEN_TAGS, Element, tidy, without_invisibles
-from bocajarro_assets.boc.html.tables import Grid, holds_data
 from bocajarro_assets.boc.markdown import escape_start
 
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
@@ -71,7 +71,7 @@ class _Writer:
 
     def __init__(self, page: Address) -> None:
         self.blocks = Blocks()
-        self.bare_paragraphs = page.year <= LAST_YEAR_OF_BARE_PARAGRAPHS
+        self.bare_paragraphs = layout_of_year(page.year) is Layout.PRINT
         self._base = page.url
         self._runs: list[Run] = []
         self._lines: list[str] = []
@@ -131,7 +131,7 @@ class _Writer:
             if tag == "table":
                 grid.inner_tables += 1
             elif tag == "tr" and not grid.inner_tables:
-                grid.start_row()
+                grid.rows.append([])
             elif tag in ("td", "th") and not grid.inner_tables:
                 grid.start_cell(element)
         elif tag == "table" and holds_data(element):
@@ -187,7 +187,7 @@ class _Writer:
 
     def _end_table(self, grid: Grid) -> None:
         self._grid = None
-        if grid.too_wide():
+        if any(len(row) > MAX_COLUMNS for row in grid.rows):
             for row in filter(any, grid.rows):
                 self.blocks.add(escape_start(" ".join(line for cell in row for line in cell)))
         elif lines := grid.lines():

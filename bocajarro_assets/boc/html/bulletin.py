@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from bocajarro_assets.boc.addresses import Address, PageKind, parse_address
+from bocajarro_assets.boc.html.entry import EntryMarkup, Placement
 from bocajarro_assets.boc.html.page import (
     BULLETIN_HEADING,
     UNSEEN_TAGS,
@@ -14,7 +15,6 @@ from bocajarro_assets.boc.html.page import (
     read_heading,
     text_of,
 )
-from bocajarro_assets.boc.html.summary import Placement, Summary
 from bocajarro_assets.boc.records import BulletinIndex, Entry, ParseError
 from bocajarro_assets.boc.sections import is_section
 
@@ -92,34 +92,34 @@ def _follow_heading(place: Placement, heading: Element) -> None:
 
 
 def _read_entry(address: Address, item: Element, place: Placement) -> Entry | None:
-    summary = Summary(address)
-    summary.add(item)
-    text = summary.text()
-    if not text and not summary.downloads and not summary.links:
+    markup = EntryMarkup(address)
+    markup.add(item)
+    text = markup.text()
+    if not text and not markup.downloads and not markup.links:
         return None
-    page = _article_page(summary, text)
-    entry = summary.entry(place, page)
+    page = _article_page(markup, text)
+    entry = markup.entry(place, page)
     linked = entry.address is not None or entry.pdf is not None
     if linked + bool(entry.title) + (entry.number is not None) < 2:
         raise ParseError(address.url, f"the entry {text[:80]!r} is not understood")
     return entry
 
 
-def _article_page(summary: Summary, text: str) -> Address | None:
+def _article_page(markup: EntryMarkup, text: str) -> Address | None:
     """Where "Versión HTML", the number or the title leads. Links within a title are citations."""
-    targets = [target for label, target in summary.downloads if "html" in label.lower()]
+    targets = [target for label, target in markup.downloads if "html" in label.lower()]
     if not targets:
         title = text.lstrip("0123456789.-–— ")
         targets = [
             target
-            for label, target in summary.links[:2]
+            for label, target in markup.links[:2]
             if text.startswith(label)
-            or (title.startswith(label) and summary.is_own(target, PageKind.BULLETIN_ARTICLE))
+            or (title.startswith(label) and markup.is_own(target, PageKind.BULLETIN_ARTICLE))
         ]
     for target in targets:
-        if summary.is_own(target, PageKind.BULLETIN_ARTICLE):
+        if markup.is_own(target, PageKind.BULLETIN_ARTICLE):
             return target
-        if not summary.is_own(target, PageKind.ARTICLE_PDF):
+        if not markup.is_own(target, PageKind.ARTICLE_PDF):
             cause = f"the entry {text[:80]!r} links to no article of this bulletin"
-            raise ParseError(summary.page.url, cause)
+            raise ParseError(markup.page.url, cause)
     return None

@@ -1,18 +1,21 @@
-"""The archive's list of years, and a year's list of bulletins."""
+"""The pages that hold links. Nothing here imports the parser of an article's text."""
 
 import re
 from collections.abc import Iterator
 from datetime import date
+from typing import Any
 
 from lxml import etree
 
 from bocajarro_assets.boc.addresses import ARCHIVE, Address, PageKind, parse_address
+from bocajarro_assets.boc.html.bulletin import parse_bulletin
 from bocajarro_assets.boc.html.page import (
     UNSEEN_TAGS,
     Element,
     detach,
     heading_pattern,
     read_content,
+    remembering,
     text_of,
     tidy,
 )
@@ -27,6 +30,14 @@ _YEAR = re.compile(r"\d{4}")
 _CALENDAR_WORDS = {"de", *MONTH_NUMBERS}
 _NO_BULLETINS_YET = re.compile(r"\b(?:no|sin|ningun)\b.{0,40}\bboletin")
 _FAILURE = re.compile(r"error|disponible temporalmente|no se (?:ha podido|pudo|puede)")
+
+
+@remembering
+def parse_index(address: Address, content: bytes) -> Any:
+    """The record of the archive's, a year's or a bulletin's index. Raises `ParseError`."""
+    if address.kind is PageKind.ARCHIVE:
+        return parse_archive(content)
+    return (parse_bulletin if address.bulletin else parse_year)(address, content)
 
 
 def parse_archive(content: bytes) -> tuple[Address, ...]:

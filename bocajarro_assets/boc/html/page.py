@@ -1,7 +1,9 @@
 """What all pages share: the content between a heading and the site's footer."""
 
 import re
-from typing import TypeAlias
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 from lxml import etree
 from parsel import Selector
@@ -33,6 +35,12 @@ _END_MARK = "end-of-content"
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 
 
+def remembering(parse: Callable[[Address, bytes], Any]) -> Callable[[Address, bytes], Any]:
+    """A page is judged when it is downloaded, then derived and checked moments later."""
+    cached = lru_cache(maxsize=256)(parse)
+    return lambda address, content: (cached if len(content) < 2**18 else parse)(address, content)
+
+
 def heading_pattern(words: str) -> re.Pattern[str]:
     """Matches the markup of a heading whose text starts with `words`."""
     return re.compile(rf"<[hH][1-4]\b[^<>]*+>(?:\s|&nbsp;|<(?![hH/])[^<>]*+>)*+(?i:{words})")
@@ -55,7 +63,7 @@ def read_content(address: Address, content: bytes, heading: re.Pattern[str], kin
         text = text[start.start() :]
     else:
         raise ParseError(address.url, "the page is cut off: it has no footer and no end")
-    text = _RISKY_END_TAG.sub(_part_text, text)
+    text = _RISKY_END_TAG.sub(lambda tag: f"{tag[0]}<hr>" if tag[1] else "<hr>", text)
     markup = f"{text}<{_END_MARK}>".encode()
     # Under a plain element, nodes skip the Python call that lxml.html makes to wrap each one.
     holder = etree.Element("html")
@@ -67,10 +75,6 @@ def read_content(address: Address, content: bytes, heading: re.Pattern[str], kin
             "or a tag, comment or script is never closed",
         )
     return holder[0]
-
-
-def _part_text(end_tag: re.Match[str]) -> str:
-    return f"{end_tag[0]}<hr>" if end_tag[1] else "<hr>"
 
 
 def detach(element: Element) -> None:

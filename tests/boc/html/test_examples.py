@@ -1,4 +1,4 @@
-"""Each example page, named after its address, has its expected record beside it."""
+"""Each example page lies in its layout's folder, named after its address, beside its record."""
 
 import json
 from dataclasses import fields, is_dataclass
@@ -10,13 +10,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bocajarro_assets.boc.addresses import Address
+from bocajarro_assets.boc.addresses import Address, known_address
+from bocajarro_assets.boc.html.layouts import Layout, layout_of
 from bocajarro_assets.boc.html.visible import count_entries, visible_words
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import ArticlePage, BulletinIndex, ParseError
 from tests.support.html_pages import in_furniture, parse
 
-EXAMPLES = sorted((Path(__file__).parent / "examples").glob("*.html"))
+EXAMPLES = sorted((Path(__file__).parent / "examples").glob("*/*.html"))
 each_example = pytest.mark.parametrize("page", EXAMPLES, ids=lambda page: page.stem)
 
 
@@ -48,6 +49,12 @@ def as_json(value):
 def test_example_gives_its_record(page, save):
     expected = json.loads(page.with_suffix(".json").read_bytes())
     assert as_json(parse(path_of(page), save(page.read_bytes()))) == expected
+
+
+def test_every_layout_has_its_examples():
+    pages = [page for page in EXAMPLES if page.parent.name != "indexes"]
+    filed = {(page.parent.name, layout_of(known_address(path_of(page)))) for page in pages}
+    assert filed == {(layout, layout) for layout in Layout}
 
 
 def test_the_second_reading_agrees():

@@ -82,7 +82,7 @@ def test_an_article_round_trips_with_its_annex_and_scans():
     content = demo.article_pdf(NEW, *parts)
     document = parse_pdf(ARTICLE, content)
     [article] = document.articles
-    first, last = demo.annex_pages(*parts)
+    first, last = demo.annex_span(*parts)
     assert document.heading == NEW
     assert article.entry == replace(FIRST, pdf=ARTICLE, cve="BOC-A-2021-007-301")
     marker = f"[Imagen escaneada en las páginas {last - 1} a {last}, sin texto legible]"

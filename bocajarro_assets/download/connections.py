@@ -23,7 +23,7 @@ SLOWEST_BYTES_PER_SECOND = 10_000
 _GZIP = zlib.MAX_WBITS | 16
 
 
-class Answer(NamedTuple):
+class HttpResponse(NamedTuple):
     status: int
     headers: httpx.Headers
     body: bytes
@@ -32,7 +32,7 @@ class Answer(NamedTuple):
     """False when only the closing of the connection marked the body's end."""
 
 
-class Line:
+class HttpConnection:
     """One connection. httpx times each read but not the whole, so a watchdog can cut it."""
 
     def __init__(self, client: httpx.Client, timeout: float) -> None:
@@ -42,7 +42,7 @@ class Line:
         self._socket: socket.socket | None = None
         self._was_cut = False
 
-    def get(self, url: str, headers: Mapping[str, str], max_bytes: int) -> Answer:
+    def get(self, url: str, headers: Mapping[str, str], max_bytes: int) -> HttpResponse:
         self._was_cut = False
         self.deadline = time.monotonic() + self._timeout
         try:
@@ -74,12 +74,12 @@ class Line:
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
             self._socket = info["return_value"].get_extra_info("socket")
 
-    def _read(self, response: httpx.Response, max_bytes: int) -> Answer:
+    def _read(self, response: httpx.Response, max_bytes: int) -> HttpResponse:
         headers = response.headers
         if response.status_code != 200:
             if headers.get("content-length") == "0" or response.status_code == 304:
                 response.read()  # Nothing to read, and it keeps the connection.
-            return Answer(response.status_code, headers, b"")
+            return HttpResponse(response.status_code, headers, b"")
         too_large = FetchError(f"the page is over the limit of {max_bytes // 2**20} MiB")
         if int(headers.get("content-length", 0)) > max_bytes:
             raise too_large
@@ -104,15 +104,15 @@ class Line:
         if inflater and not inflater.eof:
             raise TransientError("the answer was cut off inside its gzip stream")
         framed = "content-length" in headers or "transfer-encoding" in headers
-        return Answer(200, headers, bytes(body), framed or inflater is not None)
+        return HttpResponse(200, headers, bytes(body), framed or inflater is not None)
 
 
-class Lines:
-    """At most `CONNECTIONS` lines, lent one at a time."""
+class ConnectionPool:
+    """At most `CONNECTIONS` connections, lent one at a time."""
 
     def __init__(self, settings: Settings, stop: Stop) -> None:
         contact = f"; {settings.contact}" if settings.contact else ""
-        self._headers = {
+        self.headers = {
             "User-Agent": f"{PRODUCT}/{__version__} (an archive of the BOC{contact})",
             "Accept": "*/*",
             "Accept-Encoding": "gzip",
@@ -120,7 +120,7 @@ class Lines:
         self._stop = stop
         tls = httpx.create_ssl_context()
         self._all = [
-            Line(
+            HttpConnection(
                 httpx.Client(
                     verify=tls, timeout=settings.timeout, limits=httpx.Limits(max_connections=1)
                 ),
@@ -128,38 +128,35 @@ class Lines:
             )
             for _ in range(CONNECTIONS)
         ]
-        self._idle: LifoQueue[Line] = LifoQueue()
-        for line in self._all:
-            self._idle.put(line)
+        self._idle: LifoQueue[HttpConnection] = LifoQueue()
+        for connection in self._all:
+            self._idle.put(connection)
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
     @contextmanager
-    def borrow(self) -> Iterator[Line]:
-        line = self._idle.get()
+    def borrow(self) -> Iterator[HttpConnection]:
+        connection = self._idle.get()
         try:
-            yield line
+            yield connection
         except TransientError as error:
             if self._stop.is_set():
                 raise StoppedError from error
             raise
         finally:
-            self._idle.put(line)
-
-    def headers(self, extra: Mapping[str, str]) -> dict[str, str]:
-        return {**self._headers, **extra}
+            self._idle.put(connection)
 
     def close(self) -> None:
         self._closed.set()
-        for line in self._all:
-            line.client.close()
+        for connection in self._all:
+            connection.client.close()
 
     def _watch(self) -> None:
         was_stopped = False
         while not self._closed.wait(0.25):
-            for line in self._all:
-                deadline = line.deadline
+            for connection in self._all:
+                deadline = connection.deadline
                 # On a stop, an answer already on its way gets one more tick to arrive.
                 if deadline and (was_stopped or time.monotonic() > deadline):
-                    line.cut()
+                    connection.cut()
             was_stopped = self._stop.is_set()

@@ -1,14 +1,36 @@
-"""Which line ends in an old page's source part paragraphs, and which only wrap a long line."""
+"""The layouts of bulletins and articles, and what is particular to each.
+
+A parser reads its kind of page by meaning, so that it survives a layout that is not named here.
+"""
 
 import re
+from enum import StrEnum
 from itertools import pairwise
 
-LAST_YEAR_OF_BARE_PARAGRAPHS = 2009
-"""From 2010 every paragraph has its own tag."""
+from bocajarro_assets.boc.addresses import Address
 
+DETAIL_CLASSES = ("document_info", "cve", "msg_no_oficial")
+"""Where the electronic layout prints an article's size, CVE and downloads."""
 _WRAP_WIDTHS = range(55, 121)
 _ENUMERATOR = re.compile(r"(?:[a-zñ]|[0-9]{1,2})(?:\)|\.-?) ")
 _OPEN_ENDING = re.compile(r"(?:,|\b(?:de|del|el|la|los|las|y|a|al|en|por|con|que|D\.|Dña\.))$")
+
+
+class Layout(StrEnum):
+    PRINT = "print"
+    """To 2009. A title links to its page, and bare line ends may part paragraphs."""
+    ELECTRONIC = "electronic"
+    """From 2010. A title links to its signed PDF, and "Versión HTML" to its page."""
+    TEXT_ONLY = "text-only"
+    """An article's twin under `pda/`. It has no meta tags, and its menu follows the text."""
+
+
+def layout_of_year(year: int) -> Layout:
+    return Layout.PRINT if year < 2010 else Layout.ELECTRONIC
+
+
+def layout_of(address: Address) -> Layout:
+    return Layout.TEXT_ONLY if address.text_only else layout_of_year(address.year)
 
 
 def split_paragraphs(text: str) -> list[str]:
@@ -18,7 +40,7 @@ def split_paragraphs(text: str) -> list[str]:
 
 
 def paragraph_ends(text: str) -> list[bool]:
-    """For each line end in the text, whether a new paragraph starts after it."""
+    """For each line end in the print layout, whether it ends a paragraph or only wraps a line."""
     lines = text.split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]
     joints = [(lines[above], lines[below]) for above, below in pairwise(filled)]

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from bocajarro_assets.boc.addresses import SEDE, Address, PageKind, parse_address
+from bocajarro_assets.boc.html.layouts import DETAIL_CLASSES
 from bocajarro_assets.boc.html.page import UNSEEN_TAGS, Element, text_of, tidy
 from bocajarro_assets.boc.records import Entry
 from bocajarro_assets.boc.sections import section_name
 
-_DETAIL_CLASSES = ("document_info", "cve", "msg_no_oficial")
 _DOWNLOAD_LABEL = re.compile(
     r"\[?(?:pdf|(?:versi[oó]n )?html|firma electr[oó]nica|descargar(?: en formato pdf| pdf)?)\]?",
     re.IGNORECASE,
@@ -31,7 +31,7 @@ class Placement:
 
 
 @dataclass(slots=True)
-class Summary:
+class EntryMarkup:
     """Gathers the markup that announces one article, on the page at `page`."""
 
     page: Address
@@ -63,7 +63,7 @@ class Summary:
         if not isinstance(tag, str) or tag in UNSEEN_TAGS:
             return False
         classes = element.get("class")
-        if classes and any(name in _DETAIL_CLASSES for name in classes.split()):
+        if classes and any(name in DETAIL_CLASSES for name in classes.split()):
             if cve := _CVE.search(text_of(element)):
                 self.printed_cve = cve[0]
             self.downloads += map(self._link, element.iter("a"))
