@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # The tests start many processes, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run demo test test-faults lint bench
+.PHONY: run demo test test-slow test-faults lint bench
 
 run: $(VENV)/.installed  ## Sync the latest five bulletins and open the UI and the reader
 	-$(BIN)/bocajarro sync --latest 5
@@ -15,7 +15,10 @@ demo: $(VENV)/.installed  ## The same on an invented gazette, with no network
 	$(BIN)/bocajarro demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 3 --dist loadfile --ignore tests/faults
+	$(BIN)/pytest -n 3 --dist loadfile --ignore tests/faults -m 'not slow'
+
+test-slow: $(VENV)/.installed-dev  ## Dagster's daemon, upgrades from a release, and the like
+	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/faults -m slow
 
 test-faults: $(VENV)/.installed-dev  ## Kills, outages and Celery workers: docs/reliability.md
 	$(BIN)/pytest -n 2 --dist loadfile tests/faults

@@ -1,5 +1,22 @@
-"""What Dagster loads."""
+"""What Dagster loads. The assets themselves are listed in `assets/__init__.py`."""
 
-from bocajarro_assets.orchestration.factory import build_definitions
+import dagster as dg
 
-defs = build_definitions()
+from bocajarro_assets.orchestration.assets import ASSETS, JOBS
+from bocajarro_assets.orchestration.materializing import engine_resource
+from bocajarro_assets.orchestration.schedules import (
+    daily_snapshot,
+    refresh_archive_page,
+    revisit_bulletins,
+)
+from bocajarro_assets.orchestration.sensors import catch_up, watch_gazette
+
+defs = dg.Definitions(
+    assets=ASSETS,
+    jobs=JOBS.values(),
+    sensors=[watch_gazette, catch_up],
+    schedules=[refresh_archive_page, revisit_bulletins, daily_snapshot],
+    resources={"engine": engine_resource()},
+    # The runner has its own processes, and Dagster's cost 16 s a run to start.
+    executor=dg.in_process_executor,
+)

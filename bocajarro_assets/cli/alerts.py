@@ -5,12 +5,20 @@ from typing import Annotated, Any
 import typer
 from sqlalchemy import Connection
 
-from bocajarro_assets.cli.filters import TAKES_WORDS, Issuer, Kind, Section, read_query
-from bocajarro_assets.cli.options import Json, open_archive
+from bocajarro_assets.alerts.feeds import feed_entries, feed_path
+from bocajarro_assets.alerts.saving import add_alert, remove_alert
+from bocajarro_assets.alerts.tables import Alert, saved_alerts
+from bocajarro_assets.cli.options import (
+    TAKES_WORDS,
+    Issuer,
+    Json,
+    Kind,
+    Section,
+    open_archive,
+    read_query,
+)
 from bocajarro_assets.cli.output import print_json, print_table, say
-from bocajarro_assets.search.feeds import feed_entries, feed_path
 from bocajarro_assets.settings import Settings
-from bocajarro_assets.store.alerts import Alert, saved_alerts
 from bocajarro_assets.store.filters import read_filter
 
 app = typer.Typer()
@@ -37,8 +45,6 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Watch new bulletins for a search. Each sync adds what it finds to the alert's feed."""
-    from bocajarro_assets.pipeline.outlets.alerting import add_alert
-
     query, chosen = read_query(context, words), read_filter(first, None, section, issuer, kind)
     with open_archive() as archive:
         saved = add_alert(archive, query, chosen, name)
@@ -71,8 +77,6 @@ def list_(as_json: Json = False) -> None:
 @alert_app.command()
 def remove(name: Annotated[str, typer.Argument(help="As `alert list` gives it.")]) -> None:
     """Stop watching, and delete the feed."""
-    from bocajarro_assets.pipeline.outlets.alerting import remove_alert
-
     with open_archive() as archive:
         remove_alert(archive, name)
     say(f"Removed the alert {name}.")

@@ -1,34 +1,41 @@
-"""`verify` and `replay`, with `why` and `diff`: the commands that audit an archive."""
+"""`why`, `diff`, `verify` and `replay`: the commands that audit an archive."""
 
 import shlex
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from sqlalchemy import Connection
 
-from bocajarro_assets.cli import why
-from bocajarro_assets.cli.options import Json, open_archive, read_time
+from bocajarro_assets.audit import changes
+from bocajarro_assets.audit.changes import PageVersion, Removal
+from bocajarro_assets.audit.explaining import Explanation, explain
+from bocajarro_assets.audit.lineage import AssetRun, Standing, Trace
+from bocajarro_assets.audit.subjects import Subject, locate, page_named
+from bocajarro_assets.cli.options import Json, open_archive, read_name, read_time
 from bocajarro_assets.cli.output import counted, print_json, say, tell
-from bocajarro_assets.pipeline.selection import Selection
+from bocajarro_assets.engine.selection import Selection
+from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.store.archive import Archive
 
 app = typer.Typer()
-app.add_typer(why.app)
 
 
 @app.command()
 def verify(
     everything: Annotated[
-        bool, typer.Option("--all", help="Derive every window again, not a sample of each step's.")
+        bool,
+        typer.Option("--all", help="Derive every partition again, not a sample of each asset's."),
     ] = False,
     seed: Annotated[int, typer.Option(help="Chooses the sample.")] = 0,
     as_json: Json = False,
 ) -> None:
     """Rehash every page, and derive again to compare with the stored rows. Changes nothing."""
-    from bocajarro_assets.pipeline.audit import verifying
-    from bocajarro_assets.pipeline.audit.comparing import Findings
+    from bocajarro_assets.audit import verifying
+    from bocajarro_assets.audit.verifying import Findings
 
-    total, problems, steps = Findings(), 0, set()
+    total, problems, assets = Findings(), 0, set()
     with open_archive() as archive:
         for found in verifying.verify(archive, everything=everything, seed=seed):
             total.pages += found.pages
@@ -42,20 +49,20 @@ def verify(
             for problem in found.problems:
                 place = f" ({problem.step} {problem.window})" if problem.step else ""
                 say(f"Bad {problem.table} {problem.name}: {problem.fault}{place}")
-                steps |= {problem.step} if problem.step else set()
+                assets |= {problem.step} if problem.step else set()
     if as_json:
         print_json({"ok": not problems, "seed": None if everything else seed} | vars(total))
     else:
         sample = "" if everything else f" (a sample, seed {seed})"
         say(
             f"Rehashed {counted(total.pages, 'page')}. Compared {counted(total.rows, 'row')} in "
-            f"{counted(total.compared.total(), 'window')}{sample}."
+            f"{counted(total.compared.total(), 'partition')}{sample}."
         )
         for state, count in total.not_compared.items():
-            say(f"Not compared until the next sync: {counted(count, 'window')} of {state}.")
+            say(f"Not compared until the next sync: {counted(count, 'partition')} of {state}.")
         say(f"Found {counted(problems, 'problem')}." if problems else "All is sound.")
-        for step in sorted(steps):
-            tell(f"To rebuild its rows: bocajarro forget {step} && bocajarro sync --offline")
+        for asset in sorted(assets):
+            tell(f"To rebuild its rows: bocajarro forget {asset} && bocajarro sync --offline")
     if problems:
         raise typer.Exit(1)
 
@@ -73,8 +80,8 @@ def replay(
 ) -> None:
     """Build a second archive, offline, from the pages stored by a time. Run it again to resume."""
     moment = read_time(as_of)
+    from bocajarro_assets.audit.replaying import claim_home, copy_as_of
     from bocajarro_assets.cli import syncing
-    from bocajarro_assets.pipeline.audit.replaying import claim_home, copy_as_of
 
     with open_archive() as source, Archive(claim_home(source, into, moment)) as target:
         report = copy_as_of(source, target, moment)
@@ -89,3 +96,121 @@ def replay(
         unset = "BOCAJARRO_DATABASE_URL= " if source.settings.database_url else ""
         tell(f"To read it: {unset}BOCAJARRO_HOME={shlex.quote(str(home))} bocajarro status")
     syncing.exit_with(summary)
+
+
+PageRef = Annotated[
+    str,
+    typer.Argument(
+        metavar="REF",
+        help="An article or bulletin, named as for `show`; a year; or the URL of any page or PDF.",
+    ),
+]
+_ROBOTS = {True: "forbids it", False: "allows it", None: "has not been fetched from its host"}
+
+
+@app.command()
+def why(ref: PageRef, as_json: Json = False) -> None:
+    """Trace something back to the archive page, or say why it is absent."""
+    with open_archive() as archive, archive.read() as connection:
+        found = explain(archive, connection, _subject(connection, ref))
+    if as_json:
+        print_json(vars(found.standing) | {k: v for k, v in vars(found).items() if k != "standing"})
+    else:
+        _print_explanation(ref, found)
+
+
+@app.command()
+def diff(ref: PageRef, as_json: Json = False) -> None:
+    """List a page's versions, with what changed in its text and when it was removed."""
+    with open_archive() as archive, archive.read() as connection:
+        address = _subject(connection, ref).address
+        versions = list(changes.versions_of(connection, address)) if address else []
+        if address is None or not versions:
+            raise BocajarroError(f"No page is stored for {ref}. `bocajarro why` says why.")
+        removals = changes.removals(connection, address)
+    if as_json:
+        print_json({"url": address.url, "versions": versions, "removals": removals})
+        return
+    say(f"{address.url}: {counted(len(versions), 'version')}", "bold")
+    events: list[PageVersion | Removal] = [*versions, *removals]
+    for event in sorted(events, key=lambda event: event.first_seen):
+        say()
+        if isinstance(event, Removal):
+            end = f"back at {_time(event.back_at)}" if event.back_at else "not seen since"
+            say(f"{_time(event.first_seen)}  removed from the site ({event.cause}), {end}")
+        else:
+            _print_version(event)
+
+
+def _subject(connection: Connection, ref: str) -> Subject:
+    return locate(connection, page_named(ref) or read_name(ref))
+
+
+def _time(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%S}Z"
+
+
+def _print_version(version: PageVersion) -> None:
+    cause = f": {version.cause}" if version.cause else ""
+    say(f"{_time(version.first_seen)}  {version.change}{cause}", "bold")
+    say(
+        f"  download {version.page_id}, sha256 {version.sha256[:12]}, {version.size:,} bytes; "
+        f"seen {counted(version.downloads, 'time')}, last at {_time(version.last_seen)}"
+    )
+    for line in version.lines:
+        say(f"  {line.sign} {line.text}", "green" if line.sign == "+" else "red")
+
+
+def _print_explanation(ref: str, found: Explanation) -> None:
+    name = found.article["id"] if found.article else ref.strip()
+    say(f"{name}: {found.standing.status}", "bold")
+    if found.article:
+        _field("title", found.article["title"])
+    _print_standing(found.standing)
+    for note in found.notes:
+        _field("note", note)
+    _print_asset("derived by", found.derived_by)
+    for pdf in found.missing_pdfs:
+        say()
+        say(f"Missing text is in {pdf.url}: {pdf.standing.status}", "bold")
+        _field("robots.txt", _ROBOTS[pdf.robots_forbids])
+        _print_standing(pdf.standing)
+    for trace in found.chain:
+        say()
+        _print_trace(trace)
+
+
+def _field(label: str, text: str) -> None:
+    say(f"  {label:<12}{text}")
+
+
+def _print_standing(standing: Standing) -> None:
+    _field("reason", standing.reason)
+    if standing.next_try:
+        _field("next try", _time(standing.next_try))
+    if standing.remedy:
+        by_hand = "save it from a browser, then: " if " import " in standing.remedy else ""
+        _field("remedy", by_hand + standing.remedy)
+
+
+def _print_trace(trace: Trace) -> None:
+    say(f"{trace.name} {trace.url} ({counted(trace.download_count, 'download')})", "bold")
+    for each in trace.downloads:
+        holder = each.shared_content_with_page_id
+        content = f"the same bytes as download {holder}" if holder else f"{each.size:,} bytes"
+        _field(
+            "used" if each.used else "latest",
+            f"download {each.id}, {_time(each.created_at)}, from {each.source}, {content}",
+        )
+        _field("", f"sha256 {each.sha256}")
+    _print_asset("fetched by", trace.downloaded_by)
+    if trace.link:
+        _field("link", f"{trace.link.id}, found in download {trace.link.page_id}")
+        _print_asset("linked by", trace.linked_by)
+
+
+def _print_asset(label: str, run: AssetRun | None) -> None:
+    if run:
+        code = f", code {run.code_version}" if run.code_version else ""
+        dagster = f", run {run.run_id}" if run.run_id else ""
+        _field(label, f"{run.step} {run.window}: {run.state} ({run.reason}){code}{dagster}")

@@ -1,22 +1,159 @@
-"""`check`, and with it the commands for known defects, datasets and wiping."""
+"""`check`, and what the other quality commands share with it."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
-from bocajarro_assets.cli import dataset, defects, wipe
-from bocajarro_assets.cli.checking import (
-    Examples,
-    Html,
-    Language,
-    LanguageOption,
-    derive_what_is_due,
-    read_check,
-    show_report,
-)
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.cli.options import Json, Years, open_archive, read_scope
+from bocajarro_assets.cli.output import counted, print_json, say, tell
+from bocajarro_assets.datasets import checks as dataset_checks
+from bocajarro_assets.engine.partitions import Scope
+from bocajarro_assets.engine.planner import State
+from bocajarro_assets.engine.scheduler import plan
+from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.pipeline.assurance.snapshots import take_snapshot
+from bocajarro_assets.quality import reporting
+from bocajarro_assets.quality.contracts import Check
+from bocajarro_assets.quality.registry import CHECKS
+from bocajarro_assets.quality.report import CheckReport, Example, Report
+from bocajarro_assets.settings import load_settings
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.files import destination, replacing
+
+
+class Language(StrEnum):
+    EN = "en"
+    ES = "es"
+
+
+Examples = Annotated[
+    int, typer.Option(min=0, metavar="N", help="How many failures of each check to show.")
+]
+Html = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", dir_okay=False, help="Also write a self-contained report."),
+]
+LanguageOption = Annotated[
+    Language, typer.Option(case_sensitive=False, help="The language of the --html report.")
+]
+_NEEDED = (GRAPH["bulletin_links"], GRAPH["article_links"], GRAPH["articles"], *GRAPH.checks)
+_STYLES = {"error": "bold red", "crashed": "bold red", "warning": "yellow", "n/a": "dim"}
+
+
+def derive_what_is_due(archive: Archive, scope: Scope) -> None:
+    """Through the assets, and never downloading. With nothing due, Dagster is not even imported."""
+    planner = plan(archive, GRAPH)
+    verdicts = (
+        planner.verdict(asset, key)
+        for asset in _NEEDED
+        for key in planner.partitions(asset)
+        if scope.holds(asset.partitions, key, planner.facts.calendar)
+    )
+    if any(each.due and each.state is not State.FAILED for each in verdicts):
+        from bocajarro_assets.cli import syncing
+
+        tell("Deriving and checking what has changed.")
+        summary = syncing.run_sync(archive, Selection(scope, offline=True))
+        if summary.stopped:
+            syncing.exit_with(summary)
+
+
+def read_check(name: str) -> Check:
+    if (check := CHECKS.get(name.strip().lower().replace("-", "_"))) is None:
+        raise UsageError(f"There is no check named {name!r}. Choose from: {', '.join(CHECKS)}.")
+    return check
+
+
+def show_report(
+    report: Report,
+    html: Path | None,
+    language: Language,
+    *,
+    as_json: bool,
+    more: Mapping[str, int] | None = None,
+) -> None:
+    """Exits 1 if the report has an error."""
+    if html:
+        from bocajarro_assets.quality.page import render_page
+
+        with replacing(destination(load_settings(), html)) as draft:
+            draft.write_text(render_page(report, language.value), encoding="utf-8", newline="\n")
+        tell(f"Wrote {html}.")
+    if as_json:
+        print_json(_report_data(report) | dict(more or {}))
+    else:
+        _print_report(report)
+    if report.errors:
+        raise typer.Exit(1)
+
+
+def _report_data(report: Report) -> dict[str, Any]:
+    names = ("years", "datasets", "invented", "errors", "warnings", "unchecked", "withheld")
+    return {name: getattr(report, name) for name in names} | {
+        "levels": {level: totals._asdict() for level, totals in report.levels.items()},
+        "checks": [_check_data(each) for each in report.checks],
+    }
+
+
+def _check_data(each: CheckReport) -> dict[str, Any]:
+    def shown(examples: list[Example]) -> list[dict[str, Any]]:
+        return [vars(example) | {"detail": each.describe(example)} for example in examples]
+
+    counts = ("outcome", "examined", "passed", "failed", "accepted", "crashed")
+    return {
+        **{name: getattr(each.check, name) for name in ("name", "level", "severity", "version")},
+        "rule": each.check.rule.en,
+        **{name: getattr(each, name) for name in counts},
+        "not_applicable": {skip.value.en: count for skip, count in each.reasons},
+        "examples": {
+            "failing": shown(each.failing),
+            "accepted": shown(each.known),
+            "passing": shown(each.passing),
+        },
+    }
+
+
+def _print_report(report: Report) -> None:
+    if report.invented:
+        say("The demo's archive: everything is invented.")
+    for level in report.levels:
+        say(f"{level.capitalize()} level", "bold")
+        for each in report.checks:
+            if each.check.level is level:
+                _print_check(each)
+    accepted = sum(each.accepted for each in report.checks)
+    totals = counted(report.errors, "error"), counted(report.warnings, "warning")
+    say(f"{', '.join(totals)}, {accepted:,} accepted.", "bold")
+    if report.unchecked:
+        say(f"Not checked yet, or out of date: {counted(report.unchecked, 'partition')}.")
+    if report.withheld:
+        say(f"Withheld, so never quoted: {counted(report.withheld, 'article')}.")
+    if not any(each.examined for each in report.checks):
+        tell("Nothing was examined. `bocajarro status` shows what the archive holds.")
+
+
+def _print_check(each: CheckReport) -> None:
+    notes = [f"{each.passed:,} of {each.examined:,} passed"] * bool(each.examined)
+    notes += [f"{each.accepted:,} accepted"] * bool(each.accepted)
+    notes += [f"crashed on {counted(each.crashed, 'partition')}"] * bool(each.crashed)
+    notes += [
+        f"{count:,} not applicable: {skip.value.en}" if each.examined else skip.value.en
+        for skip, count in each.reasons
+    ]
+    say(f"  {each.verdict:8} {each.check.name:26} {'; '.join(notes)}", _STYLES.get(each.verdict))
+    marked = [("✗", each.failing), ("accepted", each.known), ("✓", each.passing[:1])]
+    for mark, examples in marked:
+        for example in examples:
+            detail = "withheld" if example.withheld else each.describe(example)
+            reason = f"({example.accepted})" if example.accepted else ""
+            say(" " * 13 + " ".join(filter(None, [mark, example.subject, detail, reason])))
+        if examples is each.failing and (more := each.failed + each.crashed - len(examples)) > 0:
+            say(" " * 13 + f"and {more:,} more: --only {each.check.name} --examples N")
+
 
 app = typer.Typer()
 
@@ -38,18 +175,15 @@ def check(
     """Each check, with its figures and examples. Exits 1 on an error, and 0 on warnings alone."""
     if years and dataset_name is not None:
         raise UsageError("Choose --year or --dataset.")
-    from bocajarro_assets.pipeline.assurance import dataset_checks, reporting
-    from bocajarro_assets.quality.registry import CHECKS
-
     scope = read_scope(years)
     checks = [read_check(name) for name in only or CHECKS]
     with open_archive() as archive:
         if dataset_name is None:
             derive_what_is_due(archive, scope)
-            take_snapshot(archive, if_changed=True)
+            reporting.take_snapshot(archive, if_changed=True)
             with archive.read() as connection:
                 report = reporting.archive_report(
-                    archive, connection, scope.years, checks=checks, examples=examples
+                    archive, connection, GRAPH, scope.years, checks=checks, examples=examples
                 )
         else:
             with archive.read() as connection:
@@ -59,8 +193,3 @@ def check(
             if not only:
                 dataset_checks.keep_totals(archive, report)
     show_report(report, html, language, as_json=as_json)
-
-
-app.add_typer(defects.app, name="defects")
-app.add_typer(dataset.app, name="dataset")
-app.add_typer(wipe.app)

@@ -14,8 +14,8 @@ from sqlalchemy.exc import DBAPIError
 
 from bocajarro_assets.cli.output import tell
 from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.orchestration.celery.queues import require_celery
 from bocajarro_assets.orchestration.instance import open_instance
-from bocajarro_assets.orchestration.queues import require_celery
 from bocajarro_assets.orchestration.runs import fail_dead_runs
 from bocajarro_assets.orchestration.tether import Child, tethered
 from bocajarro_assets.settings import MAIN_MARKER, Settings
@@ -78,7 +78,7 @@ def _prepare(archive: Archive) -> None:
         require_celery(settings)
     with open_instance(archive) as instance:
         if settings.broker_url:
-            from bocajarro_assets.orchestration.celery_worker import connected_app
+            from bocajarro_assets.orchestration.celery.worker import connected_app
 
             connected_app(instance)
             note = "`bocajarro ui` runs here: this home has the search index and issuers.toml.\n"

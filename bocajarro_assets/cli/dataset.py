@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from bocajarro_assets.cli import filters
-from bocajarro_assets.cli.checking import (
+from bocajarro_assets.cli import options as filters
+from bocajarro_assets.cli.check import (
     Examples,
     Html,
     Language,
@@ -15,9 +15,11 @@ from bocajarro_assets.cli.checking import (
 )
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import counted, print_json, print_table, say
-from bocajarro_assets.pipeline.selection import Scope
-from bocajarro_assets.store.checks import LEVELS
-from bocajarro_assets.store.datasets import list_datasets, remove_dataset
+from bocajarro_assets.datasets.checks import compare_datasets
+from bocajarro_assets.datasets.freezing import create_dataset
+from bocajarro_assets.datasets.tables import list_datasets, remove_dataset
+from bocajarro_assets.engine.partitions import Scope
+from bocajarro_assets.quality.tables import LEVELS
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
 
 app = typer.Typer(
@@ -85,8 +87,6 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Run the time checks between two datasets. Exits 1 on an error."""
-    from bocajarro_assets.pipeline.assurance.dataset_checks import compare_datasets
-
     with open_archive() as archive, archive.read() as connection:
         report, overlap = compare_datasets(archive, connection, earlier, later, examples)
     if not as_json:
@@ -129,8 +129,6 @@ def _level(levels: dict[str, dict[str, int]] | None, level: str) -> str:
 def _freeze(
     name: str, chosen: ArticleFilter, limit: int | None, parent: str | None, as_json: bool
 ) -> None:
-    from bocajarro_assets.pipeline.assurance.datasets import create_dataset
-
     with open_archive() as archive:
         if parent is None:
             derive_what_is_due(archive, Scope())

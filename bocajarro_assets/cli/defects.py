@@ -5,12 +5,15 @@ from typing import Annotated
 
 import typer
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import article_id, bulletin_key
 from bocajarro_assets.boc.names import ArticleName, BulletinName
-from bocajarro_assets.cli.checking import read_check
+from bocajarro_assets.cli.check import read_check
 from bocajarro_assets.cli.options import Json, Years, open_archive, read_name, read_scope
 from bocajarro_assets.cli.output import counted, print_json, print_table, say
 from bocajarro_assets.errors import UsageError
+from bocajarro_assets.quality import defects
+from bocajarro_assets.quality.report import bulletin_of
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
 
@@ -39,8 +42,6 @@ def accept(
     as_json: Json = False,
 ) -> None:
     """Accept a check's failures as they are now. A different one, later, is reported again."""
-    from bocajarro_assets.pipeline.assurance import accepting
-
     check = read_check(name)
     if check.severity == "error" and not errors_too:
         raise UsageError(
@@ -49,7 +50,7 @@ def accept(
         )
     with open_archive() as archive:
         chosen = _chosen(archive, subjects, years, everything)
-        count = accepting.accept(archive, check, chosen, reason)
+        count = defects.accept(archive, GRAPH, check, chosen, reason)
     if not count:
         raise UsageError(f"{check.name} has no such failure. `bocajarro check` lists them.")
     print_json({"accepted": count}) if as_json else say(f"Accepted {counted(count, 'defect')}.")
@@ -64,11 +65,9 @@ def undo(
     as_json: Json = False,
 ) -> None:
     """Report accepted defects as failures again."""
-    from bocajarro_assets.pipeline.assurance import accepting
-
     check = read_check(name)
     with open_archive() as archive:
-        count = accepting.undo(archive, check, _chosen(archive, subjects, years, everything))
+        count = defects.undo(archive, GRAPH, check, _chosen(archive, subjects, years, everything))
     if not count:
         raise UsageError("No such defect was accepted. `bocajarro defects list` lists them.")
     print_json({"undone": count}) if as_json else say(f"Undid {counted(count, 'acceptance')}.")
@@ -77,10 +76,8 @@ def undo(
 @app.command("list")
 def list_(as_json: Json = False) -> None:
     """The accepted defects, with their reasons."""
-    from bocajarro_assets.pipeline.assurance import accepting
-
     with open_archive() as archive:
-        rows = accepting.list_accepted(archive)
+        rows = defects.list_accepted(archive)
     if as_json:
         print_json(rows)
     elif rows:
@@ -93,8 +90,6 @@ def list_(as_json: Json = False) -> None:
 def _chosen(
     archive: Archive, subjects: list[str] | None, years: list[str] | None, everything: bool
 ) -> Callable[[str], bool]:
-    from bocajarro_assets.quality.report import bulletin_of
-
     if bool(subjects or years) == everything:
         raise UsageError("Name articles, bulletins or --year, or else say --all.")
     in_years = read_scope(years).years

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from bocajarro_assets.cli.filters import From, Issuer, Kind, Section, To
-from bocajarro_assets.cli.options import Json, open_archive
+from bocajarro_assets.cli.options import From, Issuer, Json, Kind, Section, To, open_archive
 from bocajarro_assets.cli.output import counted, print_json, say, tell
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.search.formats import Format, format_of
+from bocajarro_assets.export.articles import Choice, export_to_path, export_to_stream
+from bocajarro_assets.export.formats import Format, format_of
 from bocajarro_assets.store.filters import read_filter
 
 app = typer.Typer()
@@ -42,8 +42,6 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write articles with their source and its digest, or back up every page as a WARC."""
-    from bocajarro_assets.pipeline.outlets.exporting import Choice, export_to_path, export_to_stream
-
     form = form or format_of(output)
     if form is None:
         raise UsageError(f"Choose a --format for {output}: {', '.join(Format)}.")
@@ -80,7 +78,7 @@ def tell_if_behind(bulletins: int) -> None:
 
 
 def _back_up(output: Path, as_json: bool) -> None:
-    from bocajarro_assets.pipeline.intake.warc import export_warc
+    from bocajarro_assets.backup.writing import export_warc
 
     with open_archive() as archive:
         report = export_warc(archive, output)

@@ -9,13 +9,26 @@ import typer
 from sqlalchemy.exc import DBAPIError
 
 from bocajarro_assets import __version__
-from bocajarro_assets.cli import audit, check, plan, search, serve, show, status, sync, ui, worker
+from bocajarro_assets.cli import (
+    audit,
+    check,
+    dataset,
+    defects,
+    plan,
+    search,
+    show,
+    status,
+    sync,
+    ui,
+)
 from bocajarro_assets.cli.output import say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (sync, status, show, search, serve, ui, worker, plan, audit, check):
+for commands in (sync, status, show, search, ui, plan, audit, check):
     app.add_typer(commands.app)
+app.add_typer(defects.app, name="defects")
+app.add_typer(dataset.app, name="dataset")
 
 
 def _print_version(wanted: bool) -> None:

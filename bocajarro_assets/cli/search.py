@@ -1,21 +1,28 @@
 """`search`, and the commands that take its results elsewhere."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.text import Text
 
 from bocajarro_assets.cli import alerts, export, withhold
-from bocajarro_assets.cli.filters import TAKES_WORDS, From, Issuer, Kind, Section, To, read_query
-from bocajarro_assets.cli.options import Json, open_archive
+from bocajarro_assets.cli.options import (
+    TAKES_WORDS,
+    From,
+    Issuer,
+    Json,
+    Kind,
+    Section,
+    To,
+    open_archive,
+    read_query,
+)
 from bocajarro_assets.cli.output import console, counted, print_json, printable, say, tell
-from bocajarro_assets.pipeline.progress import year_spans
+from bocajarro_assets.coverage import year_spans
+from bocajarro_assets.search.answers import Answer, ArchiveSearch, Coverage
 from bocajarro_assets.search.results import Excerpt, Order
 from bocajarro_assets.store.filters import read_filter
-
-if TYPE_CHECKING:
-    from bocajarro_assets.pipeline.outlets.searching import Answer, Coverage
 
 app = typer.Typer()
 for commands in (export, alerts, withhold):
@@ -46,8 +53,6 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find articles, whatever their case and accents, and say how much was there to search."""
-    from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
-
     query = read_query(context, words)
     chosen, offset = read_filter(first, last, section, issuer, kind), (page - 1) * limit
     with open_archive() as archive:
@@ -61,7 +66,7 @@ def search(
     export.tell_if_behind(answer.bulletins_behind)
 
 
-def _print_answer(answer: "Answer", offset: int) -> None:
+def _print_answer(answer: Answer, offset: int) -> None:
     for hit in answer.results:
         say("  ".join(filter(None, (hit.id, str(hit.published_on), hit.issuer))), "cyan")
         _print_marked(hit.marked_title, "bold")
@@ -89,7 +94,7 @@ def _print_marked(excerpt: Excerpt, style: str) -> None:
     console().print(Text.assemble(*pieces, style=style))
 
 
-def _print_coverage(coverage: "Coverage") -> None:
+def _print_coverage(coverage: Coverage) -> None:
     say(
         f"Archived in this period: {coverage.bulletins_archived:,} of "
         f"{counted(coverage.bulletins_known, 'known bulletin')}, and the text of "

@@ -8,16 +8,16 @@ from typing import Annotated
 import typer
 from sqlalchemy import Connection
 
+from bocajarro_assets.audit.subjects import BulletinView, Viewer
 from bocajarro_assets.boc.addresses import Address, bulletin_address, bulletin_id, parse_address
 from bocajarro_assets.boc.names import ArticleName, BulletinName, Name
 from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name, read_time
 from bocajarro_assets.cli.output import print_json, print_some, print_table, say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
-from bocajarro_assets.pipeline.outlets.viewing import BulletinView, Viewer
+from bocajarro_assets.privacy.withholding import withheld_in
+from bocajarro_assets.references.tables import Reference, cited_by, cites
 from bocajarro_assets.store import pages
-from bocajarro_assets.store.references import Reference, cited_by, cites
 from bocajarro_assets.store.targets import Row
-from bocajarro_assets.store.withholding import withheld_in
 
 app = typer.Typer()
 
@@ -38,7 +38,7 @@ def show(
         "`bocajarro why` says why."
     )
     with open_archive() as archive, archive.read() as connection:
-        viewer = Viewer(archive, connection, moment)
+        viewer = Viewer(connection, moment)
         if raw:
             content = _stored_bytes(connection, viewer, ref, moment)
             if content is None:

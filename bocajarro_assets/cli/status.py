@@ -8,18 +8,17 @@ import typer
 from bocajarro_assets.cli.dataset import print_datasets
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import counted, print_json, print_some, print_table, say
-from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.facts import load_facts
-from bocajarro_assets.pipeline.progress import (
+from bocajarro_assets.coverage import (
     Tally,
-    failed_windows,
+    failed_partitions,
     only_in_pdfs,
     pdfs_to_save,
     progress_by_year,
     total_of,
 )
-from bocajarro_assets.store.checks import LevelTotals, level_totals
-from bocajarro_assets.store.datasets import list_datasets
+from bocajarro_assets.datasets.tables import list_datasets
+from bocajarro_assets.engine.facts import ledger_facts
+from bocajarro_assets.quality.tables import LevelTotals, level_totals
 
 app = typer.Typer()
 
@@ -31,7 +30,7 @@ def status(as_json: Json = False) -> None:
     Then what each level of checks has found, and each dataset's progress through them.
     """
     with open_archive() as archive, archive.read() as connection:
-        facts = load_facts(archive, connection, graph.STEPS)
+        facts = ledger_facts(connection)
         years = progress_by_year(facts)
         report: dict[str, Any] = {
             "home": archive.settings.home,
@@ -46,7 +45,7 @@ def status(as_json: Json = False) -> None:
             ],
             "failed": [
                 {"step": last.step, "window": last.window_key, "reason": last.reason}
-                for last in failed_windows(facts)
+                for last in failed_partitions(facts)
             ],
             "only_in_pdfs": only_in_pdfs(facts),
             "pdfs_to_save": pdfs_to_save(connection, facts),

@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
+from bocajarro_assets.alerts.feeds import refresh_feeds
 from bocajarro_assets.cli.options import Bulletins, Json, Years, open_archive, read_scope
 from bocajarro_assets.cli.output import counted, print_json, say
+from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.errors import BocajarroError, UsageError
-from bocajarro_assets.pipeline.selection import Selection
 
 app = typer.Typer()
 
@@ -58,11 +59,10 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Store saved pages as downloads, and derive from them. Importing twice adds nothing."""
+    from bocajarro_assets.backup.importing import ImportReport
+    from bocajarro_assets.backup.restoring import import_warc, is_warc
+    from bocajarro_assets.backup.saved_files import import_saved
     from bocajarro_assets.cli import syncing
-    from bocajarro_assets.pipeline.intake.importing import ImportReport
-    from bocajarro_assets.pipeline.intake.saved_files import import_saved
-    from bocajarro_assets.pipeline.intake.warc import import_warc, is_warc
-    from bocajarro_assets.search.feeds import refresh_feeds
 
     report = ImportReport()
     with open_archive() as archive:
@@ -76,7 +76,7 @@ def import_(
         finally:
             refresh_feeds(archive)  # A robots.txt or withheld names may have come in.
         summary = syncing.run_sync(archive, Selection(offline=True))
-    summary.failed = [last for last in summary.failed if last.window_key in report.windows]
+    summary.failed = [last for last in summary.failed if last.window_key in report.partitions]
     if as_json:
         skipped = [each._asdict() for each in report.skipped]
         counts = {"added": report.added, "already_stored": report.already_stored}
@@ -87,5 +87,5 @@ def import_(
             say(f"Skipped {name}: {reason}")
         syncing.print_summary(summary, offline=True)
     syncing.exit_with(summary)
-    if not report.windows:
+    if not report.partitions:
         raise BocajarroError("No page of the BOC was found there.")

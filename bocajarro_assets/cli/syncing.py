@@ -10,20 +10,21 @@ from typing import Any
 import typer
 from rich import filesize, progress
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.cli.output import console, counted, print_some, say, tell
-from bocajarro_assets.orchestration.sync import Summary, sync
-from bocajarro_assets.pipeline.assurance.snapshots import take_snapshot
-from bocajarro_assets.pipeline.contracts import Step
-from bocajarro_assets.pipeline.runner import Runner
-from bocajarro_assets.pipeline.selection import Selection
+from bocajarro_assets.engine.assets import Asset
+from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.engine.selection import Selection
+from bocajarro_assets.orchestration.sync import SyncSummary, sync
+from bocajarro_assets.quality.reporting import take_snapshot
 from bocajarro_assets.store.archive import Archive
 
 INTERRUPTED = 130
 _LOG_LINE_SECONDS = 30
 
 
-class Bar:
-    """Counts requests where the rate limit sets the pace, and windows otherwise."""
+class ProgressBar:
+    """Counts requests where the rate limit sets the pace, and partitions otherwise."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
@@ -43,14 +44,14 @@ class Bar:
         self._fetched_before: int | None = None
         self._logged_at = time.monotonic()
 
-    def begin(self, steps: Sequence[Step], windows: int, requests: int) -> None:
+    def begin(self, assets: Sequence[Asset], partitions: int, requests: int) -> None:
         by_request = bool(requests and self._runner.archive.settings.rate)
         self._fetched_before = self._runner.pages_fetched if by_request else None
         self.display.reset(
             self._task,
-            description=" → ".join(step.name for step in steps),
-            total=requests if by_request else windows,
-            unit="pages" if by_request else "windows",
+            description=" → ".join(asset.name for asset in assets),
+            total=requests if by_request else partitions,
+            unit="pages" if by_request else "partitions",
         )
 
     def advance(self) -> None:
@@ -69,10 +70,14 @@ class Bar:
             tell(f"{task.description}: {done}{left}")
 
 
-def run_sync(archive: Archive, selection: Selection) -> Summary:
+def run_sync(archive: Archive, selection: Selection) -> SyncSummary:
     """On another thread, so that Ctrl-C only raises a flag and never lands inside a write."""
-    with Runner(archive) as runner, ThreadPoolExecutor(1) as thread, _stopping_on_signals(runner):
-        bar = Bar(runner)
+    with (
+        Runner(archive, GRAPH) as runner,
+        ThreadPoolExecutor(1) as thread,
+        _stopping_on_signals(runner),
+    ):
+        bar = ProgressBar(runner)
         with bar.display:
             running = thread.submit(sync, runner, selection, bar)
             while wait([running], timeout=0.2).not_done:
@@ -97,7 +102,7 @@ def _stopping_on_signals(runner: Runner) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def summary_data(summary: Summary) -> dict[str, Any]:
+def summary_data(summary: SyncSummary) -> dict[str, Any]:
     return {
         "ok": summary.ok,
         "interrupted": summary.stopped,
@@ -117,25 +122,25 @@ def summary_data(summary: Summary) -> dict[str, Any]:
     }
 
 
-def print_summary(summary: Summary, *, offline: bool = False) -> None:
+def print_summary(summary: SyncSummary, *, offline: bool = False) -> None:
     if not offline:
         say(
             f"Downloaded {counted(summary.pages_new, 'new page')} and {summary.pages_unchanged:,} "
             f"unchanged ({filesize.decimal(summary.bytes)})."
         )
-    derived = ", ".join(f"{step} {count:,}" for step, count in summary.derived.items())
-    say(f"Windows derived: {derived}." if derived else "Nothing needed deriving.")
+    derived = ", ".join(f"{asset} {count:,}" for asset, count in summary.derived.items())
+    say(f"Partitions derived: {derived}." if derived else "Nothing needed deriving.")
     print_some(
         f"{counted(len(summary.gaps), 'page')} missing:",
         [f"{gap.address.url} ({gap.kind}: {gap.cause})" for gap in summary.gaps],
     )
     print_some(
-        f"{counted(len(summary.failed), 'window')} failed:",
+        f"{counted(len(summary.failed), 'partition')} failed:",
         [f"{last.step} {last.window_key}: {last.reason}" for last in summary.failed],
     )
 
 
-def exit_with(summary: Summary) -> None:
+def exit_with(summary: SyncSummary) -> None:
     for error in summary.errors:
         tell(f"Error: {error}")
     if summary.nothing_asked:

@@ -1,19 +1,24 @@
-"""`ui` and `demo`: Dagster's webserver and daemon, and the reader, on loopback."""
+"""`ui`, `demo`, `serve` and `worker`: the commands that stay up."""
 
-from contextlib import nullcontext
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from bocajarro_assets.cli.options import open_archive
 from bocajarro_assets.cli.output import tell
-from bocajarro_assets.cli.serve import PORT_HELP, reader
-from bocajarro_assets.pipeline.selection import Selection
+from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store.archive import Archive
 
 app = typer.Typer()
 
+USUAL_PORT = 8000
+PORT_HELP = f"The reader's port. Default: {USUAL_PORT}, or a free one if that is in use."
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The port of Dagster's UI.")]
 Browser = Annotated[bool, typer.Option(help="Open it in a browser.")]
 ReaderPort = Annotated[int | None, typer.Option(min=1, max=65535, help=PORT_HELP)]
@@ -57,3 +62,61 @@ def demo(
             tell("Older years are left for you: materialize one partition of `year_page`.")
             with reader(archive, reader_port) if with_reader else nullcontext():
                 run_dagster(archive, port, browser)
+
+
+class Work(StrEnum):
+    DOWNLOAD = "download"
+    DERIVE = "derive"
+
+
+@app.command()
+def worker(
+    work: Annotated[
+        list[Work] | None,
+        typer.Option(
+            "--queue", case_sensitive=False, help="Take only this queue's runs. Repeatable."
+        ),
+    ] = None,
+    for_ui: Annotated[bool, typer.Option("--for-ui", hidden=True)] = False,
+) -> None:
+    """Do the runs that `ui` sends through RabbitMQ. Needs BOCAJARRO_BROKER_URL."""
+    from bocajarro_assets.orchestration.celery.queues import Queue, require_celery
+    from bocajarro_assets.orchestration.instance import open_instance
+
+    settings = load_settings()
+    require_celery(settings)
+    from bocajarro_assets.orchestration.celery.worker import serve
+
+    queues = [Queue.HOME] if for_ui else [Queue(each) for each in dict.fromkeys(work or Work)]
+    with Archive(settings) as archive, open_instance(archive) as instance:
+        tell(f"Starting a worker for: {', '.join(queues)}")
+        raise typer.Exit(serve(instance, settings, queues))
+
+
+@app.command()
+def serve(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help=PORT_HELP)] = None,
+) -> None:
+    """Run the reader, a read-only site and JSON API, on this machine alone."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), open_archive() as archive, reader(archive, port):
+        while True:
+            time.sleep(60)
+
+
+@contextmanager
+def reader(archive: Archive, port: int | None) -> Iterator[None]:
+    """A port that was asked for is used, or it is an error."""
+    from bocajarro_assets.web.app import PortError, serving
+
+    with ExitStack() as stack:
+        try:
+            url = stack.enter_context(serving(archive, port or USUAL_PORT))
+        except PortError:
+            if port:
+                raise
+            tell(f"Port {USUAL_PORT} is in use, so the reader takes another.")
+            url = stack.enter_context(serving(archive))
+        tell(f"The reader is at {url} (Ctrl-C stops it)")
+        yield

@@ -4,14 +4,15 @@ from typing import Annotated
 
 import typer
 
+from bocajarro_assets.alerts.feeds import refresh_feeds
 from bocajarro_assets.boc.names import BulletinName, Name
 from bocajarro_assets.cli.options import Json, open_archive, read_name
 from bocajarro_assets.cli.output import counted, print_json, print_some, say
 from bocajarro_assets.errors import BocajarroError, UsageError
-from bocajarro_assets.search.feeds import refresh_feeds
-from bocajarro_assets.store import lookup, withheld_names
+from bocajarro_assets.privacy import tables as withheld_names
+from bocajarro_assets.privacy.withholding import Reason, withheld
+from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.withholding import Reason, withheld
 
 app = typer.Typer()
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.demo.server import serve
+from bocajarro_assets.engine.partitions import Scope
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.pipeline.selection import Scope
 from bocajarro_assets.settings import INVENTED_MARKER, Settings
 from bocajarro_assets.store.columns import now
 

@@ -1,4 +1,4 @@
-"""One Dagster operation for each chain of steps, built from their declarations."""
+"""The graph as Dagster's assets and jobs. Each job's assets are one operation."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -6,70 +6,65 @@ from typing import Any
 
 import dagster as dg
 
-from bocajarro_assets.orchestration.events import check_key, has_asset
-from bocajarro_assets.orchestration.materializing import ChainRun, WindowsConfig
-from bocajarro_assets.orchestration.names import operation_name
-from bocajarro_assets.orchestration.resources import Pipeline
-from bocajarro_assets.pipeline.contracts import RawStep, Step
-from bocajarro_assets.pipeline.graph import BY_NAME
-from bocajarro_assets.pipeline.windows import Grain
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.engine.assets import Asset, RawAsset
+from bocajarro_assets.engine.partitions import UNPARTITIONED, Partitioning
+from bocajarro_assets.orchestration.events import check_key, has_asset, shown_as
+from bocajarro_assets.orchestration.materializing import Engine, JobRun, PartitionsConfig
 
-WINDOWS_PER_RUN = 250
+PARTITIONS_PER_RUN = 250
 PARTITIONS = {
-    grain: None if grain is Grain.WHOLE else dg.DynamicPartitionsDefinition(name=grain.value)
-    for grain in Grain
+    size: None if size is UNPARTITIONED else dg.DynamicPartitionsDefinition(name=size.value)
+    for size in Partitioning
 }
 
 
-def chain_assets(name: str, steps: Sequence[Step]) -> dg.AssetsDefinition:
+def _multi_asset(name: str, assets: Sequence[Asset]) -> dg.AssetsDefinition:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", dg.PreviewWarning)  # Checks by partition.
         checks = [
             dg.AssetCheckSpec(
                 key.name,
                 asset=key.asset_key,
-                description=step.description,
-                partitions_def=PARTITIONS[step.grain],
+                description=asset.description,
+                partitions_def=PARTITIONS[asset.partitions],
             )
-            for step in steps
-            if (key := check_key(step))
+            for asset in assets
+            if (key := check_key(asset))
         ]
-    partitioned = PARTITIONS[steps[0].grain] is not None
+    partitioned = PARTITIONS[assets[0].partitions] is not None
 
     @dg.multi_asset(
-        name=operation_name(name),
-        specs=[_spec(step) for step in steps if has_asset(step)],
+        name=f"build_{name}",
+        specs=[_spec(asset) for asset in assets if has_asset(asset)],
         check_specs=checks,
         can_subset=True,
-        backfill_policy=dg.BackfillPolicy.multi_run(WINDOWS_PER_RUN) if partitioned else None,
+        backfill_policy=dg.BackfillPolicy.multi_run(PARTITIONS_PER_RUN) if partitioned else None,
     )
-    def assets(
+    def operation(
         context: dg.AssetExecutionContext,
-        config: WindowsConfig,
-        pipeline: dg.ResourceParam[Pipeline],
+        config: PartitionsConfig,
+        engine: dg.ResourceParam[Engine],
     ) -> Iterator[Any]:
-        yield from ChainRun(context, config, pipeline, steps).events()
+        yield from JobRun(context, config, engine, assets).events()
 
-    return assets
+    return operation
 
 
-def _spec(step: Step) -> dg.AssetSpec:
-    upstream = [BY_NAME[name] for name in step.upstream]
-    shown = {
-        each if has_asset(each) else BY_NAME[getattr(each, "check_on", "")] for each in upstream
-    }
+def _spec(asset: Asset) -> dg.AssetSpec:
+    shown = {shown_as(each.asset) for each in asset.deps}
     return dg.AssetSpec(
-        step.name,
-        description=step.description,
-        group_name=step.group,
-        code_version=step.code_version,
-        deps=[_dependency(step, each) for each in sorted(shown, key=lambda each: each.name)],
-        partitions_def=PARTITIONS[step.grain],
-        kinds={"raw" if isinstance(step, RawStep) else "derived"},
+        asset.name,
+        description=asset.description,
+        group_name=asset.group,
+        code_version=asset.code_version,
+        deps=[_dependency(asset, each) for each in sorted(shown, key=lambda each: each.name)],
+        partitions_def=PARTITIONS[asset.partitions],
+        kinds={"raw" if isinstance(asset, RawAsset) else "derived"},
         metadata={
             "inputs": ", ".join(
-                [f"{needed.step} ({needed.need})" for needed in step.inputs]
-                + [f"{reference.name} (reference)" for reference in step.references]
+                [f"{each.asset} ({each.need})" for each in asset.inputs]
+                + [f"{each.name} (source)" for each in asset.sources]
             )
             or "none"
         },
@@ -77,8 +72,15 @@ def _spec(step: Step) -> dg.AssetSpec:
     )
 
 
-def _dependency(step: Step, upstream: Step) -> dg.AssetDep:
-    if upstream.grain in (step.grain, Grain.WHOLE):
+def _dependency(asset: Asset, upstream: Asset) -> dg.AssetDep:
+    if upstream.partitions in (asset.partitions, UNPARTITIONED):
         return dg.AssetDep(upstream.name)
-    # Draws the edge and maps no partition: the planner relates windows of different sizes.
+    # Draws the edge and maps no partition: the planner relates partitions of different sizes.
     return dg.AssetDep(upstream.name, partition_mapping=dg.SpecificPartitionsPartitionMapping([]))
+
+
+ASSETS = [_multi_asset(name, assets) for name, assets in GRAPH.jobs.items()]
+JOBS = {
+    name: dg.define_asset_job(f"sync_{name}", [assets])
+    for name, assets in zip(GRAPH.jobs, ASSETS, strict=True)
+}

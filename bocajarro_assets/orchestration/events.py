@@ -1,46 +1,50 @@
-"""A window's result, as Dagster's events."""
+"""A partition's result, as Dagster's events."""
 
 from typing import Any
 
 import dagster as dg
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc import addresses
 from bocajarro_assets.boc.addresses import WHOLE
-from bocajarro_assets.pipeline.attempts import Result
-from bocajarro_assets.pipeline.contracts import DerivedStep, Step
-from bocajarro_assets.pipeline.graph import BY_NAME, ROBOTS
-from bocajarro_assets.pipeline.windows import Grain
+from bocajarro_assets.engine.assets import Asset, DerivedAsset
+from bocajarro_assets.engine.attempts import Result
+from bocajarro_assets.engine.partitions import BULLETINS, YEARS
 
 _SHOWN_ITEMS = 200
 
 
-def check_key(step: Step) -> dg.AssetCheckKey | None:
-    if isinstance(step, DerivedStep) and step.check_on:
-        return dg.AssetCheckKey(dg.AssetKey(step.check_on), step.name)
-    return None
+def shown_as(asset: Asset) -> Asset:
+    """Itself, unless Dagster shows it as a check of another."""
+    return (isinstance(asset, DerivedAsset) and asset.checks) or asset
 
 
-def has_asset(step: Step) -> bool:
-    return not isinstance(step, DerivedStep) or step.check_on in (None, step.name)
+def has_asset(asset: Asset) -> bool:
+    return shown_as(asset) is asset
+
+
+def check_key(asset: Asset) -> dg.AssetCheckKey | None:
+    is_check = asset in GRAPH.checks
+    return dg.AssetCheckKey(dg.AssetKey(shown_as(asset).name), asset.name) if is_check else None
 
 
 def materialization(result: Result) -> dg.AssetMaterialization | None:
-    step, attempt = BY_NAME[result.step], result.attempt
-    if attempt is None or result.failed or not has_asset(step):
+    asset, attempt = GRAPH[result.asset], result.attempt
+    if attempt is None or result.failed or not has_asset(asset):
         return None
     return dg.AssetMaterialization(
-        step.name,
+        asset.name,
         partition=_partition(result),
         metadata=metadata(result),
         tags={
             "dagster/data_version": attempt.output_fingerprint or "none",
-            "dagster/code_version": step.code_version,
+            "dagster/code_version": asset.code_version,
         },
     )
 
 
 def check_evaluation(result: Result) -> dg.AssetCheckEvaluation | None:
-    key, check = check_key(BY_NAME[result.step]), result.details.get("check")
+    key, check = check_key(GRAPH[result.asset]), result.details.get("check")
     if key is None or check is None:
         return None
     return dg.AssetCheckEvaluation(
@@ -65,20 +69,20 @@ def metadata(result: Result) -> dict[str, Any]:
     entries["output fingerprint"] = result.attempt.output_fingerprint or "none"
     if result.attempt.reason:
         entries["note"] = result.attempt.reason
-    if source := _source(BY_NAME[result.step], result.window):
+    if source := _source(GRAPH[result.asset], result.key):
         entries["source"] = dg.MetadataValue.url(source.url)
     return entries
 
 
 def _partition(result: Result) -> str | None:
-    return None if result.window == WHOLE else result.window
+    return None if result.key == WHOLE else result.key
 
 
-def _source(step: Step, key: str) -> addresses.Address | None:
-    if step.grain is Grain.BULLETIN:
+def _source(asset: Asset, key: str) -> addresses.Address | None:
+    if asset.partitions is BULLETINS:
         return addresses.bulletin_address(*addresses.split_bulletin_key(key))
-    if step.grain is Grain.YEAR:
+    if asset.partitions is YEARS:
         return addresses.year_address(int(key))
-    if step is ROBOTS:
+    if asset.name == "robots":
         return addresses.robots_address(addresses.WWW)
-    return addresses.ARCHIVE if step.chain == ROBOTS.chain else None
+    return addresses.ARCHIVE if asset.job == "archive" else None

@@ -6,13 +6,17 @@ from itertools import takewhile
 
 import dagster as dg
 
-from bocajarro_assets.orchestration.queues import QUEUE_TAG, WORKER_TAG, is_on_another_machine
+from bocajarro_assets.orchestration.celery.queues import (
+    QUEUE_TAG,
+    WORKER_TAG,
+    is_on_another_machine,
+)
 from bocajarro_assets.store.archive import SINGLE_USE_LOCK, Archive
 
 LANE_TAG = "bocajarro/lane"
 """Who launched a run. A run without it was asked for in the UI."""
 COMPLETED_TAG = "bocajarro/went_through"
-"""The run took every one of its windows, even if some failed."""
+"""The run took every one of its partitions, even if some failed."""
 RESTART_TAG = "bocajarro/died_with_ui"
 NEWEST_TAG = "bocajarro/newest_when_cancelled"
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
@@ -78,7 +82,7 @@ def end_dead_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
         queue = run.tags[QUEUE_TAG]
         instance.report_run_failed(run, f"No worker took it from the {queue} queue. Is one up?")
     else:
-        instance.report_run_failed(run, "Its process died. Its windows will be taken up again.")
+        instance.report_run_failed(run, "Its process died. Its partitions will be taken up again.")
 
 
 def _awaits_worker(run: dg.DagsterRun) -> bool:

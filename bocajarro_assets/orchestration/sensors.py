@@ -3,28 +3,28 @@
 import json
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple, Self
 
 import dagster as dg
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.download.errors import SiteUnavailableError
+from bocajarro_assets.engine.attempts import FAILURE_PAUSES, Options, Result
+from bocajarro_assets.engine.partitions import Scope
+from bocajarro_assets.engine.planner import Planner
+from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.engine.scheduler import Batch, circumstances, due, next_retry, plan
+from bocajarro_assets.engine.selection import polls
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.orchestration import runs
+from bocajarro_assets.orchestration.assets import JOBS
 from bocajarro_assets.orchestration.events import materialization
-from bocajarro_assets.orchestration.instance import register_windows
+from bocajarro_assets.orchestration.instance import register_partitions, report_what_dead_runs_did
 from bocajarro_assets.orchestration.launching import Launch, ranges
-from bocajarro_assets.orchestration.names import CHAIN_OF_JOB
-from bocajarro_assets.orchestration.recovering import report_what_dead_runs_did
 from bocajarro_assets.orchestration.runs import Lane
-from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.agenda import Agenda, agenda, plan, polls
-from bocajarro_assets.pipeline.attempts import FAILURE_PAUSES, Options, Result
-from bocajarro_assets.pipeline.circumstances import circumstances, next_retry
-from bocajarro_assets.pipeline.planner import Planner
-from bocajarro_assets.pipeline.runner import Runner
 from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store import issuers
 from bocajarro_assets.store.archive import Archive
@@ -42,7 +42,6 @@ _LONGEST_IDLE = timedelta(hours=1)
 _LONGEST_BUSY = timedelta(minutes=1)
 """The same while work waits. That of a run in progress counts as no change until it ends."""
 _UP_TO_DATE = "Everything is up to date."
-_CRAWL_CHAINS = ("archive", "years", "bulletins")
 
 
 @dg.sensor(minimum_interval_seconds=TICK_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -52,14 +51,14 @@ def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     if time.time() - float(context.cursor or 0) < settings.poll_seconds:
         return dg.SensorResult(skip_reason=f"The index is polled every {settings.poll_seconds} s.")
     results: list[Result] = []
-    with Archive(settings) as archive, Runner(archive) as runner:
+    with Archive(settings) as archive, Runner(archive, GRAPH) as runner:
         deadline = threading.Timer(_POLL_DEADLINE_SECONDS, runner.stop.set)
         deadline.start()
         options = Options(refresh_before=now() - timedelta(seconds=settings.poll_seconds / 2))
         try:
             with suppress(SiteUnavailableError):  # It is in the results too.
-                for poll in polls(archive):
-                    results.extend(runner.run(poll.steps, poll.keys, options))
+                for poll in polls(archive, GRAPH):
+                    results.extend(runner.run(poll.assets, poll.keys, options))
         finally:
             deadline.cancel()
     if not results:
@@ -95,57 +94,56 @@ class _Idle(NamedTuple):
         return seen == self.seen and time.time() < self.until
 
 
-def catch_up_sensor(jobs: Sequence[dg.JobDefinition]) -> dg.SensorDefinition:
-    @dg.sensor(
-        jobs=jobs,
-        minimum_interval_seconds=TICK_SECONDS,
-        default_status=dg.DefaultSensorStatus.RUNNING,
-    )
-    def catch_up(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        """Launches every window that is ready, stale or due another try. New bulletins go first."""
-        with Archive(load_settings()) as archive:
-            try:
-                issuers.accept_edit(archive)
-            except UsageError as mistake:
-                context.log.error(str(mistake))
-            runs.fail_dead_runs(context.instance, archive)
-            report_what_dead_runs_did(context.instance, archive)
-            activity = runs.activity(context.instance)
-            seen = circumstances(archive, with_progress=not activity) + activity
-            if (idle := _Idle.read(context.cursor)) and idle.holds_for(seen):
-                return dg.SensorResult(skip_reason=idle.reason, cursor=context.cursor)
-            planner = plan(archive)
-            register_windows(context.instance, planner)
-            dispatcher = _Dispatcher(context.instance, archive, planner)
-            requests = list(dispatcher.requests())
-        if requests:
-            return dg.SensorResult(requests, cursor="null")
-        longest = _LONGEST_BUSY if activity or dispatcher.holds else _LONGEST_IDLE
-        longest = min([longest, *dispatcher.rests])
-        until = min(filter(None, [next_retry(planner), now() + longest]))
-        idle = _Idle(seen, until.timestamp(), " ".join(dispatcher.holds) or _UP_TO_DATE)
-        return dg.SensorResult(skip_reason=idle.reason, cursor=json.dumps(idle))
-
-    return catch_up
+@dg.sensor(
+    jobs=list(JOBS.values()),
+    minimum_interval_seconds=TICK_SECONDS,
+    default_status=dg.DefaultSensorStatus.RUNNING,
+)
+def catch_up(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+    """Launches every partition that is ready, stale or due another try. New bulletins go first."""
+    with Archive(load_settings()) as archive:
+        try:
+            issuers.accept_edit(archive)
+        except UsageError as mistake:
+            context.log.error(str(mistake))
+        runs.fail_dead_runs(context.instance, archive)
+        report_what_dead_runs_did(context.instance, archive)
+        activity = runs.activity(context.instance)
+        seen = circumstances(archive, GRAPH, with_progress=not activity) + activity
+        if (idle := _Idle.read(context.cursor)) and idle.holds_for(seen):
+            return dg.SensorResult(skip_reason=idle.reason, cursor=context.cursor)
+        planner = plan(archive, GRAPH)
+        register_partitions(context.instance, planner)
+        dispatcher = _Dispatcher(context.instance, archive, planner)
+        requests = list(dispatcher.requests())
+    if requests:
+        return dg.SensorResult(requests, cursor="null")
+    longest = _LONGEST_BUSY if activity or dispatcher.holds else _LONGEST_IDLE
+    longest = min([longest, *dispatcher.rests])
+    until = min(filter(None, [next_retry(planner), now() + longest]))
+    idle = _Idle(seen, until.timestamp(), " ".join(dispatcher.holds) or _UP_TO_DATE)
+    return dg.SensorResult(skip_reason=idle.reason, cursor=json.dumps(idle))
 
 
 class _Dispatcher:
     def __init__(self, instance: dg.DagsterInstance, archive: Archive, planner: Planner) -> None:
         self._instance, self._planner = instance, planner
         self._first_pause = FAILURE_PAUSES[0] * archive.settings.retry_pause
+        self._titles_first = bool(archive.settings.rate)
         self._busy = runs.lanes_in_use(instance)
         self.holds: list[str] = []
         self.rests: list[timedelta] = []
 
     def requests(self) -> Iterator[dg.RunRequest]:
-        agendas = {name: agenda(self._planner, chain) for name, chain in graph.CHAINS.items()}
         cancelled = runs.last_cancelled(self._instance)
-        new = self._take_new(agendas["bulletins"], cancelled)
-        lanes = {
-            Lane.NEW: [new],
-            Lane.BACKLOG: [agendas.pop(name) for name in _CRAWL_CHAINS],
-            Lane.REPORTS: list(agendas.values()),
-        }
+        newest = Scope(bulletins=frozenset(self._newest(cancelled)))
+        lanes: dict[Lane, list[Batch]] = {Lane.NEW: [], Lane.BACKLOG: [], Lane.REPORTS: []}
+        for batch in due(self._planner, titles_first=self._titles_first):
+            first = next(iter(batch.values()))[0]
+            rest = {key: assets for key, assets in batch.items() if key not in newest.bulletins}
+            lanes[Lane.BACKLOG if GRAPH.downloads(first.job) else Lane.REPORTS].append(rest)
+        for batch in due(self._planner, newest, staged=False) if newest else ():
+            lanes[Lane.NEW].append({key: batch[key] for key in newest.bulletins & batch.keys()})
         for lane, work in lanes.items():
             if not any(work):
                 continue
@@ -156,14 +154,14 @@ class _Dispatcher:
             launches = [launch for each in work for launch in self._first_launches(each)]
             yield from (launch.request(lane) for launch in launches)
 
-    def _first_launches(self, work: Agenda) -> list[Launch]:
+    def _first_launches(self, work: Batch) -> list[Launch]:
         return ranges(self._instance, work)[:RUNS_PER_LANE]
 
-    def _take_new(self, bulletins: Agenda, cancelled: dg.RunRecord | None) -> Agenda:
-        """Move the newest bulletins out of the backlog, but none that was known at a cancelling."""
+    def _newest(self, cancelled: dg.RunRecord | None) -> list[str]:
+        """The bulletins that skip the backlog, but none that was known at a cancelling."""
         facts = self._planner.facts
-        if not facts.requests.follow(graph.BULLETIN_PAGE.name):
-            return {}
+        if not facts.requests.follow("bulletin_page"):
+            return []
         newest = facts.calendar.bulletins[-NEWEST_BULLETINS:]
         known = (
             cancelled.dagster_run.tags.get(runs.NEWEST_TAG, newest[-1])
@@ -172,7 +170,7 @@ class _Dispatcher:
         )
         if cancelled and runs.NEWEST_TAG not in cancelled.dagster_run.tags:
             self._instance.add_run_tags(cancelled.dagster_run.run_id, {runs.NEWEST_TAG: known})
-        return {key: bulletins.pop(key) for key in newest if key in bulletins and key > known}
+        return [key for key in newest if key > known]
 
     def _hold(self, lane: Lane, cancelled: dg.RunRecord | None) -> str | None:
         """Why nothing should be launched in a lane now."""
@@ -200,5 +198,5 @@ class _Dispatcher:
 
     def _was_stopped(self, lane: Lane, cancelled: dg.RunRecord) -> bool:
         """Reports go on for new bulletins, unless it was a report that the user cancelled."""
-        chain = CHAIN_OF_JOB.get(cancelled.dagster_run.job_name)
-        return lane is Lane.BACKLOG or chain not in _CRAWL_CHAINS
+        job = cancelled.dagster_run.job_name.removeprefix("sync_")
+        return lane is Lane.BACKLOG or not GRAPH.downloads(job)

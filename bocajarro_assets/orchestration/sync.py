@@ -1,35 +1,58 @@
-"""`bocajarro sync`, and what it has to report."""
+"""`bocajarro sync`: in this process, through the assets, so that the UI shows its runs."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import takewhile
+from typing import Any, Protocol
 
+import dagster as dg
+
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import WHOLE
+from bocajarro_assets.coverage import failed_partitions, standing_failures
+from bocajarro_assets.engine.assets import Asset, RawAsset
+from bocajarro_assets.engine.attempts import Options, Result
+from bocajarro_assets.engine.forecast import expected_requests
+from bocajarro_assets.engine.partitions import BULLETINS
+from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.engine.scheduler import Batch
+from bocajarro_assets.engine.selection import Selection, bulletin_downloads
+from bocajarro_assets.engine.sync import Sync
+from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.orchestration.assets import ASSETS, JOBS
 from bocajarro_assets.orchestration.instance import (
+    add_partitions,
     open_instance,
-    register_windows,
+    register_partitions,
     restore_materializations,
 )
-from bocajarro_assets.orchestration.runs import fail_dead_runs
-from bocajarro_assets.orchestration.session import NoProgress, Progress, Session
-from bocajarro_assets.orchestration.walk import Walk
-from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.contracts import RawStep
-from bocajarro_assets.pipeline.progress import failed_windows, standing_failures
-from bocajarro_assets.pipeline.runner import Runner
-from bocajarro_assets.pipeline.selection import Selection
-from bocajarro_assets.store import issuers
-from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.orchestration.launching import Launch, ranges
+from bocajarro_assets.orchestration.materializing import Engine, engine_resource
+from bocajarro_assets.orchestration.runs import COMPLETED_TAG, Lane, fail_dead_runs
 from bocajarro_assets.store.failures import Failure, FailureKind
 from bocajarro_assets.store.ledger import Attempt
 
+_PARTITIONS_PER_RUN = 500
+"""Dagster keeps a run's events in memory until it ends."""
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_TOTALS = ("pages new", "pages unchanged", "bytes")
+_MOST_RED_RANGES = 20
+
+
+class Progress(Protocol):
+    def begin(self, assets: Sequence[Asset], partitions: int, requests: int) -> None: ...
+    def advance(self) -> None: ...
+
 
 @dataclass
-class Summary:
+class SyncSummary:
     pages_new: int = 0
     pages_unchanged: int = 0
     bytes: int = 0
     derived: dict[str, int] = field(default_factory=dict)
-    """Windows recomputed, by step."""
+    """Partitions recomputed, by asset."""
     restored: int = 0
     """Materializations that Dagster's storage lacked."""
     gaps: list[Failure] = field(default_factory=list)
@@ -44,54 +67,141 @@ class Summary:
         return not (self.failed or self.errors or self.stopped)
 
 
-def sync(runner: Runner, selection: Selection, progress: Progress | None = None) -> Summary:
+def sync(runner: Runner, selection: Selection, progress: Progress) -> SyncSummary:
     """Setting `runner.stop` ends it cleanly, and the same selection resumes it."""
-    archive, restored = runner.archive, 0
-    issuers.accept_edit(archive)
-    with open_instance(archive) as instance:
-        fail_dead_runs(instance, archive)
-        session = Session(instance, runner, progress or NoProgress())
-        walk = Walk(archive, session, selection)
-        walk.run()
-        if not session.stopped:
-            register_windows(instance, walk.planner)
-            restoring = restore_materializations(instance, archive, walk.planner)
-            restored = sum(1 for _ in takewhile(lambda _: not session.stopped, restoring))
-            session.show_failures()
-    facts, offline = walk.planner.facts, selection.offline
-    failed = [
-        last
-        for last in failed_windows(facts)
-        if _in_scope(walk, last) and not (offline and isinstance(graph.BY_NAME[last.step], RawStep))
-    ]
-    return Summary(
-        session.totals["pages new"],
-        session.totals["pages unchanged"],
-        session.totals["bytes"],
-        dict(session.derived),
-        restored,
-        gaps=[] if offline else _gaps(archive, walk),
-        failed=failed,
-        errors=[session.site_down, *walk.errors] if session.site_down else walk.errors,
-        nothing_asked=not (offline or facts.requests.cover(graph.ROBOTS.name, WHOLE)),
-        stopped=session.stopped,
-    )
+    with open_instance(runner.archive) as instance:
+        fail_dead_runs(instance, runner.archive)
+        command, restored = _DagsterSync(instance, runner, selection, progress), 0
+        command.run()
+        if not command.stopped:
+            register_partitions(instance, command.planner)
+            restoring = restore_materializations(instance, runner.archive, command.planner)
+            restored = sum(1 for _ in takewhile(lambda _: not command.stopped, restoring))
+            command.show_failures()
+    return command.summary(restored)
 
 
-def _in_scope(walk: Walk, last: Attempt) -> bool:
-    grain = graph.BY_NAME[last.step].grain
-    return walk.scope.holds(grain, last.window_key, walk.planner.facts.calendar)
+class _DagsterSync(Sync):
+    def __init__(
+        self, instance: dg.DagsterInstance, runner: Runner, selection: Selection, progress: Progress
+    ) -> None:
+        super().__init__(runner, selection)
+        self._instance, self._progress = instance, progress
+        self._totals: Counter[str] = Counter()
+        self._derived: Counter[str] = Counter()
+        self._failed: Batch = {}
+        self._last_asset = ""
 
+    def execute(self, assets: Sequence[Asset], keys: Sequence[str], options: Options) -> None:
+        before = options.refresh_before
+        add_partitions(self._instance, assets[0].partitions, keys)
+        self._progress.begin(assets, len(keys), self._requests(assets, keys, bool(before)))
+        newest_first = sorted(keys, reverse=True)
+        for start in range(0, len(keys), _PARTITIONS_PER_RUN):
+            if (usable := self.usable(assets)) and not self.stopped:
+                self._last_asset = usable[-1].name
+                launch = Launch(usable, newest_first[start : start + _PARTITIONS_PER_RUN])
+                self._launch(launch, {"refresh_before": before.isoformat()} if before else {})
 
-def _gaps(archive: Archive, walk: Walk) -> list[Failure]:
-    """Of the windows that were named or, with none named, of those that were tried."""
-    with archive.read() as connection:
-        return [
-            failure
-            for step in (graph.BULLETIN_PAGE, graph.ARTICLE_PAGES, graph.PDFS)
-            for key, last in sorted(walk.planner.facts.heads[step.name].items())
-            if last.gone or last.forbidden
-            if (_in_scope(walk, last) if walk.scope else (step.name, key) in walk.tried)
-            for failure in standing_failures(connection, step, key)
-            if failure.kind is not FailureKind.FAILED
+    def note(self, result: Result) -> None:
+        super().note(result)
+        asset = GRAPH[result.asset]
+        if result.asset == self._last_asset:
+            self._progress.advance()
+        if not result.ran:
+            return
+        if isinstance(asset, RawAsset):
+            self._totals.update({name: result.details.get(name, 0) for name in _TOTALS})
+        else:
+            self._derived[asset.name] += 1
+        others = tuple(each for each in self._failed.pop(result.key, ()) if each is not asset)
+        if failed := (*others, asset) if result.failed else others:
+            self._failed[result.key] = failed
+
+    def show_failures(self) -> None:
+        """Turn the failed partitions red, which only a run over their range can do."""
+        by_job: dict[str, Batch] = {}
+        for key, assets in list(self._failed.items()):
+            for asset in assets:
+                batch = by_job.setdefault(asset.job, {})
+                batch[key] = (*batch.get(key, ()), asset)
+        self._last_asset = ""
+        for batch in by_job.values():
+            for launch in ranges(self._instance, batch)[:_MOST_RED_RANGES]:
+                if launch.is_range and not self.stopped:
+                    self._launch(launch, {"report_only": True})
+
+    def summary(self, restored: int) -> SyncSummary:
+        facts, offline = self.planner.facts, self.selection.offline
+        failed = [
+            last
+            for last in failed_partitions(facts)
+            if self._in_scope(last) and not (offline and GRAPH[last.step] in GRAPH.raw)
         ]
+        return SyncSummary(
+            self._totals["pages new"],
+            self._totals["pages unchanged"],
+            self._totals["bytes"],
+            dict(self._derived),
+            restored,
+            gaps=[] if offline else self._gaps(),
+            failed=failed,
+            errors=[self.site_down, *self.errors] if self.site_down else self.errors,
+            nothing_asked=not (offline or facts.requests.cover(GRAPH.raw[0].name, WHOLE)),
+            stopped=self.stopped,
+        )
+
+    def _requests(self, assets: Sequence[Asset], keys: Sequence[str], refresh: bool) -> int:
+        return sum(
+            expected_requests(self.planner, asset, key, refresh=refresh)
+            for asset in assets
+            if isinstance(asset, RawAsset) and asset.partitions is BULLETINS
+            for key in keys
+            if self.planner.facts.requests.cover(asset.name, key)
+        )
+
+    @cached_property
+    def _definitions(self) -> dg.Definitions:
+        resources = {"engine": engine_resource(Engine(self.runner, self.note))}
+        return dg.Definitions(ASSETS, jobs=JOBS.values(), resources=resources)
+
+    def _launch(self, launch: Launch, config: dict[str, Any]) -> None:
+        job = self._definitions.resolve_job_def(launch.job_name).get_subset(
+            asset_selection=set(launch.asset_keys), asset_check_selection=set(launch.checks)
+        )
+        run = job.execute_in_process(
+            run_config=launch.run_config(**config) | _QUIET,
+            tags=launch.tags(Lane.COMMAND),
+            instance=self._instance,
+            raise_on_error=False,
+        )
+        if run.success or self.stopped or self.site_down:
+            return
+        if COMPLETED_TAG not in run.dagster_run.tags:
+            raise BocajarroError(f"Run {run.run_id} stopped: {_cause(run)}")
+
+    def _in_scope(self, last: Attempt) -> bool:
+        size = GRAPH[last.step].partitions
+        return self.scope.holds(size, last.window_key, self.planner.facts.calendar)
+
+    def _gaps(self) -> list[Failure]:
+        """Of the partitions that were named or, with none named, of those that were tried."""
+        with self.runner.archive.read() as connection:
+            return [
+                failure
+                for asset in bulletin_downloads(GRAPH, pdfs=True)
+                for key, last in sorted(self.planner.facts.heads[asset.name].items())
+                if last.gone or last.forbidden
+                if (self._in_scope(last) if self.scope else (asset.name, key) in self.tries)
+                for failure in standing_failures(connection, asset, key)
+                if failure.kind is not FailureKind.FAILED
+            ]
+
+
+def _cause(run: dg.ExecuteInProcessResult) -> str:
+    for event in run.all_events:
+        if error := getattr(event.event_specific_data, "error", None):
+            while error.cause and error.cls_name.startswith("Dagster"):
+                error = error.cause
+            return str(error.message).strip().partition("\n")[0]
+    return "see its log in the Dagster UI"

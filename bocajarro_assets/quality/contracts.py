@@ -31,7 +31,7 @@ class Severity(StrEnum):
     """The source is odd."""
 
 
-class Outcome(StrEnum):
+class CheckOutcome(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     NOT_APPLICABLE = "not applicable"
@@ -96,7 +96,7 @@ class Check:
 
 @dataclass
 class CheckRun:
-    """One check on one window. What a crash interrupted is dropped."""
+    """One check on one partition. What a crash interrupted is dropped."""
 
     check: Check
     passed: int = 0

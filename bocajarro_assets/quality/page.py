@@ -11,10 +11,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bocajarro_assets import __version__
-from bocajarro_assets.quality.report import Cell, Point, Report, page_of
-from bocajarro_assets.quality.wording import WORDS
+from bocajarro_assets.quality.report import MapCell, Point, Report, page_of
+from bocajarro_assets.wording import say
 
-Link = Callable[[str], str | None]
+Href = Callable[[str], str | None]
 """From an article's id, a bulletin's key, a year or a URL to where it leads, if anywhere."""
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -24,7 +24,7 @@ _FEWEST_COLUMNS = 20
 
 class _MapRow(NamedTuple):
     year: str
-    cells: list[Cell]
+    cells: list[MapCell]
     known: int
     stored: int
 
@@ -40,12 +40,12 @@ def stylesheet() -> Markup:
     return Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8"))
 
 
-def render_page(report: Report, language: str = "en", link: Link | None = None) -> str:
+def render_page(report: Report, language: str = "en", link: Href | None = None) -> str:
     body = render_body(report, language, link)
     return str(_render("page.html", report, language, link, body=body, css=stylesheet()))
 
 
-def render_body(report: Report, language: str = "en", link: Link | None = None) -> Markup:
+def render_body(report: Report, language: str = "en", link: Href | None = None) -> Markup:
     """Without `link`, examples lead to the gazette's own site, unless they are invented."""
     charts = [
         _chart(report.progress, *names) for names in (("known", "stored"), ("warnings", "errors"))
@@ -54,7 +54,7 @@ def render_body(report: Report, language: str = "en", link: Link | None = None) 
     return _render("report.html", report, language, link, charts=charts, coverage=coverage)
 
 
-def render_coverage(report: Report, language: str = "en", link: Link | None = None) -> Markup:
+def render_coverage(report: Report, language: str = "en", link: Href | None = None) -> Markup:
     """The map of years by bulletins, with its legend."""
     rows = []
     for year, group in groupby(report.coverage, lambda cell: cell.key[:4]):
@@ -87,7 +87,7 @@ def _chart(points: Sequence[Point], *names: str) -> _Chart:
     )
 
 
-def _render(name: str, report: Report, language: str, link: Link | None, **values: Any) -> Markup:
+def _render(name: str, report: Report, language: str, link: Href | None, **values: Any) -> Markup:
     def href(subject: str, url: str | None = None) -> str | None:
         return link(subject) if link else None if report.invented else url or page_of(subject)
 
@@ -99,7 +99,7 @@ def _render(name: str, report: Report, language: str, link: Link | None, **value
             language=language,
             version=__version__,
             href=href,
-            t=lambda key, *parts: WORDS[key].say(language).format(*parts),
+            t=partial(say, language),
             n=partial(in_figures, language),
             **values,
         )

@@ -1,8 +1,18 @@
 """Every check, and the evidence that each examines."""
 
+from collections.abc import Sequence
+
 from bocajarro_assets.quality.checks import changes, fields, records, years
-from bocajarro_assets.quality.contracts import Check, CheckRun, Level, run_check
+from bocajarro_assets.quality.contracts import (
+    Check,
+    CheckRun,
+    Level,
+    Observation,
+    Severity,
+    run_check,
+)
 from bocajarro_assets.quality.evidence import BulletinEvidence, Clock, History, YearEvidence
+from bocajarro_assets.store.targets import Row
 
 BY_EVIDENCE: dict[type, list[Check]] = {
     BulletinEvidence: [*fields.CHECKS, *records.CHECKS],
@@ -30,3 +40,35 @@ def markdown_list() -> str:
         for each in CHECKS.values()
     ]
     return "\n".join(["| Level | Check | Version | Severity | Rule |", "|---" * 5 + "|", *rows])
+
+
+def result_row(partition: str, runs: Sequence[CheckRun]) -> Row:
+    """`counts` has, for each check: its version, how many passed, the skips and one example."""
+    examined = dict.fromkeys(Level, 0)
+    counts = {}
+    for run in runs:
+        examined[run.check.level] += run.passed + len(run.failures)
+        example = [run.example.subject, *run.example.seen] if run.example else None
+        counts[run.check.name] = [run.check.version, run.passed, run.skipped, example]
+    totals = {f"{level}_examined": count for level, count in examined.items()}
+    return {"window_key": partition, **totals, "counts": counts}
+
+
+def finding_rows(partition: str, runs: Sequence[CheckRun]) -> list[Row]:
+    """Every failure. A crash is an error, whose subject is the partition."""
+    return [
+        {
+            "window_key": partition,
+            "check_name": run.check.name,
+            "subject": failure.subject,
+            "digest": failure.digest,
+            "level": run.check.level.value,
+            "severity": (Severity.ERROR if run.crash else run.check.severity).value,
+            "crashed": bool(run.crash),
+            "seen": list(failure.seen),
+        }
+        for run in runs
+        for failure in (
+            [Observation(partition, False, (run.crash,))] if run.crash else run.failures
+        )
+    ]

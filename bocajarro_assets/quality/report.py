@@ -1,4 +1,4 @@
-"""A report's content: each check's figures and examples, added up over many windows."""
+"""A report's content: each check's figures and examples, added up over many partitions."""
 
 import re
 from collections import Counter
@@ -8,9 +8,9 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from bocajarro_assets.boc.addresses import bulletin_address, split_bulletin_key, year_address
-from bocajarro_assets.quality.contracts import Check, CheckRun, Level, Outcome, Severity, Skip
-from bocajarro_assets.quality.results import finding_rows, result_row
-from bocajarro_assets.store.checks import Defect, LevelTotals
+from bocajarro_assets.quality.contracts import Check, CheckOutcome, CheckRun, Level, Severity, Skip
+from bocajarro_assets.quality.registry import finding_rows, result_row
+from bocajarro_assets.quality.tables import Defect, LevelTotals
 from bocajarro_assets.store.targets import Row
 
 EXAMPLES = 5
@@ -49,17 +49,17 @@ class CheckReport:
         return self.passed + self.failed + self.accepted
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> CheckOutcome:
         if self.crashed:
-            return Outcome.CRASHED
+            return CheckOutcome.CRASHED
         if self.failed:
-            return Outcome.FAILED
-        return Outcome.PASSED if self.examined else Outcome.NOT_APPLICABLE
+            return CheckOutcome.FAILED
+        return CheckOutcome.PASSED if self.examined else CheckOutcome.NOT_APPLICABLE
 
     @property
     def verdict(self) -> str:
         """The outcome in a word, with a failure named by its severity."""
-        words = {Outcome.FAILED: self.check.severity.value, Outcome.NOT_APPLICABLE: "n/a"}
+        words = {CheckOutcome.FAILED: self.check.severity.value, CheckOutcome.NOT_APPLICABLE: "n/a"}
         return words.get(self.outcome, self.outcome.value)
 
     @property
@@ -74,7 +74,7 @@ class CheckReport:
     def reasons(self) -> list[tuple[Skip, int]]:
         """Why it did not apply, the commonest first."""
         found = sorted(self.skipped.items(), key=lambda pair: (-pair[1], pair[0].name))
-        return found or [(Skip.NOTHING, 0)] * (self.outcome is Outcome.NOT_APPLICABLE)
+        return found or [(Skip.NOTHING, 0)] * (self.outcome is CheckOutcome.NOT_APPLICABLE)
 
     def describe(self, example: Example, language: str = "en") -> str:
         if not example.seen or example.crashed:
@@ -85,7 +85,7 @@ class CheckReport:
             return " ".join(map(str, example.seen))
 
 
-class Cell(NamedTuple):
+class MapCell(NamedTuple):
     """One bulletin on the coverage map."""
 
     key: str
@@ -112,7 +112,7 @@ class Report:
     datasets: Sequence[str] = ()
     """One that was checked, or two that were compared."""
     invented: bool = False
-    coverage: Sequence[Cell] = ()
+    coverage: Sequence[MapCell] = ()
     progress: Sequence[Point] = ()
     last_download: date | None = None
     unchecked: int = 0
@@ -137,8 +137,8 @@ class Report:
         }
 
 
-class Summary:
-    """Adds windows up in flat memory. Given in key order, they always give the same examples."""
+class ReportBuilder:
+    """Adds partitions up in flat memory. Given in key order, they always give the same examples."""
 
     def __init__(self, checks: Iterable[Check], withheld: Iterable[str], examples: int) -> None:
         self.checks = {check.name: CheckReport(check) for check in checks}
@@ -153,10 +153,10 @@ class Summary:
         self._guarded.update(map(bulletin_of, identifiers))
 
     def add_runs(
-        self, window: str, runs: Sequence[CheckRun], accepted: Mapping[Defect, str]
+        self, partition: str, runs: Sequence[CheckRun], accepted: Mapping[Defect, str]
     ) -> None:
-        self.add_counts(result_row(window, runs)["counts"])
-        for row in finding_rows(window, runs):
+        self.add_counts(result_row(partition, runs)["counts"])
+        for row in finding_rows(partition, runs):
             self.add_finding(row, accepted.get((row["check_name"], row["subject"], row["digest"])))
 
     def add_counts(self, counts: Mapping[str, Any]) -> None:
@@ -166,7 +166,7 @@ class Summary:
                 for reason, count in skipped.items():
                     report.skipped[Skip[reason]] += count
                 if example and self._examples and bulletin_of(example[0]) not in self._guarded:
-                    # The first window's and the last's.
+                    # The first partition's and the last's.
                     report.passing[1:] = [Example(example[0], example[1:])]
 
     def add_finding(self, row: Row, accepted: str | None) -> None:

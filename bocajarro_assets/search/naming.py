@@ -6,9 +6,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from bocajarro_assets.boc.names import ActName, BulletinName, parse_name
+from bocajarro_assets.privacy.withholding import Withheld
 from bocajarro_assets.search.query import QUOTES
 from bocajarro_assets.store.lookup import bulletin_articles, find_articles, window_of
-from bocajarro_assets.store.withholding import Withheld
 
 _BARE_NUMBER = re.compile(r"\W*\d{1,3}(?!\d)")
 

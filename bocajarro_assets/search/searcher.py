@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from bocajarro_assets.errors import UsageError
+from bocajarro_assets.privacy.withholding import Withheld, withheld
 from bocajarro_assets.search.documents import order_of
 from bocajarro_assets.search.excerpts import excerpt, marks
 from bocajarro_assets.search.index import current_stamps, open_existing, window_of_stamp
@@ -21,7 +22,6 @@ from bocajarro_assets.search.results import Counts, Found, Hit, Order, window_of
 from bocajarro_assets.search.seal import META
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.tables import article
-from bocajarro_assets.store.withholding import Withheld, withheld
 
 MOST_RESULTS = 1000
 EVERYTHING = ArticleFilter()

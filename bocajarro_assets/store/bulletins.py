@@ -8,9 +8,9 @@ from bocajarro_assets.boc.supplements import StoredPdf, supplement
 from bocajarro_assets.store.shelf import Shelf
 
 
-def read_bulletin(shelf: Shelf, key: str, *, with_pdfs: bool = True) -> Bulletin:
+def read_bulletin(shelf: Shelf, *, with_pdfs: bool = True) -> Bulletin:
     """What could not be read or matched is added to `shelf.problems`."""
-    year, number = split_bulletin_key(key)
+    year, number = split_bulletin_key(shelf.key)
     indexes = shelf.history(bulletin_address(year, number))
     pages = shelf.all_newest(PageKind.BULLETIN_ARTICLE)
     bulletin = assemble(

@@ -1,8 +1,9 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorator
+from sqlalchemy import JSON, BigInteger, Column, DateTime, Dialect, Integer, Text, TypeDecorator
 
 Id = BigInteger().with_variant(Integer(), "sqlite")
 Key = Text().with_variant(Text(collation="C"), "postgresql")
@@ -24,3 +25,11 @@ class UtcTime(TypeDecorator[datetime]):
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def python_type(column: Column[Any]) -> Any:
+    """As an annotation."""
+    kind = getattr(column.type, "impl_instance", column.type)
+    if isinstance(kind, JSON):
+        return Any
+    return kind.python_type | None if column.nullable else kind.python_type

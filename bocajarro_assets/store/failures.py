@@ -30,9 +30,9 @@ class Failure(NamedTuple):
         return not versions or self.created_at >= versions[-1].last_seen
 
 
-_OF_WINDOW = (
+_OF_PARTITION = (
     select(failure.c.url, failure.c.kind, failure.c.cause, failure.c.created_at)
-    .where(failure.c.window_key == bindparam("window"))
+    .where(failure.c.window_key == bindparam("partition"))
     .order_by(failure.c.created_at)
 )
 
@@ -53,9 +53,11 @@ def append(connection: Connection, failures: Sequence[Failure]) -> None:
         connection.execute(upsert(connection, failure).on_conflict_do_nothing(), rows)
 
 
-def latest(connection: Connection, window: str) -> dict[str, Failure]:
-    """The last failure of each URL in a window."""
+def latest(connection: Connection, partition: str) -> dict[str, Failure]:
+    """The last failure of each URL in a partition."""
     return {
         url: Failure(known_address(url), FailureKind(kind), cause, created_at)
-        for url, kind, cause, created_at in connection.execute(_OF_WINDOW, {"window": window})
+        for url, kind, cause, created_at in connection.execute(
+            _OF_PARTITION, {"partition": partition}
+        )
     }

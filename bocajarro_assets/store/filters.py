@@ -58,14 +58,18 @@ class ArticleFilter:
             found.append(article.c.issuer.in_(named) | article.c.unit.in_(named))
         return found
 
-    def rows(self, connection: Connection, windows: Iterable[str] | None = None) -> Iterator[Row]:
+    def rows(
+        self, connection: Connection, partitions: Iterable[str] | None = None
+    ) -> Iterator[Row]:
         """Of these bulletins or of all, in id order, with one bulletin in memory at a time."""
         conditions = self.conditions(connection)
-        if windows is None:
-            windows = connection.scalars(select(article.c.window_key).where(*conditions).distinct())
+        if partitions is None:
+            partitions = connection.scalars(
+                select(article.c.window_key).where(*conditions).distinct()
+            )
         query = select(article).where(*conditions).order_by(article.c.id)
-        for window in sorted(windows):
-            for row in connection.execute(query.where(article.c.window_key == window)).all():
+        for partition in sorted(partitions):
+            for row in connection.execute(query.where(article.c.window_key == partition)).all():
                 yield row._asdict()
 
     def takes(self, row: Row) -> bool:

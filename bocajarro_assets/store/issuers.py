@@ -58,3 +58,14 @@ def accept_edit(archive: Archive) -> None:
 
 def _this_home(archive: Archive) -> str:
     return f"{socket.gethostname()}:{archive.settings.home}"
+
+
+def restore_file(archive: Archive) -> None:
+    """Give a home that has no `issuers.toml` the one that its archive last accepted."""
+    with archive.read() as connection:
+        text = accepted_text(connection)
+    path = archive.settings.issuers_file
+    if text and not path.exists():
+        draft = path.with_suffix(".partial")
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)

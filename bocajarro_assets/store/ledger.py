@@ -1,4 +1,4 @@
-"""The ledger: every attempt at every window, and the last of each."""
+"""The ledger: every attempt at every partition, and the last of each."""
 
 import hashlib
 import json
@@ -11,34 +11,36 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Select, bindparam, func, select, true
 
 from bocajarro_assets.store.archive import merge
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import ledger, ledger_head
 
 LAST_KEY = "~"
-"""Sorts after every window key."""
+"""Sorts after every partition key."""
 
 
 class Outcome(StrEnum):
     DONE = "done"
     FAILED = "failed"
     PARTIAL = "partial"
-    """Pages were stored, by an import or a download in progress, and the window is unfinished."""
+    """Pages were stored, by an import or a download in progress, and more may be lacking."""
     FORGOTTEN = "forgotten"
     CLEARED = "cleared"
-    """The window's rows were removed."""
+    """The partition's rows were removed."""
 
 
 class Attempt(NamedTuple):
+    """A row of the ledger, whose columns call an asset `step` and a partition `window_key`."""
+
     step: str
     window_key: str
     outcome: str
     input_fingerprint: str = ""
     code_version: str = ""
     output_fingerprint: str | None = None
-    """Of what the window holds after the attempt, even a failed one. None when it holds nothing."""
+    """Of what the partition holds after the attempt, even a failed one. None for nothing."""
     facet_fingerprint: str | None = None
     """Of the part of that output which counting depends on."""
     reason: str | None = None
@@ -64,7 +66,7 @@ class LedgerEntry(NamedTuple):
 
 
 Heads = dict[str, dict[str, Attempt]]
-"""The last attempt, by step and window."""
+"""The last attempt, by asset and partition."""
 
 _ALL_HEADS = select(*(ledger_head.c[name] for name in Attempt._fields))
 _HEADS = _ALL_HEADS.where(ledger_head.c.window_key.between(bindparam("first"), bindparam("last")))
@@ -109,9 +111,9 @@ def heads(
     connection: Connection,
     first: str = "",
     last: str = LAST_KEY,
-    steps: Collection[str] | None = None,
+    assets: Collection[str] | None = None,
 ) -> Heads:
-    query = _HEADS if steps is None else _HEADS.where(ledger_head.c.step.in_(steps))
+    query = _HEADS if assets is None else _HEADS.where(ledger_head.c.step.in_(assets))
     found: Heads = defaultdict(dict)
     rows = connection.execute(query, {"first": first, "last": last})
     for attempt in chain.from_iterable(map(_attempts, rows.partitions(2000))):
@@ -128,20 +130,20 @@ def _attempts(rows: Sequence[Sequence[Any]]) -> Iterator[Attempt]:
 
 
 def heads_at(
-    connection: Connection, keys: Collection[str], steps: Collection[str]
+    connection: Connection, keys: Collection[str], assets: Collection[str]
 ) -> list[Attempt]:
-    query = _ALL_HEADS.where(ledger_head.c.window_key.in_(keys), ledger_head.c.step.in_(steps))
+    query = _ALL_HEADS.where(ledger_head.c.window_key.in_(keys), ledger_head.c.step.in_(assets))
     return list(map(Attempt._make, connection.execute(query)))
 
 
-def head(connection: Connection, step: str, window: str) -> Attempt | None:
-    return heads(connection, window, window)[step].get(window)
+def head(connection: Connection, asset: str, partition: str) -> Attempt | None:
+    return heads(connection, partition, partition)[asset].get(partition)
 
 
-def latest_entry(connection: Connection, step: str, window: str) -> LedgerEntry | None:
+def latest_entry(connection: Connection, asset: str, partition: str) -> LedgerEntry | None:
     row = connection.execute(
         select(ledger)
-        .where(ledger.c.window_key == window, ledger.c.step == step)
+        .where(ledger.c.window_key == partition, ledger.c.step == asset)
         .order_by(ledger.c.id.desc())
         .limit(1)
     ).first()
@@ -149,3 +151,14 @@ def latest_entry(connection: Connection, step: str, window: str) -> LedgerEntry 
         return None
     attempt = Attempt._make(getattr(row, name) for name in Attempt._fields)
     return LedgerEntry(row.id, attempt, row.run_id, row.created_at, row.details)
+
+
+def mark_query(apart_from: Collection[str] = ()) -> Select[Any]:
+    # Not the highest id alone: on PostgreSQL a lower one may be committed after it.
+    ids = select(ledger.c.id).where(ledger.c.step.not_in(apart_from) if apart_from else true())
+    return select(func.sum(ids.order_by(ledger.c.id.desc()).limit(200).subquery().c.id))
+
+
+def ledger_mark(connection: Connection, apart_from: Collection[str] = ()) -> int:
+    """Changes with every attempt recorded, unless it is of one of these assets."""
+    return int(connection.scalar(mark_query(apart_from)) or 0)

@@ -6,7 +6,6 @@ from sqlalchemy import Connection, select
 
 from bocajarro_assets.boc.addresses import article_id, bulletin_key
 from bocajarro_assets.boc.names import ActName, ArticleName, BulletinName, Name, NumberName
-from bocajarro_assets.store.references import find_acts
 from bocajarro_assets.store.tables import article, bulletin
 from bocajarro_assets.store.targets import Row
 
@@ -58,3 +57,13 @@ def bulletin_articles(connection: Connection, key: str) -> list[Row]:
 
 def in_printed_order(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (row["position"] is None, row["position"], row["id"]))
+
+
+def find_acts(connection: Connection, name: ActName) -> list[str]:
+    """The ids of the articles that are this act, oldest first. A date, if given, must agree."""
+    query = select(article.c.id).where(
+        article.c.act_number == name.number, article.c.kind == name.kind
+    )
+    if name.date:
+        query = query.where((article.c.act_date == name.date) | article.c.act_date.is_(None))
+    return list(connection.scalars(query.order_by(article.c.id)))

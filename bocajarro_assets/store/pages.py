@@ -3,20 +3,43 @@
 import hashlib
 from bisect import bisect_right, insort
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import zstandard
 from sqlalchemy import Connection, bindparam, select
 
 from bocajarro_assets.boc.addresses import Address, PageKind, known_address
 from bocajarro_assets.errors import BocajarroError
-from bocajarro_assets.store.batching import in_batches
 from bocajarro_assets.store.tables import page
+
+BATCH_BYTES = 8 * 2**20
+BATCH_PAGES = 500
+
+T = TypeVar("T")
+
+
+def in_batches(
+    items: Iterable[T],
+    size_of: Callable[[T], int],
+    most_bytes: int = BATCH_BYTES,
+    most_items: int = BATCH_PAGES,
+) -> Iterator[list[T]]:
+    batch: list[T] = []
+    size = 0
+    for each in items:
+        batch.append(each)
+        size += size_of(each)
+        if size >= most_bytes or len(batch) >= most_items:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
 
 MAX_PAGE_BYTES = 64 * 2**20
 NOT_MODIFIED = 304
@@ -93,28 +116,30 @@ Versions = dict[str, list[Version]]
 """By URL, oldest first."""
 
 _CAPTURES = select(*(page.c[name] for name in Capture._fields)).where(
-    page.c.window_key == bindparam("window")
+    page.c.window_key == bindparam("partition")
 )
 _CONTENTS = select(page.c.id, page.c.content).where(page.c.id.in_(bindparam("ids", expanding=True)))
 _INSERT = page.insert().returning(page.c.id, page.c.url)
 
 
-def captures(connection: Connection, window: str) -> dict[str, list[Capture]]:
+def captures(connection: Connection, partition: str) -> dict[str, list[Capture]]:
     """By URL, in the order they were made, which need not be the order they were stored."""
     found = defaultdict(list)
-    for capture in sorted(map(Capture._make, connection.execute(_CAPTURES, {"window": window}))):
+    for capture in sorted(
+        map(Capture._make, connection.execute(_CAPTURES, {"partition": partition}))
+    ):
         found[capture.url].append(capture)
     return found
 
 
 def versions(
     connection: Connection,
-    window: str,
+    partition: str,
     kinds: Collection[PageKind] = tuple(PageKind),
     as_of: datetime | None = None,
 ) -> Versions:
     found: Versions = {}
-    for url, history in sorted(captures(connection, window).items()):
+    for url, history in sorted(captures(connection, partition).items()):
         if history[0].name not in kinds:
             continue
         for capture in history:
@@ -172,9 +197,9 @@ class Appended(NamedTuple):
     """False when it equals the download just before it."""
 
 
-def append(connection: Connection, window: str, downloads: Sequence[Download]) -> list[Appended]:
-    """Store downloads of one window. The caller holds that window's lock."""
-    known = captures(connection, window)
+def append(connection: Connection, partition: str, downloads: Sequence[Download]) -> list[Appended]:
+    """Store downloads of one partition. The caller holds that partition's lock."""
+    known = captures(connection, partition)
     appended: list[Appended] = []
     batch: dict[str, dict[str, Any]] = {}
 

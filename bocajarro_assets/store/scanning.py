@@ -9,8 +9,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from bocajarro_assets.boc.addresses import known_address
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
-from bocajarro_assets.store.batching import in_batches
-from bocajarro_assets.store.pages import Download, Provenance
+from bocajarro_assets.store.pages import Download, Provenance, in_batches
 from bocajarro_assets.store.tables import page
 
 PageRow = Any

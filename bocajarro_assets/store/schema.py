@@ -6,9 +6,10 @@ from sqlalchemy import Connection, inspect, text
 
 from bocajarro_assets.errors import BocajarroError
 
-REVISION = "0004"
-"""The newest migration. Named here so that opening a current archive need not import Alembic."""
 MIGRATIONS = Path(__file__).with_name("migrations")
+REVISION = max(path.name[1:5] for path in MIGRATIONS.glob("versions/r*.py"))
+"""The newest migration, by its file's name, so that opening a current archive needs no Alembic."""
+
 # Dagster keeps its own `alembic_version` in the same PostgreSQL database.
 VERSION_TABLE = "bocajarro_version"
 

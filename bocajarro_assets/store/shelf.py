@@ -1,6 +1,6 @@
-"""A window's stored pages, parsed. Everything derived reads through here."""
+"""A partition's stored pages, parsed. Everything derived reads through here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
@@ -9,11 +9,15 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from bocajarro_assets.boc.addresses import Address, PageKind
-from bocajarro_assets.boc.pages import Listed, parse_page
-from bocajarro_assets.boc.records import ParseError
+from bocajarro_assets.boc.html.indexes import parse_index
+from bocajarro_assets.boc.records import Entry, ParseError
 from bocajarro_assets.store import failures, pages
 from bocajarro_assets.store.failures import FailureKind
 from bocajarro_assets.store.pages import Version, Versions
+
+Entries = Mapping[Address, Entry]
+Parser = Callable[[Address, bytes, Entries | None], Any]
+"""Only a caller that reads more than indexes gives one, so that only its code version covers it."""
 
 
 class Parsed(NamedTuple):
@@ -21,13 +25,13 @@ class Parsed(NamedTuple):
     record: Any
 
 
-def listed_in(connection: Connection, versions: Versions) -> Listed:
+def listed_in(connection: Connection, versions: Versions) -> Entries:
     """By the last good version of the bulletin's index, if it is among these pages."""
     for history in versions.values():
         if history[0].address.kind is PageKind.BULLETIN_INDEX:
             for version in reversed(history):
                 with suppress(ParseError):
-                    index = parse_page(version.address, pages.content(connection, version))
+                    index = parse_index(version.address, pages.content(connection, version))
                     return {entry.address: entry for entry in index.entries if entry.address}
     return {}
 
@@ -35,9 +39,19 @@ def listed_in(connection: Connection, versions: Versions) -> Listed:
 class Shelf:
     """A version that doesn't parse is passed over. It is a problem until one replaces it."""
 
-    def __init__(self, connection: Connection, window: str, as_of: datetime | None = None) -> None:
-        self._connection = connection
-        self.versions = pages.versions(connection, window, as_of=as_of)
+    def __init__(
+        self,
+        connection: Connection,
+        key: str,
+        parse: Parser | None = None,
+        as_of: datetime | None = None,
+    ) -> None:
+        self._connection, self.key, self._parser = (
+            connection,
+            key,
+            parse or (lambda address, content, _: parse_index(address, content)),
+        )
+        self.versions = pages.versions(connection, key, as_of=as_of)
         self.problems: list[str] = []
 
     def addresses(self, *kinds: PageKind) -> list[Address]:
@@ -45,7 +59,7 @@ class Shelf:
         return [address for address in stored if address.kind in kinds]
 
     @cached_property
-    def listed(self) -> Listed:
+    def listed(self) -> Entries:
         return listed_in(self._connection, self.versions)
 
     def history(self, address: Address) -> Iterator[Parsed]:
@@ -70,13 +84,13 @@ class Shelf:
         for version, content in pages.contents(self._connection, versions):
             listed = self.listed if version.address.kind is PageKind.BULLETIN_ARTICLE else None
             try:
-                yield Parsed(version, parse_page(version.address, content, listed))
+                yield Parsed(version, self._parser(version.address, content, listed))
             except ParseError as error:
                 if self._awaits_a_better(version):
                     self.problems.append(str(error))
 
     def _awaits_a_better(self, version: Version) -> bool:
-        """If no download can replace an article's, failing its window would only do so for ever."""
+        """If no download can replace an article's, its partition would only fail for ever."""
         address = version.address
         history = self.versions[address.url]
         if version is not history[-1]:

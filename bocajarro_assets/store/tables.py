@@ -1,6 +1,6 @@
 """The core tables. `docs/tables.md` describes them; migrations create them.
 
-A derived table has a `window_key`, the window that owns each row. A table marked `KEPT` holds what
+A derived table's `window_key` is the partition that owns each row. A table marked `KEPT` holds what
 users decided, which no page can give back, so backups carry it. Its key must mean the same in any
 archive.
 """
@@ -27,8 +27,8 @@ from bocajarro_assets.store.columns import Id, Key, UtcTime
 
 metadata = MetaData()
 KEPT = {"kept": True}
+INTERNAL = {"internal": True}
 
-# Large columns come last: SQLite reads a row from its start.
 page = Table(
     "page",
     metadata,
@@ -72,7 +72,7 @@ link = Table(
     Index("link_by_window", "window_key"),
 )
 
-# Two steps know about a bulletin. Each owns its columns, so their order can't matter.
+# Two assets know about a bulletin. Each owns its columns, so their order can't matter.
 bulletin = Table(
     "bulletin",
     metadata,
@@ -99,30 +99,32 @@ article = Table(
     Column("number", Integer),
     Column("published_on", Date, nullable=False),
     Column("section", Text),
-    Column("section_label", Text),
+    Column("section_label", Text, info=INTERNAL),
     Column("subsection", Text),
     Column("issuer", Text),
-    Column("issuer_label", Text),
+    Column("issuer_label", Text, info=INTERNAL),
     Column("unit", Text),
     Column("kind", Text, nullable=False),
     Column("act_number", Text),
     Column("act_date", Date),
+    Column("cve", Text),
+    Column("title", Text, nullable=False),
     Column("url", Key),
     Column("pdf_url", Key),
-    Column("cve", Text),
-    Column("listed", Boolean, nullable=False),
-    Column("page_id", Id, ForeignKey("page.id")),
-    Column("index_page_id", Id, ForeignKey("page.id")),
-    Column("pdf_page_ids", JSON(none_as_null=True)),
+    Column("listed", Boolean, nullable=False, info=INTERNAL),
+    Column("page_id", Id, ForeignKey("page.id"), info=INTERNAL),
+    Column("index_page_id", Id, ForeignKey("page.id"), info=INTERNAL),
+    Column("pdf_page_ids", JSON(none_as_null=True), info=INTERNAL),
+    Column("missing_pdfs", JSON(none_as_null=True), info=INTERNAL),
+    Column("window_key", Key, nullable=False, info=INTERNAL),
     Column("text_source", Text),
     Column("text_missing", Boolean, nullable=False),
-    Column("missing_pdfs", JSON(none_as_null=True)),
-    Column("window_key", Key, nullable=False),
-    Column("title", Text, nullable=False),
     Column("body", Text),
     Index("article_by_window", "window_key"),
     Index("article_by_bulletin", "year", "bulletin", "number"),
 )
+ARTICLE_COLUMNS = [column for column in article.c if not column.info.get("internal")]
+"""What the exports and the API give, in the order of the exports. `body` stays last."""
 
 activity = Table(
     "activity",
@@ -167,7 +169,7 @@ ledger = Table(
     Index("ledger_by_window", "window_key", "step"),
 )
 
-# The last ledger row of each window, so that planning costs nothing for a long history.
+# The last ledger row of each partition, so that planning costs nothing for a long history.
 ledger_head = Table(
     "ledger_head",
     metadata,

@@ -1,4 +1,4 @@
-"""Where a derived window keeps its rows, and how they are replaced."""
+"""Where a derived partition keeps its rows, and how they are replaced."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,43 +26,43 @@ class Target(Protocol):
     @property
     def table(self) -> Table: ...
 
-    def stored(self, connection: Connection, window: str) -> list[Row]:
-        """The window's rows, in the form that `replace` takes."""
+    def stored(self, connection: Connection, partition: str) -> list[Row]:
+        """The partition's rows, in the form that `replace` takes."""
 
-    def replace(self, connection: Connection, window: str, rows: Sequence[Row]) -> None: ...
+    def replace(self, connection: Connection, partition: str, rows: Sequence[Row]) -> None: ...
 
 
 @dataclass(frozen=True)
-class WindowRows:
-    """The rows of a table whose `window_key` is the window."""
+class PartitionRows:
+    """The rows of a table whose `window_key` is the partition."""
 
     table: Table
 
-    def stored(self, connection: Connection, window: str) -> list[Row]:
-        query = select(self.table).where(self.table.c.window_key == window)
+    def stored(self, connection: Connection, partition: str) -> list[Row]:
+        query = select(self.table).where(self.table.c.window_key == partition)
         return [row._asdict() for row in connection.execute(query)]
 
-    def replace(self, connection: Connection, window: str, rows: Sequence[Row]) -> None:
-        connection.execute(self.table.delete().where(self.table.c.window_key == window))
+    def replace(self, connection: Connection, partition: str, rows: Sequence[Row]) -> None:
+        connection.execute(self.table.delete().where(self.table.c.window_key == partition))
         if rows:
             connection.execute(self.table.insert(), rows)
 
 
 @dataclass(frozen=True)
 class BulletinColumns:
-    """One step's columns of `bulletin`. The first, a page id, says whether it knows the row."""
+    """One asset's columns of `bulletin`. The first, a page id, says whether it knows the row."""
 
     columns: tuple[str, ...]
     table: Table = bulletin
 
-    def stored(self, connection: Connection, window: str) -> list[Row]:
+    def stored(self, connection: Connection, partition: str) -> list[Row]:
         query = select(*bulletin.c[("year", "number", *self.columns)]).where(
             _WITHIN, bulletin.c[self.columns[0]].is_not(None)
         )
-        return [row._asdict() for row in connection.execute(query, _bounds(window))]
+        return [row._asdict() for row in connection.execute(query, _bounds(partition))]
 
-    def replace(self, connection: Connection, window: str, rows: Sequence[Row]) -> None:
-        bounds = _bounds(window)
+    def replace(self, connection: Connection, partition: str, rows: Sequence[Row]) -> None:
+        bounds = _bounds(partition)
         connection.execute(_BLANK, dict.fromkeys(self.columns) | bounds)
         if rows:
             connection.execute(merge(connection, bulletin, self.columns), rows)
@@ -73,8 +73,8 @@ LISTED_BULLETINS = BulletinColumns(("listing_page_id", "listed_on", "listed_pdf_
 PRINTED_BULLETIN = BulletinColumns(("page_id", "printed_on", "printed_pdf_url", "extraordinary"))
 
 
-def _bounds(window: str) -> dict[str, int]:
-    if window.isdigit():
-        return {"in_year": int(window), "first": 0, "last": 999}
-    year, number = split_bulletin_key(window)
+def _bounds(partition: str) -> dict[str, int]:
+    if partition.isdigit():
+        return {"in_year": int(partition), "first": 0, "last": 999}
+    year, number = split_bulletin_key(partition)
     return {"in_year": year, "first": number, "last": number}

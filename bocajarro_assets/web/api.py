@@ -11,13 +11,13 @@ BULLETIN = "/bulletins/{year}/{number}"
 
 
 @dataclass(frozen=True)
-class Problem:
+class ErrorBody:
     detail: str
 
 
 router = APIRouter(
     prefix="/api",
-    responses={"4XX": {"model": Problem, "description": "A wrong call, or nothing to show."}},
+    responses={"4XX": {"model": ErrorBody, "description": "A wrong call, or nothing to show."}},
 )
 router.get("/search")(finding.search)
 router.get("/years")(browsing.overview)

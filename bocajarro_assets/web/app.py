@@ -1,8 +1,12 @@
 """The application: its routes, the headers on every answer, and errors as clear pages."""
 
-from collections.abc import Awaitable, Callable
+import socket
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -18,7 +22,7 @@ from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.web import api, site
 from bocajarro_assets.web.rendering import render
 from bocajarro_assets.web.visit import Library, RefusalError
-from bocajarro_assets.web.wording import say
+from bocajarro_assets.wording import say
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
@@ -83,3 +87,41 @@ def _describe(error: Exception) -> tuple[int, str, str | None]:
         case IndexUnavailableError():
             return 503, "no index", None
     return 503, "unreadable", None
+
+
+HOST = "127.0.0.1"
+_SECONDS_TO_STOP = 5
+
+
+class PortError(BocajarroError):
+    pass
+
+
+@contextmanager
+def serving(archive: Archive, port: int = 0) -> Iterator[str]:
+    """Yields the reader's URL. Port 0 is any free one."""
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        raise PortError(f"The reader can't use port {port}: {error.strerror}.") from None
+    # Otherwise a body waits for its headers to be acknowledged, which takes 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with listener:
+        # No access log: what people search for is their own business.
+        server = uvicorn.Server(
+            uvicorn.Config(
+                create_app(archive),
+                log_config=None,
+                access_log=False,
+                lifespan="off",
+                ws="none",
+                timeout_graceful_shutdown=_SECONDS_TO_STOP,
+            )
+        )
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield f"http://{HOST}:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join(_SECONDS_TO_STOP + 1)

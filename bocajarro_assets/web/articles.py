@@ -1,18 +1,19 @@
 """One article, with what it cites and what cites it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, make_dataclass
+from typing import Annotated, Any
 
 from fastapi import Depends, Path
 from sqlalchemy import select
 
 from bocajarro_assets.boc.citations import Relation
 from bocajarro_assets.boc.names import ArticleName
+from bocajarro_assets.references.tables import Reference, Resolution, cited_by, cites
 from bocajarro_assets.store import lookup, tables
-from bocajarro_assets.store.references import Reference, Status, cited_by, cites
+from bocajarro_assets.store.columns import python_type
 from bocajarro_assets.store.targets import Row
-from bocajarro_assets.web.browsing import Listed, from_row
+from bocajarro_assets.web.browsing import ArticleItem, from_row
 from bocajarro_assets.web.visit import (
     BulletinNumber,
     PageNumber,
@@ -26,15 +27,15 @@ REFERENCES_PER_PAGE = 25
 _NOTICES = 10
 _CANDIDATES = 5
 _GRAVEST_FIRST = (Relation.REPEALS, Relation.CORRECTS, Relation.MODIFIES, Relation.CITES)
-_LISTED = select(*tables.article.c[tuple(Listed.__annotations__)])
+_LISTED = select(*tables.article.c[tuple(ArticleItem.__annotations__)])
 
 
 @dataclass(frozen=True)
 class Outgoing:
     relation: Relation
     text: str
-    status: Status
-    articles: list[Listed]
+    status: Resolution
+    articles: list[ArticleItem]
     """The target or, if it is ambiguous, the likeliest ones."""
     bulletin: str | None
 
@@ -42,24 +43,21 @@ class Outgoing:
 @dataclass(frozen=True)
 class Incoming:
     relation: Relation
-    article: Listed
+    article: ArticleItem
+
+
+_Columns: Any = make_dataclass(
+    "Columns", [(each.name, python_type(each)) for each in tables.ARTICLE_COLUMNS], frozen=True
+)
 
 
 @dataclass(frozen=True)
-class Article(Listed):
+class ArticleDetail(_Columns):  # type: ignore[misc]
     """`body` is Markdown. `changed_by` is the start of `cited_by`, less the mere citations."""
 
-    year: int
-    bulletin: int
-    kind: str
-    cve: str | None
-    url: str | None
-    pdf_url: str | None
     bulletin_pdf_url: str | None
     dropped_from_index: bool
-    text_missing: bool
     missing_pdfs: list[str] | None
-    body: str | None
     previous: str | None
     next: str | None
     changed_by: list[Incoming]
@@ -89,7 +87,7 @@ def _shown_row(
 ShownRow = Annotated[Row, Depends(_shown_row)]
 
 
-def article(visit: Visit, row: ShownRow, page: PageNumber = 1) -> Article:
+def article(visit: Visit, row: ShownRow, page: PageNumber = 1) -> ArticleDetail:
     """An article with its text, and a page of its references in each direction."""
     connection, identifier = visit.connection, row["id"]
     outgoing = visit.withheld.references(cites(connection, identifier))
@@ -102,7 +100,7 @@ def article(visit: Visit, row: ShownRow, page: PageNumber = 1) -> Article:
     place = order.index(identifier)
     bulletin = lookup.bulletin_row(connection, row["year"], row["bulletin"])
     return from_row(
-        Article,
+        ArticleDetail,
         row,
         bulletin_pdf_url=bulletin["pdf_url"] if bulletin else None,
         dropped_from_index=bool(row["index_page_id"]) and not row["listed"],
@@ -141,6 +139,6 @@ def _incoming(visit: Reading, references: Sequence[Reference]) -> list[Incoming]
     return [Incoming(r.relation, known[r.source_id]) for r in references if r.source_id in known]
 
 
-def _listed(visit: Reading, ids: Sequence[str]) -> dict[str, Listed]:
+def _listed(visit: Reading, ids: Sequence[str]) -> dict[str, ArticleItem]:
     rows = visit.connection.execute(_LISTED.where(tables.article.c.id.in_(ids))) if ids else ()
-    return {row.id: Listed(*row) for row in rows}
+    return {row.id: ArticleItem(*row) for row in rows}

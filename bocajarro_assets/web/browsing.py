@@ -18,7 +18,7 @@ _LATEST = 6
 
 
 @dataclass(frozen=True)
-class Listed:
+class ArticleItem:
     """An article, as a list shows it."""
 
     id: str
@@ -67,12 +67,12 @@ class Year:
 
 
 @dataclass(frozen=True)
-class Bulletin(BulletinSummary):
+class BulletinDetail(BulletinSummary):
     url: str
     pdf_url: str | None
     previous: str | None
     next: str | None
-    contents: list[Listed]
+    contents: list[ArticleItem]
     contents_known: bool
 
 
@@ -94,18 +94,18 @@ def year(visit: Visit, year: YearNumber) -> Year:
     raise RefusalError(404, "no year")
 
 
-def bulletin(visit: Visit, year: YearNumber, number: BulletinNumber) -> Bulletin:
+def bulletin(visit: Visit, year: YearNumber, number: BulletinNumber) -> BulletinDetail:
     """A bulletin and its articles, in printed order."""
     row = lookup.bulletin_row(visit.connection, year, number)
     if row is None:
         raise RefusalError(404, "no bulletin")
     rows = lookup.bulletin_articles(visit.connection, bulletin_key(year, number))
-    shown = [from_row(Listed, each) for each in rows if each["id"] not in visit.withheld]
+    shown = [from_row(ArticleItem, each) for each in rows if each["id"] not in visit.withheld]
     key = tables.bulletin.c["year", "number"]
     before = select(*key).where(tuple_(*key) < (year, number)).order_by(*(c.desc() for c in key))
     after = select(*key).where(tuple_(*key) > (year, number)).order_by(*key)
     previous, following = (visit.connection.execute(q.limit(1)).first() for q in (before, after))
-    return Bulletin(
+    return BulletinDetail(
         **vars(_summary(row, len(rows), len(rows) - len(shown))),
         url=bulletin_address(year, number).url,
         pdf_url=row["pdf_url"],

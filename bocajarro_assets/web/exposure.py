@@ -7,11 +7,11 @@ from enum import Enum, auto
 
 from sqlalchemy import select
 
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.audit.lineage import Lineage
 from bocajarro_assets.boc.addresses import SEDE, Address, PageKind
 from bocajarro_assets.boc.pages import defect_of
-from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.audit.lineage import Lineage
-from bocajarro_assets.pipeline.planner import State
+from bocajarro_assets.engine.planner import State
 from bocajarro_assets.store import lookup, pages
 from bocajarro_assets.store.shelf import Shelf
 from bocajarro_assets.store.tables import page
@@ -27,21 +27,23 @@ class Exposure(Enum):
 
 
 class Exposures:
-    """For the pages of one window."""
+    """For the pages of one partition."""
 
-    def __init__(self, visit: Reading, window: str) -> None:
-        self._connection, self._window = visit.connection, window
+    def __init__(self, visit: Reading, partition: str) -> None:
+        self._connection, self._partition = visit.connection, partition
         self._any_rule = bool(visit.withheld.rule.starts)
         self._guarded, self._shown = False, set[str]()
-        if "-" not in window or not window.startswith(visit.withheld.rule.starts):
+        if "-" not in partition or not partition.startswith(visit.withheld.rule.starts):
             return
-        rows = lookup.bulletin_articles(visit.connection, window)
+        rows = lookup.bulletin_articles(visit.connection, partition)
         # Pages that were not yet read into rows may hold articles that the rule will withhold.
-        derived = Lineage(visit.library.archive, visit.connection).step_run(graph.ARTICLES, window)
+        derived = Lineage(visit.library.archive, visit.connection).asset_run(
+            GRAPH["articles"], partition
+        )
         self._guarded = derived.state is not State.FRESH or any(
             row["id"] in visit.withheld for row in rows
         )
-        stored = select(page.c.id, page.c.url).where(page.c.window_key == window)
+        stored = select(page.c.id, page.c.url).where(page.c.window_key == partition)
         urls = {each.id: each.url for each in visit.connection.execute(stored)}
         hidden: set[str] = set()
         for row in rows:
@@ -71,4 +73,6 @@ class Exposures:
         if not self._any_rule:
             return True
         content = pages.content(self._connection, version)
-        return not defect_of(version.address, content, Shelf(self._connection, self._window).listed)
+        return not defect_of(
+            version.address, content, Shelf(self._connection, self._partition).listed
+        )

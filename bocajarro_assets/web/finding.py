@@ -6,11 +6,11 @@ from typing import Annotated
 
 from fastapi import Query, Response
 
+from bocajarro_assets.alerts.feeds import MEDIA_TYPE, render_feed
+from bocajarro_assets.alerts.tables import saved_alerts
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS
-from bocajarro_assets.pipeline.outlets.searching import Answer
-from bocajarro_assets.search.feeds import MEDIA_TYPE, render_feed
+from bocajarro_assets.search.answers import Answer
 from bocajarro_assets.search.results import Order
-from bocajarro_assets.store.alerts import saved_alerts
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.web.browsing import from_row
 from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit

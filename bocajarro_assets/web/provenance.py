@@ -10,6 +10,10 @@ from typing import Annotated, NamedTuple
 from fastapi import Depends, Path, Response
 from sqlalchemy import select
 
+from bocajarro_assets.audit.changes import PageVersion, versions_of
+from bocajarro_assets.audit.explaining import explain
+from bocajarro_assets.audit.lineage import AssetRun, PageDownload, Presence
+from bocajarro_assets.audit.subjects import Subject, locate
 from bocajarro_assets.boc.addresses import (
     PDF_KINDS,
     Address,
@@ -18,16 +22,11 @@ from bocajarro_assets.boc.addresses import (
     known_address,
 )
 from bocajarro_assets.boc.names import ArticleName
-from bocajarro_assets.pipeline.audit.changes import PageVersion, versions_of
-from bocajarro_assets.pipeline.audit.explaining import explain
-from bocajarro_assets.pipeline.audit.lineage import PageDownload, StepRun
-from bocajarro_assets.pipeline.audit.standing import Status
-from bocajarro_assets.pipeline.audit.subjects import Subject, locate
-from bocajarro_assets.pipeline.planner import State
+from bocajarro_assets.engine.planner import State
 from bocajarro_assets.store import pages, tables
 from bocajarro_assets.web import browsing
 from bocajarro_assets.web.articles import ShownRow
-from bocajarro_assets.web.browsing import Bulletin, from_row
+from bocajarro_assets.web.browsing import BulletinDetail, from_row
 from bocajarro_assets.web.exposure import Exposure, Exposures
 from bocajarro_assets.web.visit import Reading, RefusalError, Visit
 
@@ -54,12 +53,12 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class History:
+class PageHistory:
     """`versions` are those of its HTML page, and null if they would quote a withheld article."""
 
     id: str
     title: str | None
-    status: Status
+    status: Presence
     versions: list[PageVersion] | None
     derived_by: Run | None
     chain: list[Origin]
@@ -73,7 +72,7 @@ class PageLink:
 
 
 @dataclass(frozen=True)
-class StoredPage:
+class StoredPageDetail:
     """`links` are those of this version and of earlier ones."""
 
     id: int
@@ -90,21 +89,21 @@ class StoredPage:
     links: list[PageLink]
 
 
-def article_history(visit: Visit, row: ShownRow) -> History:
+def article_history(visit: Visit, row: ShownRow) -> PageHistory:
     """An article's versions, with their differences, and the stored pages that it came from."""
     name = ArticleName(row["year"], row["bulletin"], row["id"].rpartition("/")[2])
     return _history(visit, row["id"], row["title"], locate(visit.connection, name))
 
 
 def bulletin_history(
-    visit: Visit, bulletin: Annotated[Bulletin, Depends(browsing.bulletin)]
-) -> History:
+    visit: Visit, bulletin: Annotated[BulletinDetail, Depends(browsing.bulletin)]
+) -> PageHistory:
     """The versions of a bulletin's index, and the stored pages that lead to it."""
     index = bulletin_address(bulletin.year, bulletin.number)
     return _history(visit, bulletin.id, None, Subject(index, None, index))
 
 
-def _history(visit: Reading, identifier: str, title: str | None, subject: Subject) -> History:
+def _history(visit: Reading, identifier: str, title: str | None, subject: Subject) -> PageHistory:
     exposures = Exposures(visit, identifier[:8].replace("/", "-"))
     address, versions = subject.address, None
     if address is None or address.kind in PDF_KINDS:
@@ -119,10 +118,10 @@ def _history(visit: Reading, identifier: str, title: str | None, subject: Subjec
         or exposures.of(own) is not Exposure.NOTHING
     ]
     derived_by = _run(found.derived_by) if found.derived_by else None
-    return History(identifier, title, found.standing.status, versions, derived_by, chain)
+    return PageHistory(identifier, title, found.standing.status, versions, derived_by, chain)
 
 
-def _run(run: StepRun) -> Run:
+def _run(run: AssetRun) -> Run:
     return from_row(Run, vars(run))
 
 
@@ -145,7 +144,7 @@ def _download(visit: Visit, page_id: Annotated[int, Path(ge=1, lt=2**31)]) -> _D
 Download = Annotated[_Download, Depends(_download)]
 
 
-def stored_page(visit: Visit, download: Download) -> StoredPage:
+def stored_page(visit: Visit, download: Download) -> StoredPageDetail:
     """One download: when it was made, its digest and headers, and its links."""
     capture, address, exposures = download
     link, page = tables.link.c, tables.page.c
@@ -165,7 +164,7 @@ def stored_page(visit: Visit, download: Download) -> StoredPage:
     )
     newest = {row.url: row.id for row in stored}
     return from_row(
-        StoredPage,
+        StoredPageDetail,
         capture._asdict(),
         name=address.kind,
         headers=pages.headers(visit.connection, capture.id),

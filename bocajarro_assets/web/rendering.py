@@ -1,10 +1,11 @@
 """Templates, in the visitor's language."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from fastapi import Request
@@ -13,9 +14,45 @@ from jinja2 import Environment
 
 from bocajarro_assets.boc.acts import KINDS
 from bocajarro_assets.boc.sections import SECTIONS
-from bocajarro_assets.pipeline.progress import year_spans
+from bocajarro_assets.coverage import year_spans
 from bocajarro_assets.quality.page import in_figures, templates_in
-from bocajarro_assets.web.wording import say
+from bocajarro_assets.wording import say
+
+_TALLEST = 64
+_MOST_LABELS = 8
+
+
+class Bar(NamedTuple):
+    """Across, in hundredths of the chart, so that its text keeps its size on any screen."""
+
+    year: int
+    hits: int
+    left: float
+    width: float
+    height: float
+    """In pixels."""
+    labelled: bool
+
+
+def bars(hits: Mapping[int, int]) -> list[Bar]:
+    """One for every year from the first to the last, so that gaps show."""
+    if not hits:
+        return []
+    years, top = range(min(hits), max(hits) + 1), max(hits.values())
+    width = 100 / len(years)
+    step = next((each for each in (1, 2, 5) if len(years) <= each * _MOST_LABELS), 10)
+    return [
+        Bar(
+            year,
+            hits.get(year, 0),
+            round(place * width, 3),
+            round(width, 3),
+            round(max(2, _TALLEST * hits[year] / top), 1) if year in hits else 0,
+            year % step == 0,
+        )
+        for place, year in enumerate(years)
+    ]
+
 
 LANGUAGES = ("es", "en")
 _COOKIE = "bocajarro_language"

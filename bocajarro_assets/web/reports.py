@@ -7,10 +7,11 @@ from typing import Annotated
 from fastapi import Depends
 from sqlalchemy import select
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.pipeline.assurance.reporting import archive_report
 from bocajarro_assets.quality.report import Report, bulletin_of
-from bocajarro_assets.store.checks import acceptance
+from bocajarro_assets.quality.reporting import archive_report
+from bocajarro_assets.quality.tables import acceptance
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.web.visit import Reading, Visit
 
@@ -24,7 +25,7 @@ class BulletinCoverage:
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedSubject:
     subject: str
     seen: str
     withheld: bool
@@ -39,7 +40,7 @@ class CheckSummary:
     passed: int
     failed: int
     accepted: int
-    examples: list[Failure]
+    examples: list[FailedSubject]
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ CurrentReport = Annotated[Report, Depends(_current_report)]
 
 def _public_report(visit: Reading) -> Report:
     """The operator's report still gives a withheld example's id, and the operator's own note."""
-    report = archive_report(visit.library.archive, visit.connection)
+    report = archive_report(visit.library.archive, visit.connection, GRAPH)
     for check in report.checks:
         for example in (*check.failing, *check.known):
             if example.withheld:
@@ -88,7 +89,7 @@ def quality(report: CurrentReport) -> Quality:
             each.passed,
             each.failed,
             each.accepted,
-            [Failure(one.subject, each.describe(one), one.withheld) for one in each.failing],
+            [FailedSubject(one.subject, each.describe(one), one.withheld) for one in each.failing],
         )
         for each in report.checks
     ]

@@ -12,8 +12,7 @@ from bocajarro_assets.quality.report import bulletin_of
 from bocajarro_assets.web import articles, browsing, finding, provenance
 from bocajarro_assets.web.api import ARTICLE, BULLETIN
 from bocajarro_assets.web.bodies import render_body
-from bocajarro_assets.web.chart import bars
-from bocajarro_assets.web.rendering import language_of, render
+from bocajarro_assets.web.rendering import bars, language_of, render
 from bocajarro_assets.web.reports import CurrentReport
 from bocajarro_assets.web.visit import Visit
 
@@ -52,7 +51,9 @@ def search(
 
 @router.get(ARTICLE)
 def article(
-    request: Request, visit: Visit, data: Annotated[articles.Article, Depends(articles.article)]
+    request: Request,
+    visit: Visit,
+    data: Annotated[articles.ArticleDetail, Depends(articles.article)],
 ) -> Response:
     body = render_body(visit, data.body or "")
     per_page = articles.REFERENCES_PER_PAGE

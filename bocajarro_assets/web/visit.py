@@ -9,9 +9,9 @@ from fastapi import Depends, Path, Query, Request
 from sqlalchemy import Connection
 
 from bocajarro_assets.boc.addresses import FIRST_YEAR
-from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
+from bocajarro_assets.privacy.withholding import Withheld, withheld
+from bocajarro_assets.search.answers import ArchiveSearch
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.withholding import Withheld, withheld
 
 T = TypeVar("T")
 

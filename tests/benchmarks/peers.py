@@ -9,7 +9,7 @@ from contextlib import closing
 import zstandard
 from bs4 import BeautifulSoup
 
-from bocajarro_assets.pipeline.contracts import PACKAGE
+from bocajarro_assets.engine.code_versions import PACKAGE
 from tests.benchmarks.bench import bocajarro, run, settings_for, simulator, table, years
 
 HARMLESS_CHANGE = "\nEDITED = True\n"

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import dagster as dg
 
-from bocajarro_assets.orchestration.factory import build_definitions
+from bocajarro_assets.definitions import defs
 from bocajarro_assets.orchestration.instance import open_instance
 from bocajarro_assets.store.archive import Archive
 from tests.benchmarks.bench import (
@@ -53,7 +53,7 @@ def idle_seconds(folder, size):
 
 
 def tick_seconds(settings):
-    definitions = build_definitions()
+    definitions = defs
     repository = definitions.get_repository_def()
     with (
         patch.dict(os.environ, settings.environment() | {"BOCAJARRO_POLL_SECONDS": "1"}),

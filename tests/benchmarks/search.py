@@ -17,8 +17,8 @@ from random import Random
 import psycopg2
 from sqlalchemy import select
 
-from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
 from bocajarro_assets.search.analysis import searchable
+from bocajarro_assets.search.answers import ArchiveSearch
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.store.tables import article
 from tests.support.postgres import running_postgres

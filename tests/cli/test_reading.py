@@ -5,7 +5,10 @@ import sys
 
 import pytest
 
-from bocajarro_assets.pipeline import asking
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.engine import selection
+from bocajarro_assets.engine.attempts import Options
+from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import ledger
 from tests.support.archiving import archive_everything, rows, settle
@@ -74,9 +77,9 @@ def test_status_counts_by_year(cli):
 
 
 def test_plan_foresees_a_sync_and_changes_nothing(cli, archive, site):
-    assert cli("forget", "articles", "--year", "2019").out == "Forgot 3 windows of articles.\n"
+    assert cli("forget", "articles", "--year", "2019").out == "Forgot 3 partitions of articles.\n"
     assert cli("forget", "article_pages").code == 2
-    asking.ask_windows(archive, asking.bulletin_steps(pdfs=True), ["2020-001"])
+    selection.ask_partitions(archive, selection.bulletin_downloads(GRAPH, pdfs=True), ["2020-001"])
     history, requests = rows(archive, ledger), site.count()
     planned = cli("plan", "--json").json
     due = {
@@ -86,8 +89,20 @@ def test_plan_foresees_a_sync_and_changes_nothing(cli, archive, site):
     }
     forgotten = {("articles", f"2019-00{number}"): "forgotten" for number in (1, 2, 3)}
     assert due == {("pdfs", "2020-001"): "never run", **forgotten}
-    assert planned["sync"]["requests"] > 0 and "forgotten" in cli("plan").out
+    assert "forgotten" in cli("plan").out
     assert (rows(archive, ledger), site.count()) == (history, requests)
+
+
+def test_plan_foresees_each_request_once_the_links_are_stored(cli, archive, site, gazette):
+    key = gazette.publish(2020)
+    with Runner(archive, GRAPH) as runner:
+        list(runner.run(GRAPH.jobs["years"], ["2020"], Options(refresh_before=now())))
+        list(runner.run(GRAPH.jobs["bulletins"][:2], [key], Options()))
+    foreseen = cli("plan", "--bulletin", key, "--json").json["sync"]["requests"]
+    site.reset()
+    settle(archive)
+    polls = ["/boc/archivo/", "/boc/archivo/2020/"]
+    assert foreseen - len(polls) == site.count() == len(gazette.bulletin(key).articles)
 
 
 def test_reading_never_imports_dagster(cli):

@@ -16,7 +16,7 @@ from tests.support.dagster_ui import eventually
 sqlite_only = pytest.mark.parametrize("database_url", [None])
 
 
-def windows(archive):
+def partitions(archive):
     return sorted({row.window_key for row in rows(archive, article, "window_key")})
 
 
@@ -28,7 +28,7 @@ def in_dagster(archive, asset):
 def test_latest_then_what_is_new(cli, archive, site, gazette):
     first = cli("sync", "--latest", 4, "--json")
     assert (first.code, first.json["pages_new"]) == (0, 4 + 4 * 4)
-    assert windows(archive) == in_dagster(archive, "articles") == gazette.bulletin_keys()[-4:]
+    assert partitions(archive) == in_dagster(archive, "articles") == gazette.bulletin_keys()[-4:]
     asked = [path for path in site.paths() if "archivo" not in path and "robots" not in path]
     assert all(path.endswith("/") for path in asked[:4]), "indexes come before articles"
     assert asked[-1].startswith("/boc/2019/") or asked[-1].startswith("/boc/2020/001")
@@ -62,7 +62,7 @@ class TestOnSqlite:
         assert outcome.code == 1
         assert "bulletin_page 2019-002" in outcome.out and "HTTP 403" in outcome.out
         assert "year 1990" in outcome.err and "bulletin 2020-077" in outcome.err
-        assert windows(archive) == ["2019-001", "2019-003"]
+        assert partitions(archive) == ["2019-001", "2019-003"]
         assert site.count("/boc/2019/002/") == 1
 
     def test_an_index_that_failed_is_not_said_to_lack_a_bulletin(self, cli, site):
@@ -95,7 +95,9 @@ class TestOnSqlite:
         first = cli("import", tmp_path / "saved", "--json")
         assert (first.code, first.json["added"]) == (0, len(list(gazette.paths())))
         assert [each["name"] for each in first.json["skipped"]] == [f"{host.name}/boc/boc.css"]
-        assert windows(archive) == in_dagster(archive, "article_pages") == gazette.bulletin_keys()
+        assert (
+            partitions(archive) == in_dagster(archive, "article_pages") == gazette.bulletin_keys()
+        )
         assert "Imported 0 pages" in cli("import", host / "boc" / "2019").out
         assert len(rows(archive, page)) == first.json["added"]
 

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from bocajarro_assets.pipeline.downloading import COMMIT_SECONDS
+from bocajarro_assets.engine.downloading import COMMIT_SECONDS
 from tests.support.commands import start
 from tests.support.dagster_ui import eventually
 from tests.support.processes import family, kill_family

@@ -5,11 +5,13 @@ from random import Random
 
 import pytest
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.demo.server import serve
-from bocajarro_assets.pipeline import asking, graph
+from bocajarro_assets.engine import selection
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
+from tests.support.archiving import HTML
 from tests.support.commands import start
 from tests.support.dagster_ui import DagsterUi, eventually
 from tests.support.processes import family, kill
@@ -40,8 +42,8 @@ def site(gazette):
 
 def with_year_indexes(home, site):
     archive = Archive(Settings(home=home, mirror=site.url, workers=1))
-    asking.ask(archive)
-    asking.ask_windows(archive, [graph.YEAR_PAGE], list(map(str, YEARS)))
+    selection.ask(archive, HTML)
+    selection.ask_partitions(archive, [GRAPH["year_page"]], list(map(str, YEARS)))
     settled_tables(archive)
     return archive
 
@@ -72,7 +74,7 @@ def year(years, site):
 
 @pytest.fixture
 def clean(twin, year):
-    asking.ask_years(twin, [year], asking.HTML_STEPS)
+    selection.ask_years(twin, [year], HTML)
     return settled_tables(twin)
 
 
@@ -98,7 +100,7 @@ def wait_for_a_moment_in_a_run(ui, archive, site, gazette, year, random):
     """Returns the ids of the runs in progress. One moment in four is while the run starts."""
     pages = sum(path.startswith(f"/boc/{year}/") for path in gazette.paths())
     requests, seconds = random.choice([(0, 2), *[(random.randrange(1, pages), 0.1)] * 3])
-    asking.ask_years(archive, [year], asking.HTML_STEPS)
+    selection.ask_years(archive, [year], HTML)
     eventually(lambda: "sync_bulletins" in runs_in_progress(ui).values() and run_processes(ui))
     running = set(runs_in_progress(ui))
     eventually(lambda: site.count() >= requests, every=0.01)
@@ -112,7 +114,7 @@ def unfinished(ui, runs):
 
 def test_two_syncs_and_the_daemon_request_each_page_once(ui, cli, archive, site, year, clean):
     site.latency = 0.7  # So that the syncs arrive while the daemon's run is downloading.
-    asking.ask_years(archive, [year], asking.HTML_STEPS)
+    selection.ask_years(archive, [year], HTML)
     (run,) = eventually(ui.runs)
     syncs = [start(archive.settings, "sync", "--year", year) for _ in range(2)]
     for sync in syncs:

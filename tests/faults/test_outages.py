@@ -11,10 +11,11 @@ from dagster import AssetKey
 from sqlalchemy import inspect, text
 from sqlalchemy.exc import OperationalError
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.demo import faults
+from bocajarro_assets.engine.scheduler import plan
 from bocajarro_assets.orchestration.events import check_evaluation
 from bocajarro_assets.orchestration.instance import open_instance, restore_materializations
-from bocajarro_assets.pipeline.agenda import plan
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import metadata, pace
 from tests.support.archiving import archive_everything, rows
@@ -58,7 +59,7 @@ def test_postgresql_restarting_mid_run(cli, archive, site, clean, postgres):
 @on_postgresql
 def test_nothing_is_written_under_a_lock_that_was_lost(archive, postgres):
     before = rows(archive, pace)
-    with archive.lock("window"):
+    with archive.lock("partition"):
         postgres.stop()
         postgres.start()
         for _ in range(2):
@@ -131,8 +132,8 @@ def test_dagsters_storage_and_the_search_index_deleted(cli, archive, site, gazet
 def test_two_syncs_may_restore_the_same_events(archive, site):
     archive_everything(archive)
     with open_instance(archive) as instance:
-        slower = restore_materializations(instance, archive, plan(archive))
-        next(result for result in slower if result.step == "articles")
-        quicker = list(restore_materializations(instance, archive, plan(archive)))
-        checks = {(each.step, each.window) for each in quicker if check_evaluation(each)}
-        assert checks & {(each.step, each.window) for each in slower}
+        slower = restore_materializations(instance, archive, plan(archive, GRAPH))
+        next(result for result in slower if result.asset == "articles")
+        quicker = list(restore_materializations(instance, archive, plan(archive, GRAPH)))
+        checks = {(each.asset, each.key) for each in quicker if check_evaluation(each)}
+        assert checks & {(each.asset, each.key) for each in slower}

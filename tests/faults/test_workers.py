@@ -7,16 +7,17 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.demo import faults
 from bocajarro_assets.demo.server import serve
-from bocajarro_assets.pipeline import asking, graph
-from bocajarro_assets.pipeline.forgetting import forget
-from bocajarro_assets.pipeline.planner import State
+from bocajarro_assets.engine import selection
+from bocajarro_assets.engine.deriving import forget
+from bocajarro_assets.engine.planner import State
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import issuers_snapshot, ledger
 from tests.support import rabbitmq
-from tests.support.archiving import rows, settle, verdict
+from tests.support.archiving import HTML, rows, settle, verdict
 from tests.support.commands import start
 from tests.support.dagster_ui import UNFINISHED, eventually, running_ui
 from tests.support.processes import family, kill, kill_family
@@ -84,7 +85,7 @@ def workers(archive, tmp_path_factory):
 def ui(archive, workers):
     with running_ui(archive.settings) as ui:
         yield ui
-        ui.kill()  # Quicker than asking.
+        ui.kill()  # Quicker than selection.
 
 
 def taken_by(ui, worker):
@@ -103,15 +104,15 @@ def is_at_rest(ui):
 
 def test_two_workers_share_a_rate_limit_and_one_dies_mid_run(ui, workers, archive, site):
     # The newest five bulletins and the oldest go in two lanes, so in two runs at once.
-    asking.ask(archive)
-    asking.ask_windows(archive, [graph.YEAR_PAGE], ["2019", "2020"])
+    selection.ask(archive, HTML)
+    selection.ask_partitions(archive, [GRAPH["year_page"]], ["2019", "2020"])
     settle(archive)
     site.reset()
     # Each run hangs on one page, so that neither can end before the kill.
     hanging = [GAZETTE.bulletin(key).articles[0].path for key in ("2019-001", "2020-003")]
     for path in hanging:
         site.fail(path, faults.Stall())
-    asking.ask_from(archive, "1980", asking.HTML_STEPS)
+    selection.ask_from(archive, "1980", HTML)
     victim, survivor = workers
     eventually(lambda: all(map(site.count, hanging)), every=0.02)
     kill([victim.pid])
@@ -139,7 +140,7 @@ def test_work_that_falls_due_while_rabbitmq_is_down_is_done_after_it(ui, archive
         return {run["status"] for run in ui.runs() if run["id"] not in before}
 
     broker.close()
-    forget(archive, graph.ARTICLES, lambda key: key == "2019-002")
+    forget(archive, GRAPH["articles"], lambda key: key == "2019-002")
     eventually(lambda: "FAILURE" in statuses())
     broker.start()
     eventually(lambda: "SUCCESS" in statuses() and is_at_rest(ui))

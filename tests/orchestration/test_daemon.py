@@ -12,6 +12,7 @@ from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.columns import now
 from tests.support.dagster_ui import eventually, running_ui
 
+pytestmark = pytest.mark.slow
 THIS_YEAR = canary_date(now()).year
 LAST_YEAR = THIS_YEAR - 1
 SLOW_YEAR = 2015

@@ -3,10 +3,11 @@ from datetime import timedelta
 import dagster as dg
 import pytest
 
-from bocajarro_assets.orchestration.factory import build_definitions
-from bocajarro_assets.orchestration.instance import open_instance, register_windows
-from bocajarro_assets.pipeline.agenda import plan
-from bocajarro_assets.pipeline.revisiting import choose_revisits, last_looks
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.definitions import defs
+from bocajarro_assets.engine.forecast import choose_revisits, last_looks
+from bocajarro_assets.engine.scheduler import plan
+from bocajarro_assets.orchestration.instance import open_instance, register_partitions
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import article
 from tests.support.archiving import archive_everything, rows
@@ -20,11 +21,11 @@ def database_url():
 @pytest.fixture
 def tick(cli, archive):
     """Evaluates a schedule and executes its runs. Returns how many there were."""
-    definitions = build_definitions()
+    definitions = defs
 
     def tick(name):
         with open_instance(archive) as instance:
-            register_windows(instance, plan(archive))
+            register_partitions(instance, plan(archive, GRAPH))
             context = dg.build_schedule_context(
                 instance, repository_def=definitions.get_repository_def()
             )
@@ -67,7 +68,7 @@ def test_a_revisit_notices_a_silent_edit_within_its_budget(
 
 def test_recent_bulletins_are_revisited_sooner(archive, site):
     archive_everything(archive)
-    planner = plan(archive)
+    planner = plan(archive, GRAPH)
     with archive.read() as connection:
         looks = last_looks(connection)
     planner.facts.calendar.dates["2020-003"] = now().date()
@@ -79,7 +80,7 @@ def test_recent_bulletins_are_revisited_sooner(archive, site):
 
 def test_no_scheduled_run_passes_for_one_launched_by_hand(cli, archive, site):
     archive_everything(archive)
-    definitions = build_definitions()
+    definitions = defs
     with open_instance(archive) as instance:
         context = dg.build_schedule_context(
             instance, repository_def=definitions.get_repository_def()
@@ -91,7 +92,11 @@ def test_no_scheduled_run_passes_for_one_launched_by_hand(cli, archive, site):
 
 def test_every_asset_is_described():
     with dg.DagsterInstance.ephemeral():
-        specs = build_definitions().resolve_all_asset_specs()
+        specs = defs.resolve_all_asset_specs()
     assert {"robots", "articles", "activity"} <= {spec.key.to_user_string() for spec in specs}
-    for spec in specs:
-        assert spec.description and spec.code_version and spec.group_name != "default"
+    (articles,) = (spec for spec in specs if spec.key.path == ["articles"])
+    assert articles.description.startswith("A bulletin's rows in `article`")
+    assert articles.code_version == GRAPH["articles"].code_version
+    assert articles.partitions_def.name == "bulletin"
+    assert {"article_pages", "pdfs"} <= {each.asset_key.path[0] for each in articles.deps}
+    assert len({spec.description for spec in specs}) == len(specs) == len(list(GRAPH)) - 1

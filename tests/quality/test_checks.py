@@ -9,7 +9,7 @@ import pytest
 from bocajarro_assets.boc.addresses import bulletin_address, known_address
 from bocajarro_assets.boc.pages import parse_page
 from bocajarro_assets.demo.gazette import Gazette
-from bocajarro_assets.quality.contracts import Outcome, Skip, run_check
+from bocajarro_assets.quality.contracts import CheckOutcome, Skip, run_check
 from bocajarro_assets.quality.evidence import (
     BulletinEvidence,
     Clock,
@@ -22,7 +22,7 @@ from bocajarro_assets.quality.evidence import (
     YearEvidence,
 )
 from bocajarro_assets.quality.registry import CHECKS
-from bocajarro_assets.quality.report import Summary
+from bocajarro_assets.quality.report import ReportBuilder
 
 GAZETTE = Gazette([2020], 1, 1)
 ID, DAY = "2020/001/001", date(2020, 1, 2)
@@ -162,7 +162,7 @@ CASES = {
 
 
 def report_of(check, evidence):
-    summary = Summary([check], (), 5)
+    summary = ReportBuilder([check], (), 5)
     summary.add_runs("2020", [run_check(check, evidence)], {})
     return summary.checks[check.name]
 
@@ -170,8 +170,8 @@ def report_of(check, evidence):
 @pytest.mark.parametrize("name", CHECKS)
 def test_a_check_passes_fails_and_does_not_apply(name):
     passing, failing, idle = (report_of(CHECKS[name], evidence) for evidence in CASES[name])
-    assert (passing.outcome, failing.outcome) == (Outcome.PASSED, Outcome.FAILED)
-    assert idle.outcome is Outcome.NOT_APPLICABLE and idle.reasons
+    assert (passing.outcome, failing.outcome) == (CheckOutcome.PASSED, CheckOutcome.FAILED)
+    assert idle.outcome is CheckOutcome.NOT_APPLICABLE and idle.reasons
     for example in filter(lambda each: each.seen, passing.passing + failing.failing):
         for says in CHECKS[name].says:
             assert "{" not in says.format(*example.seen)
@@ -200,7 +200,7 @@ def test_a_lost_row_or_lost_text_is_an_error(now):
 
 
 def test_a_year_cut_short_is_out_of_line():
-    assert report_of(CHECKS["volume_in_line"], beside(50, a=1000)).outcome is Outcome.FAILED
+    assert report_of(CHECKS["volume_in_line"], beside(50, a=1000)).outcome is CheckOutcome.FAILED
 
 
 def test_a_crash_is_an_error_that_says_why():
@@ -209,5 +209,5 @@ def test_a_crash_is_an_error_that_says_why():
         raise KeyError("issuer")
 
     report = report_of(replace(CHECKS["section_known"], examine=examine), EMPTY)
-    assert (report.outcome, report.errors) == (Outcome.CRASHED, 1)
+    assert (report.outcome, report.errors) == (CheckOutcome.CRASHED, 1)
     assert report.describe(report.failing[0]) == "KeyError: 'issuer'"

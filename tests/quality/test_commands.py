@@ -4,12 +4,12 @@ from io import StringIO
 import dagster as dg
 import pytest
 
+from bocajarro_assets.engine import selection
 from bocajarro_assets.orchestration.instance import open_instance
-from bocajarro_assets.orchestration.snapshot import snapshot_status
-from bocajarro_assets.pipeline import asking
-from bocajarro_assets.store.checks import finding, status_snapshot
+from bocajarro_assets.orchestration.schedules import snapshot_status
+from bocajarro_assets.quality.tables import finding, status_snapshot
 from bocajarro_assets.store.tables import article, page
-from tests.support.archiving import derived_tables, rows, settle
+from tests.support.archiving import HTML, derived_tables, rows, settle
 from tests.support.quality import failing, report_of, rewrite
 
 sqlite_only = pytest.mark.parametrize("database_url", [None])
@@ -24,8 +24,8 @@ def odd(gazette, site):
 
 @pytest.fixture
 def archived(archive, odd):
-    asking.ask(archive)
-    asking.ask_years(archive, ["2019", "2020"], asking.HTML_STEPS)
+    selection.ask(archive, HTML)
+    selection.ask_years(archive, ["2019", "2020"], HTML)
     settle(archive)
 
 
@@ -41,7 +41,7 @@ def evaluations(archive):
 @sqlite_only
 def test_results_show_in_dagster_and_set_the_exit_code(archive, gazette, odd, cli):
     rewrite(gazette, "/boc/2020/002/", "BOC-A-2020-002-4.", "BOC-A-2020-002-9.")
-    assert cli("sync", "--year", "2020").code == 0, "a failed check is not a failed window"
+    assert cli("sync", "--year", "2020").code == 0, "a failed check is not a failed partition"
     assert evaluations(archive) == {
         "2020-001": (False, "WARN"),
         "2020-002": (False, "ERROR"),

@@ -5,17 +5,16 @@ from datetime import date
 
 import pytest
 
+from bocajarro_assets.assets import GRAPH, articles
+from bocajarro_assets.assets import checks as checking
+from bocajarro_assets.backup.saved_files import import_saved
 from bocajarro_assets.demo.gazette import Gazette
-from bocajarro_assets.pipeline import asking, graph, quality_graph
-from bocajarro_assets.pipeline.forgetting import forget
-from bocajarro_assets.pipeline.intake.saved_files import import_saved
-from bocajarro_assets.pipeline.steps import articles
-from bocajarro_assets.pipeline.steps import checks as checking
-from bocajarro_assets.pipeline.wiping import wipe
-from bocajarro_assets.quality.contracts import Outcome, Skip
+from bocajarro_assets.engine import selection
+from bocajarro_assets.engine.deriving import forget, wipe
+from bocajarro_assets.quality.contracts import CheckOutcome, Skip
 from bocajarro_assets.quality.registry import CHECKS
 from bocajarro_assets.store.tables import page
-from tests.support.archiving import archive_everything, rows, settle
+from tests.support.archiving import HTML, archive_everything, rows, settle
 from tests.support.quality import failing, report_of, rewrite
 from tests.support.real_pages import SITE, needs_real_pages
 from tests.support.tampering import tamper
@@ -69,8 +68,8 @@ def plant_in_the_tables(archive):
     tamper(archive, "DELETE FROM page WHERE url LIKE '%/2020/009/004.html'")
     tamper(archive, "DELETE FROM article WHERE year = 2019 AND position > 4")
     tamper(archive, "UPDATE article SET section = 'Anuncios' WHERE year = 2018")
-    for step in quality_graph.STEPS:
-        forget(archive, step, lambda key: True)
+    for asset in GRAPH.checks:
+        forget(archive, asset, lambda key: True)
 
 
 @pytest.mark.parametrize(
@@ -79,13 +78,13 @@ def plant_in_the_tables(archive):
 @sqlite_only
 def test_every_planted_fault_is_caught(archive, gazette, site):
     plant_in_the_site(gazette)
-    asking.ask_from(archive, "2020", asking.HTML_STEPS)
-    asking.ask_windows(archive, [graph.YEAR_PAGE], ["2001", "2017", "2018", "2019"])
-    asking.ask_windows(archive, [graph.BULLETIN_PAGE], ["2001-002"])
+    selection.ask_from(archive, "2020", HTML)
+    selection.ask_partitions(archive, [GRAPH["year_page"]], ["2001", "2017", "2018", "2019"])
+    selection.ask_partitions(archive, [GRAPH["bulletin_page"]], ["2001-002"])
     settle(archive)
     plant_later(gazette)
     settle(archive, refresh=True)
-    asking.ask_from(archive, "2017", [graph.BULLETIN_PAGE])
+    selection.ask_from(archive, "2017", [GRAPH["bulletin_page"]])
     settle(archive)
     plant_in_the_tables(archive)
     settle(archive, offline=True)
@@ -139,14 +138,16 @@ def test_every_planted_fault_is_caught(archive, gazette, site):
     [Gazette([1980, 1982, 2001, 2009, 2010, 2025], 2, 4, annexes=True, pdf_only=["2001-002"])],
 )
 def test_a_clean_archive_of_every_layout_raises_no_alarm(archive, gazette, site):
-    asking.ask_years(archive, list(map(str, gazette.years)), asking.bulletin_steps(pdfs=True))
-    asking.ask(archive)
+    selection.ask_years(
+        archive, list(map(str, gazette.years)), selection.bulletin_downloads(GRAPH, pdfs=True)
+    )
+    selection.ask(archive, HTML)
     settle(archive)
     settle(archive, refresh=True)
     report = report_of(archive)
     assert failing(report) == {}
     assert {cell.state for cell in report.coverage} == {"complete"}
-    passed = {each.check.name for each in report.checks if each.outcome is Outcome.PASSED}
+    passed = {each.check.name for each in report.checks if each.outcome is CheckOutcome.PASSED}
     assert passed >= {"annexes_in_hand", "body_keeps_text", "articles_consecutive", "still_allowed"}
     assert settle(archive) == []
 
@@ -154,10 +155,10 @@ def test_a_clean_archive_of_every_layout_raises_no_alarm(archive, gazette, site)
 @pytest.mark.parametrize("gazette", [Gazette.full_size([2008, 2009], until=date(2009, 1, 20))])
 @sqlite_only
 def test_a_realistic_archive_with_pages_pending_raises_no_alarm(archive, gazette, site):
-    asking.ask(archive)
-    asking.ask_windows(archive, [graph.YEAR_PAGE], ["2008", "2009"])
-    asking.ask_bulletins(archive, ["2008-100", "2008-101", "2009-003"], asking.HTML_STEPS)
-    asking.ask_bulletins(archive, ["2008-102", "2009-001"], [graph.BULLETIN_PAGE])
+    selection.ask(archive, HTML)
+    selection.ask_partitions(archive, [GRAPH["year_page"]], ["2008", "2009"])
+    selection.ask_bulletins(archive, ["2008-100", "2008-101", "2009-003"], HTML)
+    selection.ask_bulletins(archive, ["2008-102", "2009-001"], [GRAPH["bulletin_page"]])
     settle(archive)
     report = report_of(archive)
     assert failing(report) == {}
@@ -188,19 +189,21 @@ def test_a_new_parser_is_held_to_the_old_one_even_after_a_wipe(archive, site, mo
     good = articles._article_row
     with monkeypatch.context() as patch:
         patch.setattr(articles, "_article_row", lambda *given: good(*given) | {"issuer": None})
-        patch.setitem(vars(graph.ARTICLES), "code_version", "worse")
+        patch.setitem(vars(GRAPH["articles"]), "code_version", "worse")
         for _ in range(2):
-            wipe(archive)
+            wipe(archive, GRAPH)
             settle(archive, offline=True)
             assert len(loses(report_of(archive, examples=99))) == 18
-    monkeypatch.setitem(vars(graph.ARTICLES), "code_version", "mended")
+    monkeypatch.setitem(vars(GRAPH["articles"]), "code_version", "mended")
     settle(archive, offline=True)
     (mended,) = report_of(archive, checks=[CHECKS["parser_loses_nothing"]]).checks
     assert (mended.passed, mended.failed) == (18, 0)
 
 
 @sqlite_only
-def test_a_page_that_goes_is_one_finding_and_only_its_windows_are_checked(archive, gazette, site):
+def test_a_page_that_goes_is_one_finding_and_only_its_partitions_are_checked(
+    archive, gazette, site
+):
     archive_everything(archive)
     for gone, back in (("2019/002/001", None), ("2019/002/003", "2019/002/001")):
         gazette.remove(f"/boc/{gone}.html")

@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 from parsel import Selector
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.names import parse_name
-from bocajarro_assets.pipeline.wiping import wipe
+from bocajarro_assets.engine.deriving import wipe
+from bocajarro_assets.privacy import tables as withheld_names
 from bocajarro_assets.quality.page import render_body, render_coverage, render_page
 from bocajarro_assets.quality.registry import CHECKS, markdown_list
-from bocajarro_assets.quality.report import Cell, Report
-from bocajarro_assets.store import withheld_names
+from bocajarro_assets.quality.report import MapCell, Report
 from tests.support.archiving import archive_everything, settle
 from tests.support.quality import report_of
 
@@ -34,7 +35,7 @@ def test_the_page_repeats_exactly_loads_nothing_and_keeps_text_as_text(
     archive, archived, cli, tmp_path
 ):
     cli("check", "--html", tmp_path / "first.html")
-    wipe(archive)
+    wipe(archive, GRAPH)
     settle(archive, offline=True)
     cli("check", "--html", tmp_path / "second.html")
     html = (tmp_path / "first.html").read_text(encoding="utf-8")
@@ -57,7 +58,7 @@ def test_the_body_speaks_spanish_and_links_where_it_is_told(archive, archived):
 
 
 def test_a_year_with_unknown_bulletins_is_given_no_share():
-    cells = [Cell(key, "complete", 3, 3) for key in ("2019-229", "2020-001", "2020-002")]
+    cells = [MapCell(key, "complete", 3, 3) for key in ("2019-229", "2020-001", "2020-002")]
     drawn = Selector(str(render_coverage(Report([], coverage=cells))))
     assert drawn.css("svg + span::text").getall() == ["–", "100%"]
 

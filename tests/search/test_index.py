@@ -7,17 +7,18 @@ import sys
 
 import pytest
 
-from bocajarro_assets.pipeline import asking, graph
-from bocajarro_assets.pipeline.attempts import Options
-from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
-from bocajarro_assets.pipeline.runner import Runner
-from bocajarro_assets.pipeline.search_graph import index_folder
-from bocajarro_assets.pipeline.wiping import wipe
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.engine import selection
+from bocajarro_assets.engine.attempts import Options
+from bocajarro_assets.engine.deriving import wipe
+from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.search.answers import ArchiveSearch
+from bocajarro_assets.search.folder import index_folder
 from bocajarro_assets.search.index import IndexUnavailableError
 from bocajarro_assets.store import ledger
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.filters import read_filter
-from tests.support.archiving import archive_everything, settle, verdict
+from tests.support.archiving import HTML, archive_everything, settle, verdict
 from tests.support.searching import found
 
 pytestmark = pytest.mark.usefixtures("site")
@@ -25,7 +26,7 @@ EDITED = "2019/002/001"
 KILLED_BEFORE_SEALING = """
 import os
 from bocajarro_assets.cli.options import open_archive
-from bocajarro_assets.pipeline.search_graph import index_folder
+from bocajarro_assets.search.folder import index_folder
 from bocajarro_assets.search import index
 
 index.write_seal = lambda *_: os.kill(os.getpid(), 9)
@@ -46,8 +47,8 @@ def indexed(archive):
 
 def change_without_indexing(archive, gazette):
     gazette.edit(EDITED, "Zumaque.")
-    with Runner(archive) as runner:
-        list(runner.run(graph.CHAINS["bulletins"], ["2019-002"], Options(refresh_before=now())))
+    with Runner(archive, GRAPH) as runner:
+        list(runner.run(GRAPH.jobs["bulletins"], ["2019-002"], Options(refresh_before=now())))
 
 
 def test_only_what_changed_is_indexed_and_search_says_when_it_is_behind(archive, gazette):
@@ -79,7 +80,7 @@ def test_a_lost_or_damaged_index_is_reported_and_rebuilt(archive):
         with pytest.raises(IndexUnavailableError, match="sync --offline"):
             found(archive, "de")
         assert found(archive, EDITED) == [EDITED]
-        assert verdict(archive, "search_index", "all").reason == "the index on disk changed"
+        assert verdict(archive, "search_index", "all").reason == "its files changed on disk"
         assert settle(archive, offline=True) == [("search_index", "all")]
         assert (len(found(archive, "de")), list(folder.parent.iterdir())) == (18, [folder])
 
@@ -105,9 +106,9 @@ def test_a_killed_writer_loses_nothing_that_it_committed(archive, gazette):
 
 def test_wiping_empties_the_index(archive):
     archive_everything(archive)
-    wipe(archive, ["2019"])
+    wipe(archive, GRAPH, ["2019"])
     assert {each[:4] for each in found(archive, "de")} == {"2020"}
-    wipe(archive)
+    wipe(archive, GRAPH)
     assert not index_folder(archive.settings).exists()
     assert found(archive, "de") == []
     settle(archive, offline=True)
@@ -117,9 +118,9 @@ def test_wiping_empties_the_index(archive):
 def test_an_answer_says_how_much_of_the_period_is_archived(archive, gazette, cli):
     assert "is not read: 1980-" in cli("search", "agua").out
     gazette.remove("/boc/2020/001/001.html")
-    asking.ask(archive)
-    asking.ask_windows(archive, [graph.YEAR_PAGE], ["2020"])
-    asking.ask_bulletins(archive, ["2020-001", "2020-003"], asking.bulletin_steps(pdfs=False))
+    selection.ask(archive, HTML)
+    selection.ask_partitions(archive, [GRAPH["year_page"]], ["2020"])
+    selection.ask_bulletins(archive, ["2020-001", "2020-003"], selection.bulletin_downloads(GRAPH))
     settle(archive)
     assert cli("search", "zumaque", "-agua", "--json").json["coverage"] == {
         "bulletins_known": 3,

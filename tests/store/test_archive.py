@@ -1,12 +1,9 @@
-import importlib
-import pkgutil
-
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from bocajarro_assets import store
+from bocajarro_assets.backup.importing import kept_tables
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store import schema
@@ -15,8 +12,7 @@ from bocajarro_assets.store.tables import metadata
 
 
 def test_migrations_build_exactly_the_declared_tables(archive):
-    for module in pkgutil.iter_modules(store.__path__):
-        importlib.import_module(f"{store.__name__}.{module.name}")
+    kept_tables()  # Imports every feature's tables.
     with archive.read() as connection:
         context = MigrationContext.configure(
             connection, opts={"version_table": schema.VERSION_TABLE}

@@ -1,35 +1,37 @@
-"""Driving the pipeline without Dagster, which is many times quicker."""
+"""Driving the engine without Dagster, which is many times quicker."""
 
 from sqlalchemy import select
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import FIRST_YEAR
-from bocajarro_assets.pipeline import asking, graph
-from bocajarro_assets.pipeline.agenda import agenda, plan
-from bocajarro_assets.pipeline.attempts import Options
-from bocajarro_assets.pipeline.contracts import DerivedStep
-from bocajarro_assets.pipeline.runner import Runner
-from bocajarro_assets.store import issuers
-from bocajarro_assets.store.columns import now
+from bocajarro_assets.engine import selection
+from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.engine.scheduler import plan
+from bocajarro_assets.engine.selection import Selection
+from bocajarro_assets.engine.sync import Sync
 from bocajarro_assets.store.tables import page
 
+HTML = selection.bulletin_downloads(GRAPH)
 
-def settle(archive, *, offline=False, refresh=False, impatient=True):
-    """Run whatever is due, once through. Returns the (step, window) pairs that ran."""
-    issuers.accept_edit(archive)
-    options = Options(impatient=impatient, refresh_before=now() if refresh else None)
-    ran = []
-    with Runner(archive) as runner:
-        for chain in graph.CHAINS.values():
-            planner = plan(archive, impatient=impatient)
-            work = agenda(planner, chain, offline=offline)
-            steps = [step for step in chain if isinstance(step, DerivedStep) or not offline]
-            results = runner.run(steps, planner.windows(chain[0]) if refresh else work, options)
-            ran += [(result.step, result.window) for result in results if result.ran]
-    return ran
+
+class _Recorded(Sync):
+    def note(self, result):
+        super().note(result)
+        if result.ran:
+            self.ran.append((result.asset, result.key))
+
+
+def settle(archive, *, offline=False, refresh=False, impatient=True, graph=GRAPH):
+    """Run what is due until nothing is. Returns the (asset, partition) pairs that ran."""
+    with Runner(archive, graph) as runner:
+        sync = _Recorded(runner, Selection(refresh=refresh), impatient=impatient)
+        sync.ran = []
+        sync.settle(offline=offline)
+    return sync.ran
 
 
 def archive_everything(archive, *, pdfs=False):
-    asking.ask_from(archive, str(FIRST_YEAR), asking.bulletin_steps(pdfs=pdfs))
+    selection.ask_from(archive, str(FIRST_YEAR), selection.bulletin_downloads(GRAPH, pdfs=pdfs))
     return settle(archive)
 
 
@@ -39,11 +41,11 @@ def rows(archive, table, *columns, **equal_to):
         return connection.execute(query.order_by(*table.primary_key)).all()
 
 
-def verdict(archive, step, key, **options):
-    return plan(archive, **options).verdict(graph.BY_NAME[step], key)
+def verdict(archive, asset, key, **options):
+    return plan(archive, GRAPH, **options).verdict(GRAPH[asset], key)
 
 
-def derived_tables(archive, steps=graph.STEPS):
+def derived_tables(archive, assets=GRAPH):
     """Every derived row, comparable between archives: a page id becomes its URL and digest."""
     pages = {
         each.id: (each.url, each.sha256) for each in rows(archive, page, "id", "url", "sha256")
@@ -56,7 +58,7 @@ def derived_tables(archive, steps=graph.STEPS):
             return [pages[each] for each in value or ()]
         return None if table.name == "link" and column in ("id", "created_at") else value
 
-    tables = {target.table for step in steps for target in getattr(step, "targets", ())}
+    tables = {target.table for asset in assets for target in getattr(asset, "targets", ())}
     return {
         table.name: sorted(
             (

@@ -1,11 +1,12 @@
 """Reading what the checks found."""
 
-from bocajarro_assets.pipeline.assurance.reporting import archive_report
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.quality.reporting import archive_report
 
 
 def report_of(archive, *years, **options):
     with archive.read() as connection:
-        return archive_report(archive, connection, years, **options)
+        return archive_report(archive, connection, GRAPH, years, **options)
 
 
 def failing(report):

@@ -2,8 +2,8 @@
 
 from xml.etree import ElementTree
 
-from bocajarro_assets.pipeline.outlets.searching import ArchiveSearch
-from bocajarro_assets.search.feeds import feed_path
+from bocajarro_assets.alerts.feeds import feed_path
+from bocajarro_assets.search.answers import ArchiveSearch
 from bocajarro_assets.store.filters import read_filter
 
 ATOM = "{http://www.w3.org/2005/Atom}"

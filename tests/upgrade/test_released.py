@@ -20,6 +20,8 @@ from tests.support.released import (
     released_home,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
 def new_database(request):

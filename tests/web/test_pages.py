@@ -10,14 +10,15 @@ import httpx
 import pytest
 from parsel import Selector
 
-from bocajarro_assets.cli import serve
+from bocajarro_assets.backup.saved_files import import_saved
+from bocajarro_assets.cli import ui
 from bocajarro_assets.demo.gazette import Gazette
-from bocajarro_assets.pipeline.intake.saved_files import import_saved
-from bocajarro_assets.pipeline.search_graph import index_folder
-from bocajarro_assets.store.withholding import withheld
+from bocajarro_assets.privacy.withholding import withheld
+from bocajarro_assets.search.folder import index_folder
+from bocajarro_assets.store.tables import ARTICLE_COLUMNS
 from bocajarro_assets.web import articles
 from bocajarro_assets.web.bodies import render_body
-from bocajarro_assets.web.chart import bars
+from bocajarro_assets.web.rendering import bars
 from bocajarro_assets.web.visit import Library, Reading
 from tests.support.archiving import archive_everything, settle
 from tests.support.commands import start
@@ -192,8 +193,8 @@ def test_only_a_port_that_was_asked_for_must_be_free(archive, cli, monkeypatch, 
         port = busy.getsockname()[1]
         refused = cli("ui", "--reader-port", port)
         assert (refused.code, f"can't use port {port}" in refused.err) == (1, True)
-        monkeypatch.setattr(serve, "USUAL_PORT", port)
-        with serve.reader(archive, None):
+        monkeypatch.setattr(ui, "USUAL_PORT", port)
+        with ui.reader(archive, None):
             url = re.search(r"http://\S+", capsysbinary.readouterr().err.decode())[0]
             assert httpx.get(url, trust_env=False).status_code == 200
 
@@ -221,3 +222,9 @@ def test_a_bulletin_without_its_index_may_have_more_articles(archive, gazette, c
     with reading(archive) as partial:
         assert "more articles" in text_of(partial.get("/bulletins/2019/001"), ".notice")
     assert not select(client.get("/bulletins/2019/001"), ".notice")
+
+
+def test_the_api_gives_every_public_column(client, truth):
+    answer = client.get(f"/api/articles/{next(iter(truth.articles())).id}").json()
+    assert {column.name for column in ARTICLE_COLUMNS} <= answer.keys()
+    assert "page_id" not in answer

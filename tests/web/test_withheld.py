@@ -5,11 +5,11 @@ import re
 
 import pytest
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.demo.gazette import Gazette
-from bocajarro_assets.pipeline import graph
-from bocajarro_assets.pipeline.attempts import Options
-from bocajarro_assets.pipeline.runner import Runner
-from bocajarro_assets.pipeline.wiping import wipe
+from bocajarro_assets.engine.attempts import Options
+from bocajarro_assets.engine.deriving import wipe
+from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import page
 from tests.support.archiving import archive_everything, rows, settle
@@ -82,8 +82,8 @@ def test_a_crawl_finds_no_trace(archive, gazette, cli, way):
             cli("withhold", article.id)
         else:
             forbid(gazette, article.path)
-            with Runner(archive) as runner:
-                list(runner.run([graph.ROBOTS], ["all"], Options(refresh_before=now())))
+            with Runner(archive, GRAPH) as runner:
+                list(runner.run([GRAPH["robots"]], ["all"], Options(refresh_before=now())))
         after = everything(client, archive, article)
 
         assert telling(after, article) == set()
@@ -106,7 +106,7 @@ def test_a_bulletins_pdf_is_refused_even_while_its_rows_are_wiped(archive, cli):
         assert client.get(f"/api/pages/{pdf}/bytes").content.startswith(b"%PDF")
         cli("withhold", "2009/001/002")
         assert client.get(f"/api/pages/{pdf}/bytes").status_code == 403
-        wipe(archive)
+        wipe(archive, GRAPH)
         assert client.get(f"/api/pages/{pdf}/bytes").status_code == 403
 
 

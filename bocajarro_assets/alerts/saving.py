@@ -1,0 +1,70 @@
+"""Saving and removing alerts, and deciding from when one watches."""
+
+import re
+from datetime import date, timedelta
+
+from sqlalchemy import Connection, select
+
+from bocajarro_assets.alerts.feeds import refresh_feeds, write_feeds
+from bocajarro_assets.alerts.tables import Alert, alert, saved_alerts
+from bocajarro_assets.boc.addresses import bulletin_key, year_address
+from bocajarro_assets.boc.spanish import canary_date, fold
+from bocajarro_assets.engine.facts import listed_years
+from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.search.query import parse_query, tidy
+from bocajarro_assets.store import pages
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.filters import ArticleFilter
+from bocajarro_assets.store.tables import bulletin
+
+_LONGEST_NAME = 60
+_UP_TO_DATE = timedelta(days=7)
+
+
+def alert_name(text: str) -> str:
+    """Fit for a file's name and a URL."""
+    return "-".join(re.findall("[a-z0-9]+", fold(text)))[:_LONGEST_NAME].rstrip("-")
+
+
+def add_alert(
+    archive: Archive, query: str, chosen: ArticleFilter, name: str | None = None
+) -> Alert:
+    """`chosen.first_day` makes it watch from that day, whatever is already archived."""
+    query, filters = tidy(query), (chosen.section, chosen.issuer, chosen.kind)
+    if not any(parse_query(query)) and not any(filters):
+        raise UsageError("An alert needs words to look for, or --section, --issuer or --kind.")
+    name = alert_name(name or " ".join(filter(None, (query, *filters))))
+    if not name:
+        raise UsageError("Give the alert a --name that has Latin letters or digits.")
+    with archive.write() as connection:
+        start = (chosen.first_day, "") if chosen.first_day else _from_now_on(connection)
+        saved = Alert(name, query, *filters, *start)
+        if any(each.name == name for each in saved_alerts(connection)):
+            raise UsageError(f"The alert {name} exists. Remove it, or choose another --name.")
+        connection.execute(alert.insert(), saved._asdict())
+    write_feeds(archive)
+    return saved
+
+
+def remove_alert(archive: Archive, name: str) -> None:
+    with archive.write() as connection:
+        if not connection.execute(alert.delete().where(alert.c.name == alert_name(name))).rowcount:
+            raise BocajarroError(f"No alert is named {name!r}. `bocajarro alert list` names them.")
+    refresh_feeds(archive)
+
+
+def _from_now_on(connection: Connection) -> tuple[date, str]:
+    """After the newest bulletin if the archive is up to date, and otherwise from today.
+
+    Either way, filling in the past later on brings no news.
+    """
+    today = canary_date(now())
+    query = select(bulletin).order_by(bulletin.c.year.desc(), bulletin.c.number.desc()).limit(1)
+    newest = connection.execute(query).first()
+    if newest is None or listed_years(connection)[-1:] != [newest.year]:
+        return today, ""
+    indexes = pages.versions_of(connection, year_address(newest.year))
+    recent = indexes and now() - indexes[-1].last_seen < _UP_TO_DATE
+    since = newest.published_on if recent and newest.published_on else today
+    return since, bulletin_key(newest.year, newest.number)

@@ -1,0 +1,253 @@
+"""What the archive recorded about a page; and if it is absent, why, and what would bring it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.boc.addresses import (
+    ARCHIVE,
+    PDF_KINDS,
+    Address,
+    PageKind,
+    bulletin_address,
+    bulletin_id,
+    year_address,
+)
+from bocajarro_assets.engine.assets import Asset
+from bocajarro_assets.engine.facts import load_facts_for
+from bocajarro_assets.engine.planner import Planner, State
+from bocajarro_assets.store import failures, ledger, robots
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.failures import Failure, FailureKind
+from bocajarro_assets.store.pages import Capture
+from bocajarro_assets.store.tables import link, page
+
+LINKS_STEP = {
+    PageKind.ARCHIVE: GRAPH["year_links"],
+    PageKind.YEAR_INDEX: GRAPH["bulletin_links"],
+    PageKind.BULLETIN_INDEX: GRAPH["article_links"],
+}
+
+
+@dataclass(frozen=True)
+class AssetRun:
+    step: str
+    window: str
+    state: State
+    reason: str
+    code_version: str | None
+    run_id: str | None
+    """Dagster's. None after an import or a `forget`, which are not runs."""
+    recorded_at: datetime | None
+    next_try: datetime | None
+
+
+@dataclass(frozen=True)
+class PageDownload:
+    id: int
+    created_at: datetime
+    sha256: str
+    size: int
+    status: int
+    source: str
+    shared_content_with_page_id: int | None
+    used: bool
+    """Whether the row, or the link, was made from it."""
+
+
+@dataclass(frozen=True)
+class FoundLink:
+    id: int
+    page_id: int
+    """The download that it was first found in."""
+
+
+@dataclass(frozen=True)
+class Trace:
+    url: str
+    name: PageKind
+    downloads: list[PageDownload]
+    """The one that was used, and the latest."""
+    download_count: int
+    downloaded_by: AssetRun
+    link: FoundLink | None
+    linked_by: AssetRun | None
+
+
+def parent_of(address: Address) -> Address | None:
+    """The index that would list a page."""
+    if address.kind is PageKind.YEAR_INDEX:
+        return ARCHIVE
+    if address.kind is PageKind.BULLETIN_INDEX:
+        return year_address(address.year)
+    return bulletin_address(address.year, address.bulletin) if address.bulletin else None
+
+
+class Lineage:
+    """Every query is bounded by one partition, whatever the size of the archive."""
+
+    def __init__(self, archive: Archive, connection: Connection) -> None:
+        self._archive, self.connection = archive, connection
+        self._planners: dict[str, Planner] = {}
+
+    def planner(self, asset: Asset, key: str) -> Planner:
+        if key not in self._planners:
+            facts = load_facts_for(self._archive, self.connection, GRAPH.jobs[asset.job], key)
+            self._planners[key] = Planner(GRAPH, facts)
+        return self._planners[key]
+
+    def asset_run(self, asset: Asset, key: str) -> AssetRun:
+        verdict = self.planner(asset, key).verdict(asset, key)
+        entry = ledger.latest_entry(self.connection, asset.name, key)
+        return AssetRun(
+            asset.name,
+            key,
+            verdict.state,
+            verdict.reason,
+            entry.attempt.code_version or None if entry else None,
+            entry.run_id if entry else None,
+            entry.created_at if entry else None,
+            entry.attempt.due_at if entry else None,
+        )
+
+    def chain(self, address: Address | None, used: int | None = None) -> list[Trace]:
+        """From a page up to the archive page, through the download that held each link."""
+        if address is None:
+            return []
+        trace = self.trace(address, used)
+        return [trace, *self.chain(parent_of(address), trace.link.page_id if trace.link else None)]
+
+    def trace(self, address: Address, used: int | None = None) -> Trace:
+        own = (page.c.window_key == address.window) & (page.c.url == address.url)
+        shown = {*self._latest(own), *(self._latest(page.c.id == used) if used else ())}
+        parent = parent_of(address)
+        return Trace(
+            address.url,
+            address.kind,
+            [_download(each, used) for each in sorted(shown) if each.url == address.url],
+            self.connection.execute(select(func.count()).where(own)).scalar_one(),
+            self.asset_run(GRAPH.downloader_of(address.kind), address.window),
+            self._link(parent, address) if parent else None,
+            self.asset_run(LINKS_STEP[parent.kind], parent.window) if parent else None,
+        )
+
+    def _latest(self, condition: ColumnElement[bool]) -> list[Capture]:
+        query = select(*page.c[Capture._fields]).where(condition)
+        newest = query.order_by(page.c.created_at.desc(), page.c.id.desc()).limit(1)
+        return list(map(Capture._make, self.connection.execute(newest)))
+
+    def _link(self, parent: Address, address: Address) -> FoundLink | None:
+        query = select(link.c.id, link.c.page_id).where(
+            link.c.window_key == parent.window, link.c.url == address.url
+        )
+        row = self.connection.execute(query).first()
+        return FoundLink(*row) if row else None
+
+
+def _download(capture: Capture, used: int | None) -> PageDownload:
+    fields = {
+        name: value for name, value in capture._asdict().items() if name not in ("url", "name")
+    }
+    return PageDownload(**fields, used=capture.id == used)
+
+
+DERIVE = "bocajarro sync --offline"
+_UNKNOWN = ", so what it lists is unknown"
+
+
+class Presence(StrEnum):
+    ARCHIVED = "archived"
+    NOT_LISTED = "not listed"
+    NOT_ASKED = "not asked for"
+    FORBIDDEN = "forbidden"
+    GONE = "gone"
+    FAILED = "failed"
+    PENDING = "pending"
+
+
+@dataclass(frozen=True)
+class Standing:
+    status: Presence
+    reason: str
+    remedy: str | None = None
+    next_try: datetime | None = None
+
+
+def standing_of(lineage: Lineage, address: Address) -> Standing:
+    trace = lineage.trace(address)
+    failure = failures.latest(lineage.connection, address.window).get(address.url)
+    last_seen = trace.downloads[-1].created_at if trace.downloads else None
+    if failure and (last_seen is None or failure.created_at >= last_seen):
+        return _after_failure(lineage, trace, failure)
+    if last_seen:
+        return Standing(Presence.ARCHIVED, f"{address.url} is stored")
+    # An annex is linked from its article, and an old bulletin's PDF may be from nowhere.
+    if (parent := parent_of(address)) and not trace.link and address.kind not in PDF_KINDS:
+        return not_listed_by(lineage, parent, trace.linked_by)
+    if forbids(lineage, address):
+        return _forbidden(address)
+    asset = GRAPH.downloader_of(address.kind)
+    if not lineage.planner(asset, address.window).facts.requests.cover(asset.name, address.window):
+        return Standing(
+            Presence.NOT_ASKED, f"no sync has asked for {address.url}", sync_for(address)
+        )
+    if address.kind in PDF_KINDS and trace.downloaded_by.state is State.FRESH:
+        return Standing(Presence.NOT_ASKED, f"{address.url} would add no text, so no sync wants it")
+    return Standing(Presence.PENDING, f"{address.url} is yet to be downloaded", "bocajarro sync")
+
+
+def not_listed_by(lineage: Lineage, index: Address, reading: AssetRun | None) -> Standing:
+    """For something that an index is not known to list: perhaps the index itself is lacking."""
+    own = standing_of(lineage, index)
+    if not lineage.trace(index).downloads:
+        return replace(own, reason=own.reason.removesuffix(_UNKNOWN) + _UNKNOWN)
+    if reading and (unread := unfinished(reading)):
+        return own if own.status is Presence.FAILED else unread
+    again = f"{sync_for(index)} --refresh" if index.year else "bocajarro sync --latest 1"
+    return Standing(Presence.NOT_LISTED, f"no stored version of {index.url} lists it", again)
+
+
+def unfinished(run: AssetRun) -> Standing | None:
+    """What a derived partition that is not fresh means for the rows it lacks."""
+    if run.state is State.FRESH:
+        return None
+    reason = f"{run.step} {run.window} is {run.state}: {run.reason}"
+    if run.state is State.FAILED:
+        return Standing(Presence.FAILED, reason, None, run.next_try)
+    return Standing(Presence.PENDING, reason, DERIVE)
+
+
+def forbids(lineage: Lineage, address: Address) -> bool | None:
+    """None until the host's robots.txt has been fetched."""
+    stored = robots.in_force(lineage.connection, address.origin)
+    return (
+        address.kind is not PageKind.ROBOTS and not stored.rules.allow(address) if stored else None
+    )
+
+
+def sync_for(address: Address) -> str:
+    if address.bulletin:
+        pdfs = " --pdfs" if address.kind in PDF_KINDS else ""
+        return f"bocajarro sync --bulletin {bulletin_id(address.year, address.bulletin)}{pdfs}"
+    return f"bocajarro sync --year {address.year}" if address.year else "bocajarro sync --latest 1"
+
+
+def _after_failure(lineage: Lineage, trace: Trace, failure: Failure) -> Standing:
+    address = failure.address
+    reason = f"{address.url}, at {failure.created_at:%Y-%m-%d %H:%M} UTC: {failure.cause}"
+    if failure.kind is not FailureKind.FORBIDDEN:
+        return Standing(
+            Presence(failure.kind.value), reason, sync_for(address), trace.downloaded_by.next_try
+        )
+    if trace.downloaded_by.state is State.STALE and forbids(lineage, address) is False:
+        return Standing(Presence.PENDING, f"robots.txt now allows {address.url}", "bocajarro sync")
+    return replace(_forbidden(address), reason=reason)
+
+
+def _forbidden(address: Address) -> Standing:
+    name = address.url.rpartition("/")[2]
+    remedy = f"bocajarro import {name}" if address.kind in PDF_KINDS else None
+    return Standing(Presence.FORBIDDEN, f"robots.txt forbids {address.url}", remedy)

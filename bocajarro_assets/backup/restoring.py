@@ -1,0 +1,106 @@
+"""Importing a WARC: a backup, or what another tool captured."""
+
+from pathlib import Path
+
+from sqlalchemy import Table
+from sqlalchemy.exc import DataError, IntegrityError
+
+from bocajarro_assets.backup import importing, warc
+from bocajarro_assets.backup.importing import Copier, ImportReport, Skipped
+from bocajarro_assets.backup.warc import DamagedWarcError, Record, read_records
+from bocajarro_assets.backup.warc_captures import UnusableError, read_capture
+from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
+from bocajarro_assets.datasets.tables import dataset, dataset_bulletin, list_datasets
+from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.store import issuers
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.targets import Row
+
+
+def import_warc(archive: Archive, path: Path) -> ImportReport:
+    """If the file is damaged, what could be read is stored before the error is raised."""
+    reading = _Reading(archive, path)
+    faults = reading.run()
+    report = reading.copier.report
+    if faults:
+        more = f" (and {len(faults) - 3:,} more)" if len(faults) > 3 else ""
+        raise BocajarroError(
+            f"{path} is not a sound WARC: {'; '.join(faults[:3])}{more}. Pages read from it and "
+            f"kept: {report.added + report.already_stored:,}. Import a whole copy to add the "
+            "rest, or run `bocajarro sync --offline` to derive from these."
+        )
+    return report
+
+
+class _Reading:
+    def __init__(self, archive: Archive, path: Path) -> None:
+        self.copier = Copier(archive)
+        self._archive, self._path = archive, path
+        self._tables = importing.kept_tables()
+        self._namesakes: set[str] = set()
+
+    def run(self) -> list[str]:
+        """Returns what is wrong with the file."""
+        faults, number, backup = [], 0, None
+        try:
+            for number, record in enumerate(read_records(self._path, MAX_PDF_BYTES), 1):
+                backup = record.fields.get(warc.BACKUP, backup)
+                if fault := self._take(record):
+                    faults.append(f"record {number:,} {fault}")
+            if backup == "start":
+                raise DamagedWarcError("it is cut short")
+        except DamagedWarcError as error:
+            faults.insert(0, f"after record {number:,}, {error}" if number else str(error))
+        finally:
+            self.copier.flush()
+        if backup:
+            issuers.restore_file(self._archive)
+        return faults
+
+    def _take(self, record: Record) -> str | None:
+        if warc.INVENTED in record.fields and not self._archive.settings.invented:
+            raise UsageError(f"{self._path} holds the demo's invented pages, not the BOC's.")
+        name = record.fields.get("WARC-Target-URI", "")[:300]
+        if not record.intact:
+            return f"({name or record.fields.get('WARC-Type')}) does not match its digest"
+        if table := record.fields.get(warc.TABLE):
+            return self._merge(table, record.payload or b"")
+        if record.fields.get("WARC-Type") in ("response", "revisit"):
+            try:
+                self.copier.add(read_capture(record, self.copier, self._archive.settings.mirror))
+            except UnusableError as error:
+                self.copier.report.skipped.append(Skipped(name, str(error)))
+        return None
+
+    def _merge(self, name: str, content: bytes) -> str | None:
+        if name not in self._tables:
+            return f"holds the table {name[:60]!r}, which this Bocajarro does not know"
+        table = self._tables[name]
+        try:
+            rows = self._without_namesakes(table, warc.load_rows(table, content))
+            importing.merge_rows(self._archive, table, rows)
+        except (ValueError, RecursionError, DataError, IntegrityError) as error:
+            return f"holds rows that don't fit {name}: {str(error).splitlines()[0]}"
+        return None
+
+    def _without_namesakes(self, table: Table, rows: list[Row]) -> list[Row]:
+        """A frozen dataset must not take in the bulletins of another with its name."""
+        if table is dataset:
+            with self._archive.read() as connection:
+                own = {each["name"]: each["created_at"] for each in list_datasets(connection)}
+            for name, created_at in ((row.get("name"), row.get("created_at")) for row in rows):
+                if name in own and own[name] != created_at:
+                    self._namesakes.add(str(name))
+                    reason = "this archive has another of that name"
+                    self.copier.report.skipped.append(Skipped(f"the dataset {name}", reason))
+        if table is dataset_bulletin:
+            return [row for row in rows if row.get("dataset") not in self._namesakes]
+        return rows
+
+
+def is_warc(path: Path) -> bool:
+    """By its name, or by its first bytes: WARCs are the only gzip files that can be imported."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return ".warc" in path.name.lower() or file.read(5).startswith((b"WARC/", b"\x1f\x8b"))

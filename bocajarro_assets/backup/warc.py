@@ -1,0 +1,152 @@
+"""The WARC format: reading each record whole and checked, and the fields that a backup adds.
+
+warcio's own iterator ends quietly at a cut or a bad checksum, and reads lines of any length. So
+the standard library undoes the gzip, and warcio parses one record at a time.
+"""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from datetime import date
+from io import BufferedIOBase
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+from sqlalchemy import Table
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecordLoader
+from warcio.statusandheaders import StatusAndHeaders
+
+from bocajarro_assets.store.columns import python_type
+from bocajarro_assets.store.pages import Provenance
+from bocajarro_assets.store.targets import Row
+
+BACKUP = "Bocajarro-Backup"
+"""`start` on the first record and `end` on the last, so that a cut between records shows."""
+INVENTED = "Bocajarro-Invented"
+"""On every record of the demo's archive."""
+DOWNLOAD = "Bocajarro-Download"
+"""A `Served`, as JSON."""
+TABLE = "Bocajarro-Table"
+"""Names the table whose rows the record holds, as JSON."""
+
+
+class Served(NamedTuple):
+    """As the archive recorded it. The record's HTTP headers describe the decoded bytes instead."""
+
+    source: Provenance
+    status: int
+    headers: list[tuple[str, str]]
+
+
+_SERVED = TypeAdapter(Served)
+
+
+def read_served(text: str) -> Served:
+    return _SERVED.validate_python(json.loads(text))
+
+
+def dump_rows(rows: Sequence[Row]) -> bytes:
+    return json.dumps(rows, default=_isoformat).encode()
+
+
+def load_rows(table: Table, content: bytes) -> list[Row]:
+    """Raises `ValueError` unless the rows fit the table."""
+    rows = TypeAdapter(list[Row]).validate_python(json.loads(content))
+    types = {column.name: TypeAdapter(python_type(column)) for column in table.c}
+    if unknown := {name for row in rows for name in row}.difference(types):
+        raise ValueError(f"{table.name} has no column {min(unknown)}: upgrade Bocajarro")
+    return [{name: types[name].validate_python(row[name]) for name in row} for row in rows]
+
+
+def _isoformat(value: date) -> str:
+    return value.isoformat()
+
+
+_MAX_HEADER_BYTES = 2**20
+_BLOCK = 2**20
+
+
+class DamagedWarcError(Exception):
+    """Nothing after this point can be read."""
+
+
+class Record(NamedTuple):
+    fields: StatusAndHeaders
+    http: StatusAndHeaders | None
+    payload: bytes | None
+    """As transferred. None if it is over the limit."""
+    intact: bool
+    """Whether it agrees with its digests."""
+
+
+class _Bounded:
+    """A stream that gives out only so many bytes of headers for each record."""
+
+    def __init__(self, stream: BufferedIOBase) -> None:
+        self._stream = stream
+        self.read = stream.read
+        self.allowance = _MAX_HEADER_BYTES
+
+    def readline(self, size: int = _MAX_HEADER_BYTES) -> bytes:
+        line = self._stream.readline(min(size, _MAX_HEADER_BYTES))
+        self.allowance -= len(line)
+        if self.allowance <= 0:
+            raise DamagedWarcError("a record's headers are over 1 MiB")
+        return line
+
+    def next_record(self) -> bytes:
+        """Its first line, or nothing at the end."""
+        self.allowance = _MAX_HEADER_BYTES
+        while (line := self.readline()).isspace():
+            pass
+        return line
+
+
+def read_records(path: Path, limit: int) -> Iterator[Record]:
+    with path.open("rb") as file:
+        compressed = file.peek(2).startswith(b"\x1f\x8b")
+        try:
+            yield from _records(
+                _Bounded(gzip.GzipFile(fileobj=file) if compressed else file), limit
+            )
+        except EOFError:
+            raise DamagedWarcError("it is cut short") from None
+        except (gzip.BadGzipFile, zlib.error) as error:
+            raise DamagedWarcError(f"its compression is damaged ({error})") from None
+
+
+def _records(stream: _Bounded, limit: int) -> Iterator[Record]:
+    line = stream.next_record()
+    while line:
+        record = _read_record(stream, line, limit)
+        try:
+            # Reading on is what checks the gzip checksum, the only one over the WARC's own fields.
+            line = stream.next_record()
+        except (EOFError, zlib.error):
+            yield record
+            raise
+        yield record
+
+
+def _read_record(stream: _Bounded, first_line: bytes, limit: int) -> Record:
+    loader = ArcWarcRecordLoader(verify_http=False)
+    try:
+        record = loader.parse_record_stream(stream, first_line, "warc", check_digests=True)
+        if record.length is None:
+            raise EOFError
+        fits = record.raw_stream.limit <= limit
+        payload = record.raw_stream.read() if fits else None
+        while record.raw_stream.read(_BLOCK):
+            pass
+    except ArchiveLoadFailed:
+        raise DamagedWarcError("what follows is not a WARC record") from None
+    except (AttributeError, ValueError, TypeError):
+        # How warcio meets a response with no URI, and a digest that it can't decode.
+        raise DamagedWarcError("a record's fields are incomplete or malformed") from None
+    if record.raw_stream.limit or not stream.readline():
+        raise EOFError
+    intact = record.digest_checker.passed is not False
+    return Record(record.rec_headers, record.http_headers, payload, intact)

@@ -1,0 +1,140 @@
+"""How much of the gazette is in hand, read from the ledger."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlalchemy import Connection, exists, select
+
+from bocajarro_assets.boc.addresses import PDF_KINDS
+from bocajarro_assets.engine.assets import RawAsset
+from bocajarro_assets.engine.facts import Facts
+from bocajarro_assets.store import failures, pages
+from bocajarro_assets.store.failures import Failure, FailureKind
+from bocajarro_assets.store.ledger import Attempt, Outcome
+from bocajarro_assets.store.tables import failure, page
+
+_NOTHING = Attempt("", "", "")
+
+
+@dataclass(slots=True)
+class Tally:
+    """A page that was stored, and later went or failed, counts in both columns."""
+
+    known: int = 0
+    stored: int = 0
+    pending: int = 0
+    forbidden: int = 0
+    gone: int = 0
+    failed: int = 0
+
+    def add(self, known: int, stored: int, forbidden: int, gone: int, failed: int) -> None:
+        self.known += known
+        self.stored += stored
+        self.pending += max(0, known - stored - forbidden - gone - failed)
+        self.forbidden += forbidden
+        self.gone += gone
+        self.failed += failed
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            *(getattr(self, each.name) + getattr(other, each.name) for each in fields(self))
+        )
+
+
+@dataclass
+class YearProgress:
+    bulletins: Tally = field(default_factory=Tally)
+    articles: Tally = field(default_factory=Tally)
+
+
+class BulletinProgress(NamedTuple):
+    """Each as `Tally.add` takes it: known, stored, forbidden, gone, failed."""
+
+    bulletin: tuple[int, int, int, int, int]
+    articles: tuple[int, int, int, int, int]
+
+
+def bulletin_progress(facts: Facts, key: str) -> BulletinProgress:
+    heads = facts.heads
+    index = heads["bulletin_page"].get(key, _NOTHING)
+    links = heads["article_links"].get(key, _NOTHING)
+    texts = heads["article_pages"].get(key, _NOTHING)
+    rows = heads["articles"].get(key, _NOTHING)
+    known = rows.known or links.known
+    gaps = texts.forbidden, texts.gone, texts.failed
+    if texts.outcome == Outcome.PARTIAL and rows.stored >= known:
+        gaps = 0, 0, 0  # An import has filled them.
+    unreadable = links.outcome == Outcome.FAILED
+    stored = bool(index.stored) and not (unreadable and not rows.known)
+    failed = bool(index.failed) or unreadable or rows.outcome == Outcome.FAILED
+    return BulletinProgress(
+        (1, stored, index.forbidden, index.gone, failed), (known, rows.stored, *gaps)
+    )
+
+
+def progress_by_year(facts: Facts) -> dict[int, YearProgress]:
+    years: dict[int, YearProgress] = defaultdict(YearProgress)
+    for key in facts.calendar.bulletins:
+        year, own = years[int(key[:4])], bulletin_progress(facts, key)
+        year.bulletins.add(*own.bulletin)
+        year.articles.add(*own.articles)
+    return dict(years)
+
+
+def total_of(years: Iterable[YearProgress]) -> YearProgress:
+    total = YearProgress()
+    for year in years:
+        total.bulletins += year.bulletins
+        total.articles += year.articles
+    return total
+
+
+def failed_partitions(facts: Facts) -> list[Attempt]:
+    return [
+        last
+        for heads in facts.heads.values()
+        for last in heads.values()
+        if last.outcome == Outcome.FAILED
+    ]
+
+
+def standing_failures(connection: Connection, asset: RawAsset, key: str) -> list[Failure]:
+    """Why each of a partition's pages is not in hand, or was not the last time it was asked for."""
+    versions = pages.versions(connection, key, asset.kinds)
+    return [
+        last
+        for url, last in sorted(failures.latest(connection, key).items())
+        if last.address.kind in asset.kinds and last.outlasts(versions.get(url, []))
+    ]
+
+
+def only_in_pdfs(facts: Facts) -> list[str]:
+    """Bulletins that list no articles, and whose PDF nobody has asked for."""
+    return sorted(
+        key
+        for key, rows in facts.heads["articles"].items()
+        if rows.outcome == Outcome.DONE and not rows.known
+        if bulletin_progress(facts, key).bulletin[1]
+        if not facts.requests.cover("pdfs", key)
+    )
+
+
+def pdfs_to_save(connection: Connection, facts: Facts) -> list[str]:
+    """PDFs that were asked for, that robots.txt forbids, and that nobody has imported yet."""
+    keys = {key for key, last in facts.heads["pdfs"].items() if last.forbidden}
+    is_stored = exists().where(
+        page.c.window_key == failure.c.window_key, page.c.url == failure.c.url
+    )
+    query = select(failure.c.window_key, failure.c.url).where(
+        failure.c.name.in_(PDF_KINDS), failure.c.kind == FailureKind.FORBIDDEN, ~is_stored
+    )
+    return sorted({url for key, url in connection.execute(query) if key in keys}) if keys else []
+
+
+def year_spans(years: Sequence[int], dash: str = "-") -> str:
+    """Years in order, as "1980-2018, 2020"."""
+    runs = ([y for _, y in run] for _, run in groupby(enumerate(years), lambda p: p[1] - p[0]))
+    return ", ".join(f"{run[0]}{dash}{run[-1]}" if run[1:] else str(run[0]) for run in runs)

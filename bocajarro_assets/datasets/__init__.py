@@ -1,0 +1,1 @@
+"""Frozen selections of articles, so that a study can be repeated."""

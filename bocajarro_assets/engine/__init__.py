@@ -1,0 +1,1 @@
+"""Partitions, the planner, the scheduler and the runner. It names no asset."""

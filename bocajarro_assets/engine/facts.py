@@ -1,0 +1,159 @@
+"""Reading what the planner needs, for the whole archive or for one partition."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cache
+from math import ceil
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, bindparam, select
+
+from bocajarro_assets.boc.addresses import WHOLE, bulletin_key, known_address, split_bulletin_key
+from bocajarro_assets.engine import requests
+from bocajarro_assets.engine.assets import Asset, DerivedAsset, Graph, Source
+from bocajarro_assets.engine.partitions import (
+    BULLETINS,
+    DAYS,
+    MONTHS,
+    UNPARTITIONED,
+    YEARS,
+    Calendar,
+)
+from bocajarro_assets.engine.requests import Requests
+from bocajarro_assets.store import ledger
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.ledger import LAST_KEY, Heads, fingerprint
+from bocajarro_assets.store.tables import bulletin, link
+
+T = TypeVar("T")
+
+_DATES = select(bulletin.c.year, bulletin.c.number, bulletin.c.published_on).where(
+    bulletin.c.year.between(bindparam("first_year"), bindparam("last_year")),
+    bulletin.c.number.between(bindparam("first_number"), bindparam("last_number")),
+)
+_LISTED_YEARS = select(link.c.url).where(link.c.window_key == WHOLE)
+_EVERY_YEAR = range(10_000)
+_IN_A_YEAR = {YEARS: 1, MONTHS: 12, DAYS: 365}
+
+
+@dataclass
+class Facts:
+    """All that the planner reads."""
+
+    heads: Heads
+    calendar: Calendar
+    requests: Requests
+    now: datetime
+    sources: dict[Source[Any], Any] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
+    """A fingerprint of what each asset has in the home."""
+    is_main_home: bool = True
+
+    def source(self, source: Source[T]) -> T:
+        value: T = self.sources[source]
+        return value
+
+
+def listed_years(connection: Connection) -> list[int]:
+    return sorted(known_address(url).year for url in connection.scalars(_LISTED_YEARS))
+
+
+def known_bulletins(connection: Connection) -> list[str]:
+    return sorted(_dates(connection, _EVERY_YEAR))
+
+
+def ledger_facts(connection: Connection, names: Collection[str] | None = None) -> Facts:
+    """Of these assets or of all. Enough to tell what is in hand, though not to plan."""
+    heads = ledger.heads(connection, assets=names)
+    years = map(str, listed_years(connection))
+    calendar = _calendar(years, _dates(connection, _EVERY_YEAR), heads)
+    return Facts(heads, calendar, requests.load(connection), now())
+
+
+def load_facts(archive: Archive, connection: Connection, graph: Graph) -> Facts:
+    facts = ledger_facts(connection, [asset.name for asset in graph])
+    return _with_sources(facts, archive, connection, graph)
+
+
+def load_facts_for(
+    archive: Archive, connection: Connection, assets: tuple[Asset, ...], key: str
+) -> Facts:
+    """Enough to judge one partition of a job, at a cost that grows only with its inputs."""
+    needed, reach = _with_inputs(assets), [_reach(asset) for asset in assets]
+    sizes = {asset.partitions for asset in needed}
+    if sizes == {UNPARTITIONED}:
+        facts = _between(connection, key, key, {})
+    elif sizes == {BULLETINS}:
+        year, number = split_bulletin_key(key)
+        dates = {key: None} | _dates(connection, range(year, year + 1), range(number, number + 1))
+        facts = _between(connection, key, key, dates)
+    elif None in reach:
+        facts = ledger_facts(connection, [asset.name for asset in needed])
+    else:
+        before, later = map(max, zip(*filter(None, reach), strict=True))
+        years = range(int(key[:4]) - before, int(key[:4]) + later + 1)
+        last = f"{years[-1]}{LAST_KEY}"
+        facts = _between(connection, str(years[0]), last, _dates(connection, years))
+        for name, heads in ledger.heads(connection, WHOLE, WHOLE).items():
+            facts.heads[name] |= heads
+    return _with_sources(facts, archive, connection, needed)
+
+
+def _with_sources(
+    facts: Facts, archive: Archive, connection: Connection, assets: Iterable[Asset]
+) -> Facts:
+    for asset in assets:
+        for source in asset.sources:
+            if source not in facts.sources:
+                facts.sources[source] = source.load(connection)
+        if asset.main_home_only:
+            facts.is_main_home = archive.settings.is_main_home
+        if isinstance(asset, DerivedAsset) and asset.files:
+            facts.files[asset.name] = fingerprint(asset.files(archive.settings))
+    return facts
+
+
+@cache
+def _with_inputs(assets: tuple[Asset, ...]) -> frozenset[Asset]:
+    inputs = tuple(each.asset for asset in assets for each in asset.inputs)
+    return frozenset(assets) | (_with_inputs(inputs) if inputs else frozenset())
+
+
+@cache
+def _reach(asset: Asset) -> tuple[int, int] | None:
+    """How many years before and after its own a partition's state depends on. None for all."""
+    before = later = 0
+    for each in asset.inputs:
+        sizes = asset.partitions, each.asset.partitions
+        if (inner := _reach(each.asset)) is None or sizes[0] is UNPARTITIONED is not sizes[1]:
+            return None
+        # A bulletin may be dated a day or two outside the year that numbers it.
+        margin = int((sizes[0] in (MONTHS, DAYS)) != (sizes[1] in (MONTHS, DAYS)))
+        years = [0, *(shift / _IN_A_YEAR[asset.partitions] for shift in each.shifts)]
+        before = max(before, inner[0] + margin + ceil(-min(years)))
+        later = max(later, inner[1] + margin + ceil(max(years)))
+    return before, later
+
+
+def _dates(
+    connection: Connection, years: range, numbers: range = range(1000)
+) -> dict[str, date | None]:
+    bounds = {"first_year": years[0], "last_year": years[-1]}
+    bounds |= {"first_number": numbers[0], "last_number": numbers[-1]}
+    return {
+        bulletin_key(year, number): day for year, number, day in connection.execute(_DATES, bounds)
+    }
+
+
+def _between(connection: Connection, first: str, last: str, dates: dict[str, date | None]) -> Facts:
+    heads = ledger.heads(connection, first, last)
+    return Facts(heads, _calendar((), dates, heads), requests.load(connection, first, last), now())
+
+
+def _calendar(years: Iterable[str], dates: dict[str, date | None], heads: Heads) -> Calendar:
+    """A bulletin that was imported has partitions before any index lists it."""
+    unlisted = set().union(*heads.values()).difference(dates)
+    bulletins = (key for key in unlisted if len(key) == len("2024-077"))
+    return Calendar(years, dates | dict.fromkeys(bulletins))

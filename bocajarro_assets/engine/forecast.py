@@ -1,0 +1,111 @@
+"""What work would cost in requests: a whole sync, and the day's revisits."""
+
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from bocajarro_assets.boc.addresses import WWW, PageKind
+from bocajarro_assets.engine.assets import DerivedAsset, RawAsset
+from bocajarro_assets.engine.partitions import YEARS, Scope
+from bocajarro_assets.engine.planner import Planner
+from bocajarro_assets.engine.scheduler import due
+from bocajarro_assets.engine.selection import bulletin_downloads, polls
+from bocajarro_assets.store import robots
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.tables import failure, page
+
+TYPICAL_BULLETINS = 195
+SHORTEST_INTERVAL = timedelta(hours=20)
+LONGEST_INTERVAL = timedelta(days=365)
+# Rough costs on two cores.
+_SECONDS_TO_START = 3
+_SECONDS_PER_REQUEST = 0.002
+_SECONDS_PER_DERIVED_PARTITION = 0.02
+
+
+class Forecast(NamedTuple):
+    requests: int
+    derived_windows: int
+    seconds: float
+
+
+def expected_requests(planner: Planner, asset: RawAsset, key: str, *, refresh: bool = False) -> int:
+    """For one partition. An estimate where the links to its pages are not in hand yet."""
+    heads = planner.facts.heads
+    last = heads[asset.name].get(key)
+    links = [each.asset for each in asset.required if isinstance(each.asset, DerivedAsset)]
+    if links:
+        listed = heads[links[0].name].get(key)
+        known = listed.known if listed and listed.output_fingerprint else asset.typical_pages
+    else:
+        known = last.known if last and last.known else asset.typical_pages
+    if refresh or last is None or asset.max_age:
+        return known
+    return max(known - last.stored - last.forbidden, last.gone + last.failed)
+
+
+def forecast(archive: Archive, planner: Planner, scope: Scope) -> Forecast:
+    """Exact for the pages whose links are stored, and a typical figure for the others."""
+    graph, calendar, asked = planner.graph, planner.facts.calendar, planner.facts.requests
+    looks = polls(archive, graph, thorough=True)
+    polled = {(poll.assets[0], key) for poll in looks for key in poll.keys}
+    batches = due(planner, staged=False)
+    work = {(asset, key) for batch in batches for key in batch for asset in batch[key]}
+    for asset in graph:
+        work |= {(asset, key) for key, found in planner.verdicts(asset).items() if found.expected}
+    requests = derived = 0
+    for asset, key in work | polled:
+        if not scope.holds(asset.partitions, key, calendar):
+            continue
+        if not isinstance(asset, RawAsset):
+            derived += 1
+            continue
+        requests += 1 if (asset, key) in polled else expected_requests(planner, asset, key)
+        if key in calendar.years and not calendar.bulletins_in(YEARS, key):
+            wanted = (each for each in graph.raw if asked.cover(each.name, f"{key}-001"))
+            pages = sum(each.typical_pages for each in wanted if each.partitions is not YEARS)
+            requests += TYPICAL_BULLETINS * pages
+    with archive.read() as connection:
+        stored, rate = robots.in_force(connection, WWW), archive.settings.rate
+    pace = max(
+        1 / rate if rate else _SECONDS_PER_REQUEST, stored.rules.crawl_delay if stored else 0
+    )
+    seconds = requests * pace + derived * _SECONDS_PER_DERIVED_PARTITION
+    return Forecast(requests, derived, round(_SECONDS_TO_START + seconds, 1))
+
+
+def last_looks(connection: Connection) -> dict[str, datetime]:
+    """When each bulletin's index was last asked for, whatever the answer."""
+    looks: dict[str, datetime] = {}
+    for table in (page, failure):
+        for key, moment in connection.execute(
+            select(table.c.window_key, func.max(table.c.created_at))
+            .where(table.c.name == PageKind.BULLETIN_INDEX.value)
+            .group_by(table.c.window_key)
+        ):
+            looks[key] = max(moment, looks.get(key, moment))
+    return looks
+
+
+def interval(published_on: date | None, today: date) -> timedelta:
+    """A third of its age: daily at first, and yearly once it is three years old."""
+    age = today - published_on if published_on else timedelta.max
+    return max(SHORTEST_INTERVAL, min(age / 3, LONGEST_INTERVAL))
+
+
+def choose_revisits(planner: Planner, looks: dict[str, datetime], budget: int) -> list[str]:
+    """The most overdue bulletins first, as many as the budget of requests covers."""
+    facts, assets = planner.facts, bulletin_downloads(planner.graph)
+    overdue = {
+        key: (facts.now - looked_at) / interval(facts.calendar.dates.get(key), facts.now.date())
+        for key, looked_at in looks.items()
+        if facts.requests.cover(assets[0].name, key)
+    }
+    chosen = []
+    for key in sorted(overdue, key=lambda key: (overdue[key], key), reverse=True):
+        cost = sum(expected_requests(planner, asset, key, refresh=True) for asset in assets)
+        if overdue[key] >= 1 and cost <= budget:
+            chosen.append(key)
+            budget -= cost
+    return chosen

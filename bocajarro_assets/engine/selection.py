@@ -1,0 +1,160 @@
+"""What gets downloaded: a user's choice as requests, and the indexes to look at again."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from bocajarro_assets.boc.addresses import WHOLE, PageKind, known_address, year_address
+from bocajarro_assets.boc.spanish import canary_date
+from bocajarro_assets.engine import requests
+from bocajarro_assets.engine.assets import Asset, Graph, RawAsset
+from bocajarro_assets.engine.facts import known_bulletins, listed_years
+from bocajarro_assets.engine.partitions import (
+    BULLETINS,
+    EVERYWHERE,
+    UNPARTITIONED,
+    YEARS,
+    Partitioning,
+    Scope,
+)
+from bocajarro_assets.engine.requests import Request
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.ledger import LAST_KEY
+from bocajarro_assets.store.tables import link, page
+
+_YEAR_LINKS = select(link.c.url, link.c.created_at).where(link.c.window_key == WHOLE)
+_LAST_SEEN = select(func.max(page.c.created_at)).where(
+    page.c.window_key == bindparam("year"), page.c.url == bindparam("url")
+)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What a sync is asked to do. With nothing chosen, whatever was asked before."""
+
+    scope: Scope = EVERYWHERE
+    latest: int | None = None
+    everything: bool = False
+    pdfs: bool = False
+    refresh: bool = False
+    offline: bool = False
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.scope or self.latest or self.everything)
+
+    @property
+    def identity(self) -> str:
+        """The same for the same command, so that an interrupted refresh can resume."""
+        chosen = sorted(self.scope.years | self.scope.bulletins)
+        return f"{chosen} latest={self.latest} all={self.everything} pdfs={self.pdfs}"
+
+
+def bulletin_downloads(graph: Graph, *, pdfs: bool = False) -> list[RawAsset]:
+    """What asking for a bulletin asks for."""
+    own = (each for each in graph.raw if each.partitions is BULLETINS)
+    return [each for each in own if each.by_default or pdfs]
+
+
+def ask(archive: Archive, assets: Sequence[Asset], wanted: Iterable[Request] = ()) -> None:
+    """Whatever is asked for needs the unpartitioned pages above it."""
+    root = [Request(each.name, WHOLE, WHOLE) for each in _raw_above(assets, UNPARTITIONED)]
+    with archive.write() as connection:
+        requests.add(connection, [*root, *wanted])
+
+
+def ask_partitions(archive: Archive, assets: Sequence[Asset], keys: Sequence[str]) -> None:
+    """With the downloads of the same partitions that lead to these."""
+    own = _raw_above(assets, assets[0].partitions)
+    ask(archive, assets, (Request(each.name, key, key) for each in own for key in keys))
+
+
+def ask_from(archive: Archive, first_key: str, assets: Sequence[Asset]) -> None:
+    """A year or a bulletin, and everything after it, as it is published."""
+    years = [Request(each.name, first_key[:4], LAST_KEY) for each in _raw_above(assets, YEARS)]
+    ask(archive, assets, [*years, *(Request(each.name, first_key, LAST_KEY) for each in assets)])
+
+
+def ask_years(archive: Archive, years: Sequence[str], assets: Sequence[Asset]) -> None:
+    """Asking for the newest year is asking to keep up with the gazette."""
+    ask_partitions(archive, _raw_above(assets, YEARS), years)
+    whole = (Request(each.name, year, year + LAST_KEY) for each in assets for year in years)
+    ask(archive, assets, whole)
+    newest = newest_year(archive)
+    if current := [year for year in years if int(year) >= newest]:
+        ask_from(archive, min(current), assets)
+
+
+def ask_bulletins(archive: Archive, keys: Sequence[str], assets: Sequence[Asset]) -> None:
+    """One of the newest year also asks for those that are not listed yet."""
+    ask_partitions(archive, assets, keys)
+    if keys and int(max(keys)[:4]) >= newest_year(archive):
+        with archive.read() as connection:
+            newest = max([*keys, *known_bulletins(connection)])
+        ask_from(archive, newest + LAST_KEY, assets)
+
+
+def ask_extras(archive: Archive, graph: Graph) -> None:
+    """Extend every earlier request for bulletins to what is not downloaded by default."""
+    with archive.write() as connection:
+        for extra in (each for each in graph.raw if not each.by_default):
+            earlier = requests.of_asset(connection, extra.required[0].asset.name)
+            requests.add(connection, (each._replace(step=extra.name) for each in earlier))
+
+
+def _raw_above(assets: Iterable[Asset], size: Partitioning) -> list[RawAsset]:
+    found = dict.fromkeys(each for asset in assets for each in (*asset.ancestors, asset))
+    return [each for each in found if isinstance(each, RawAsset) and each.partitions is size]
+
+
+class Poll(NamedTuple):
+    assets: tuple[Asset, ...]
+    keys: list[str]
+
+
+def poll_of(graph: Graph, kind: PageKind, keys: Iterable[str]) -> Poll:
+    """Downloading an index, and deriving its links."""
+    first = graph.downloader_of(kind)
+    job = graph.jobs[first.job]
+    return Poll(job[job.index(first) :], sorted(keys))
+
+
+def polls(archive: Archive, graph: Graph, *, thorough: bool = False) -> Iterator[Poll]:
+    """The indexes where a new bulletin may appear. Run each before asking for the next.
+
+    Without `thorough`, the archive page is left to the daily schedule unless a new year is due.
+    """
+    with archive.read() as connection:
+        asked = requests.load(connection)
+    year_page = graph.downloader_of(PageKind.YEAR_INDEX).name
+    if not asked.follow(year_page):
+        return
+    if thorough or canary_date(now()).year > newest_year(archive):
+        yield poll_of(graph, PageKind.ARCHIVE, [WHOLE])
+    years = (year for year in open_years(archive) if asked.cover(year_page, year))
+    yield poll_of(graph, PageKind.YEAR_INDEX, years)
+
+
+def newest_year(archive: Archive) -> int:
+    with archive.read() as connection:
+        return max(listed_years(connection), default=canary_date(now()).year)
+
+
+def open_years(archive: Archive) -> list[str]:
+    """Those whose index may have grown: the current one, and any last seen before it was over."""
+    years = {newest_year(archive), canary_date(now()).year}
+    with archive.read() as connection:
+        listed_at = {
+            known_address(url).year: moment for url, moment in connection.execute(_YEAR_LINKS)
+        }
+        for year in listed_at:
+            seen = connection.scalar(_LAST_SEEN, {"year": str(year), "url": year_address(year).url})
+            # A bulletin of New Year's Eve may be listed some days into January.
+            settled = datetime(year + 1, 1, 8, tzinfo=UTC)
+            if seen and seen < max(settled, listed_at.get(year + 1, settled)):
+                years.add(year)
+    return [str(year) for year in sorted(years)]

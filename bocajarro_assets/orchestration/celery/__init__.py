@@ -1,0 +1,1 @@
+"""Sending runs to other machines, through RabbitMQ."""

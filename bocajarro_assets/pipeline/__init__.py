@@ -1,1 +1,0 @@
-"""Steps, their declarations, the planner and the runner."""

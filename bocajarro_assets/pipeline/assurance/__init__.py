@@ -1,1 +1,0 @@
-"""What the checks are used for: reports, accepted defects, snapshots and datasets."""

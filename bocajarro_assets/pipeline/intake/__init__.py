@@ -1,1 +1,0 @@
-"""Pages captured elsewhere: saved files, WARCs and other archives."""

@@ -1,1 +1,0 @@
-"""What people get out of an archive: views, search, exports and alerts."""

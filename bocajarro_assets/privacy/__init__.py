@@ -1,0 +1,1 @@
+"""What is withheld from every outlet."""

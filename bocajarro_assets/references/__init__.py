@@ -1,0 +1,1 @@
+"""What each article cites, and what cites it."""

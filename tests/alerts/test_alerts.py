@@ -1,0 +1,96 @@
+"""Each new article reaches the feed once, and nothing old does."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+from bocajarro_assets.alerts.feeds import feed_path
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.engine import selection
+from bocajarro_assets.engine.deriving import forget, wipe
+from bocajarro_assets.engine.scheduler import plan
+from tests.support.archiving import archive_everything, settle
+from tests.support.searching import ATOM, feed, in_feed
+
+pytestmark = pytest.mark.usefixtures("site")
+on_sqlite = pytest.mark.parametrize("database_url", [None])
+
+
+def publish(gazette, **when):
+    article = gazette.bulletin(gazette.publish(**when)).articles[0]
+    gazette.edit(article.id, "Plantación de zumaques.")
+    return article
+
+
+def test_new_articles_appear_once_however_late_and_old_ones_never(archive, gazette, cli):
+    for old in ("2019/001/001", "2020/003/001"):
+        gazette.edit(old, "Plantación de zumaques.")
+    selection.ask_from(archive, "2020", selection.bulletin_downloads(GRAPH, pdfs=False))
+    settle(archive)
+    assert plan(archive, GRAPH).partitions(GRAPH["alert_matches"]) == []
+    assert cli("alert", "add", "Zumaque").code == 0
+    archive_everything(archive)
+    assert feed(archive, "zumaque") == []
+
+    same_day, late, prompt = publish(gazette, same_day=True), publish(gazette), publish(gazette)
+    gazette.remove(late.path)
+    settle(archive, refresh=True)
+    assert in_feed(archive, "zumaque") == [same_day.id, prompt.id]
+    before = set(feed(archive, "zumaque"))
+
+    gazette.restore(late.path)
+    settle(archive)
+    assert in_feed(archive, "zumaque") == [same_day.id, late.id, prompt.id]
+    assert before < set(feed(archive, "zumaque"))
+
+    path = feed_path(archive.settings, "zumaque")
+    written = path.read_bytes()
+    forget(archive, GRAPH["articles"], lambda key: True)
+    settle(archive)
+    assert path.read_bytes() == written
+    wipe(archive, GRAPH)
+    assert feed(archive, "zumaque") == []
+    settle(archive, offline=True)
+    assert path.read_bytes() == written
+    path.unlink()
+    assert settle(archive) == [("feeds", "all")]
+    assert (path.read_bytes(), settle(archive)) == (written, [])
+
+
+@on_sqlite
+def test_an_alert_on_an_empty_archive_hears_nothing_of_its_backfill(archive, cli):
+    cli("alert", "add", "de")
+    archive_everything(archive)
+    assert feed(archive, "de") == []
+
+
+@on_sqlite
+def test_alerts_match_as_search_does_and_can_be_replaced(archive, gazette, cli):
+    query = 'resolución OR "<b>&\x01 decreto" -zumaque'
+    gazette.edit("2020/001/001", "Resolución ]]> <script> & zumaque \ufffe.")
+    options = ("--from", "2020", "--issuer", "consejeria")
+    name = cli("alert", "add", query, *options, "--name", "../Mis Avisos", "--json").json["name"]
+    cli("alert", "add", "zumaque", "--from", "2020")
+    archive_everything(archive)
+    expected = [hit["id"] for hit in cli("search", query, *options, "--json").json["results"]]
+    assert (name, in_feed(archive, name)) == ("mis-avisos", sorted(expected))
+    assert expected
+    summary = ElementTree.parse(feed_path(archive.settings, "zumaque")).find(f".//{ATOM}summary")
+    assert "]]> <script> & zumaque" in summary.text
+
+    assert cli("alert", "add", "agua", "--name", name).code == cli("alert", "add", "¿?").code == 2
+    assert [cli("alert", "remove", name).code for _ in range(2)] == [0, 1]
+    assert not feed_path(archive.settings, name).exists()
+    cli("alert", "add", "inexistente", "--name", name, "--from", "2020")
+    listed = cli("alert", "list", "--json").json
+    assert [(each["name"], each["entries"]) for each in listed] == [(name, 0), ("zumaque", 1)]
+
+
+@on_sqlite
+def test_search_and_alerts_take_loose_words_and_leading_hyphens(cli):
+    assert cli("alert", "add", "-anuncio", "ley", "--json").json["query"] == "-anuncio ley"
+    unknown = cli("search", "--foo", "-anuncio", "ley")
+    assert (unknown.code, "--foo is not an option" in unknown.err) == (0, True)
+    assert cli("search", "--", "--json").code == 0
+    misspelt = cli("alert", "add", "ley", "--isuer", "sanidad")
+    assert (misspelt.code, "Did you mean --issuer" in misspelt.err) == (2, True)

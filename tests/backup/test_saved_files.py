@@ -1,0 +1,69 @@
+"""Importing pages as people save them."""
+
+import os
+from time import time
+
+import pytest
+
+from bocajarro_assets.backup.saved_files import import_saved
+from bocajarro_assets.store.tables import page
+from tests.support.archiving import archive_everything, rows, settle
+
+
+@pytest.fixture
+def database_url():
+    return None
+
+
+def save(path, content="A", saved_at=1000):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content)
+    os.utime(path, (saved_at, saved_at))
+    return path
+
+
+def test_a_page_that_went_back_to_earlier_bytes_is_a_new_version(archive, tmp_path):
+    path = tmp_path / "boc/2020/062/001.html"
+    saves = [("A", 10), ("A", 20), ("B", 30), ("A", 20), ("A", 5), ("A", 40), ("A", 40)]
+    added = [import_saved(archive, save(path, *each)).added for each in saves]
+    assert added == [1, 0, 1, 0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("2024/001/boc/2020/062/index.html?x=1", "2020/062/"),
+        ("boc/2020/062/001.html@x=1.html", "2020/062/001.html"),
+        ("archivo/2020/062/001 (1).HTML", "2020/062/001.html"),
+    ],
+)
+def test_a_file_is_known_by_its_path(archive, tmp_path, name, path):
+    import_saved(archive, save(tmp_path / name))
+    assert rows(archive, page, "url") == [(f"https://www.gobiernodecanarias.org/boc/{path}",)]
+
+
+def test_only_the_pages_as_served_are_taken_from_a_mirror_named_like_a_year(archive, tmp_path):
+    mirror = tmp_path / "2024"
+    save(mirror / "index.html", "the government's home page")
+    save(mirror / "boc/2020/062/001.html", "with its links rewritten")
+    save(mirror / "boc/2020/062/001.html.orig", "served")
+    (mirror / "boc/2020/062/002.html").symlink_to(save(tmp_path / "2019/001/002.html", "linked"))
+    assert len(import_saved(archive, mirror).skipped) == 2
+    stored = [(url[-17:], size) for url, size in rows(archive, page, "url", "size")]
+    assert sorted(stored) == [("2020/062/001.html", 6), ("2020/062/002.html", 6)]
+
+
+def test_an_old_copy_with_new_times_undoes_nothing(archive, site, gazette, tmp_path):
+    archive_everything(archive)
+    old = {path: gazette.page(path) for path in gazette.paths() if path.endswith(".html")}
+    gazette.edit("2019/001/001", "Párrafo añadido.")
+    gazette.robots = "User-agent: *\nDisallow: /boc/2020/002/002.html\n"
+    settle(archive, refresh=True)
+    copy = tmp_path / "copy"
+    for path, content in old.items():
+        save(copy / path.lstrip("/"), content.decode(), time())
+    save(copy / "robots.txt", "User-agent: *\nDisallow: /otros/\n", time())
+    report = import_saved(archive, copy)
+    assert (report.added, [each.name for each in report.skipped]) == (0, ["robots.txt"])
+    save(copy / "robots.txt", gazette.robots + "Disallow: /otros/\n", time())
+    assert import_saved(archive, copy).added == 1

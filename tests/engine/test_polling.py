@@ -1,0 +1,44 @@
+"""Which indexes are looked at again for new bulletins."""
+
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.engine.attempts import Options
+from bocajarro_assets.engine.deriving import forget
+from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.engine.scheduler import circumstances
+from bocajarro_assets.engine.selection import polls
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.tables import article
+from tests.support.archiving import archive_everything, rows, settle
+
+
+def poll(archive, site):
+    site.reset()
+    with Runner(archive, GRAPH) as runner:
+        for each in polls(archive, GRAPH, thorough=True):
+            list(runner.run(each.assets, each.keys, Options(refresh_before=now())))
+    return site.paths()
+
+
+def test_a_year_that_ended_since_the_last_look_is_looked_at_once_more(archive, site, gazette):
+    archive_everything(archive)
+    last_of_the_year, first_of_the_next = gazette.publish(2020), gazette.publish(2021)
+    assert "/boc/archivo/2019/" not in poll(archive, site)
+    settle(archive)
+    archived = {row.window_key for row in rows(archive, article, "window_key")}
+    assert {last_of_the_year, first_of_the_next} <= archived
+    assert "/boc/archivo/2020/" not in poll(archive, site)
+
+
+def test_only_a_poll_that_finds_something_calls_for_a_new_plan(archive, site, gazette):
+    def both():
+        return circumstances(archive, GRAPH), circumstances(archive, GRAPH, with_progress=False)
+
+    archive_everything(archive)
+    settled = both()
+    assert poll(archive, site) and both() == settled
+    forget(archive, GRAPH["articles"], lambda key: key == "2019-001")
+    forgotten = both()
+    assert forgotten[0] != settled[0] and forgotten[1] == settled[1]
+    gazette.publish(2020)
+    poll(archive, site)
+    assert not set(both()) & set(forgotten)

@@ -1,0 +1,223 @@
+"""What is withheld, and that it is on no outlet."""
+
+import json
+
+import pyarrow.parquet
+import pytest
+
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.boc.addresses import parse_address
+from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.datasets.freezing import create_dataset
+from bocajarro_assets.demo.gazette import Gazette
+from bocajarro_assets.engine.attempts import Options
+from bocajarro_assets.engine.deriving import wipe
+from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.privacy.robots_reach import Reach
+from bocajarro_assets.privacy.withholding import withheld, withheld_ids
+from bocajarro_assets.references.tables import cited_by, cites
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.filters import ArticleFilter
+from tests.support.archiving import archive_everything, settle
+from tests.support.searching import forbid, found
+
+pytestmark = pytest.mark.usefixtures("site")
+on_sqlite = pytest.mark.parametrize("database_url", [None])
+PRIVATE, SECRET = "2009/002/002", "Zumaque"
+
+
+@pytest.fixture
+def gazette():
+    gazette = Gazette([2009, 2025], 2, 3, annexes=True, pdf_only=["2009-001"])
+    gazette.edit(PRIVATE, f"Se notifica a {SECRET}.")
+    return gazette
+
+
+def store_robots(archive, gazette, *patterns):
+    """And nothing else: no asset runs after it."""
+    forbid(gazette, *patterns)
+    with Runner(archive, GRAPH) as runner:
+        list(runner.run([GRAPH["robots"]], ["all"], Options(refresh_before=now())))
+
+
+def hidden(archive):
+    with archive.read() as connection:
+        return sorted(withheld_ids(connection))
+
+
+def outlets(archive, cli, folder, article):
+    """All that each outlet gives, by name."""
+    shown = {
+        f"search {name}": cli("search", query, "--limit", 100, "--json").out
+        for name, query in {"all": "", "word": SECRET, "id": article.id}.items()
+    }
+    for choice, options in {
+        "all": (),
+        "query": ("--query", SECRET),
+        "dataset": ("--dataset", "frozen"),
+    }.items():
+        for name in ("a.csv", "a.jsonl", "a.md", "a.parquet", "markdown"):
+            path = folder / choice / name
+            form = () if path.suffix else ("--format", name)
+            assert cli("export", "--output", path, *form, *options).code == 0
+            if path.suffix == ".parquet":
+                text = str(pyarrow.parquet.read_table(path).to_pylist())
+            else:
+                text = "".join(
+                    each.read_text() for each in [path, *path.rglob("*")] if each.is_file()
+                )
+            shown[f"export {choice} {name}"] = text
+    shown["feed"] = (archive.settings.home / "feeds" / "watch.atom").read_text()
+    return shown
+
+
+@pytest.mark.parametrize(
+    ("way", "database_url"),
+    [("robots", "postgresql"), ("hand", "sqlite")],
+    indirect=["database_url"],
+)
+def test_a_withheld_article_is_on_no_outlet(archive, gazette, cli, tmp_path, way):
+    article = gazette.article(PRIVATE)
+    cli("alert", "add", SECRET, "--name", "watch", "--from", "2009")
+    archive_everything(archive)
+    create_dataset(archive, "frozen", ArticleFilter())
+    traces = (article.id, article.title, SECRET + ".")
+    for name, text in outlets(archive, cli, tmp_path / "before", article).items():
+        assert article.id in text, name
+
+    if way == "robots":
+        store_robots(archive, gazette, article.path)
+    else:
+        assert cli("withhold", article.id).code == 0
+
+    for name, text in outlets(archive, cli, tmp_path / "after", article).items():
+        assert not any(trace in text for trace in traces), name
+    answer = cli("search", SECRET, "--json").json
+    assert answer == cli("search", "inexistente", "--json").json
+    assert (answer["total"], answer["coverage"]["withheld"]) == (0, 1)
+    assert cli("search", SECRET, "--from", "2010", "--json").json["coverage"]["withheld"] == 0
+    audit = cli("show", article.id)
+    assert SECRET in audit.out
+    assert "Withheld" in audit.err
+    assert SECRET in cli("show", article.id, "--raw").out
+
+
+@on_sqlite
+def test_what_robots_txt_withholds(archive, gazette):
+    for path in ("/boc/2009/002/003.html", gazette.article("2009/002/003").pdf_path):
+        gazette.remove(path)
+    archive_everything(archive, pdfs=True)
+    recent, last = (
+        gazette.bulletin("2025-001").articles[0],
+        gazette.bulletin("2025-002").articles[2],
+    )
+    for patterns, expected in [
+        (["/*.pdf$", "/boc/*/pda/", "/educacion/2009/"], []),
+        (["/boc/archivo/2009/002/pda/002.html"], [PRIVATE]),
+        (["/boc/2009/002/"], ["2009/002/001", PRIVATE, "2009/002/003"]),
+        (["/boc/2009/002/index.html"], ["2009/002/003"]),
+        (["/boc/2009/001/index.html"], [f"2009/001/00{n}" for n in (1, 2, 3)]),
+        (["/boc/2009/001/boc-2009-001.pdf"], [f"2009/001/00{n}" for n in (1, 2, 3)]),
+        (["/*.pdf$", gazette.article(PRIVATE).pdf_path], [PRIVATE]),
+        ([gazette.article("2009/002/001").annex_path], ["2009/002/001"]),
+        ([recent.pdf_path], [recent.id]),
+        (["/boc/2025/002/003.html"], [last.id]),
+        (["/boc/202"], sorted(each.id for each in gazette.articles() if each.id > "2025")),
+        ([], []),
+    ]:
+        store_robots(archive, gazette, *patterns)
+        assert hidden(archive) == expected, patterns
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "User-agent: *\nDisallow: /boc/\nAllow: /boc/2009/\nAllow: /boc/archivo/2009/",
+        "User-agent: other\nDisallow: /boc/2009/002/\nUser-agent: *\nDisallow: /boc/2010/002/",
+        "User-agent: *\nDisallow: /x/\nUser-agent: other\nDisallow: /",
+        "User-agent: *\nDissallow /*/001.html # why\nDisallow: /boc/archivo/2010/",
+        "User-agent: *\nDisallow: /boc/*/pda/\nDisallow: /boc/2009/002/pda/\nDisallow: /*2/00",
+        "User-agent: *\nDisallow: /boc/2009/00\nDisallow: /boc/%32010/001/001.html$",
+    ],
+)
+def test_the_shortcut_agrees_with_the_whole_file(text):
+    reach, rules = Reach(text, pdfs=False), Rules(text)
+    for folder in ("2009/001", "2009/002", "2010/001", "2010/002"):
+        for name in ("", "001.html", "012.html"):
+            address = parse_address(f"/boc/{folder}/{name}")
+            assert reach.forbids(address.window, address.url) != rules.allow(address), address
+
+
+@on_sqlite
+def test_withholding_by_hand_waits_for_the_article_outlasts_a_wipe_and_is_undone(
+    archive, gazette, cli
+):
+    recent = gazette.bulletin("2025-002").articles[0]
+    assert "when it arrives" in cli("withhold", recent.cve.lower(), "--note", "asked").out
+    cli("withhold", "2009/2")
+    archive_everything(archive)
+    expected = ["2009/002/001", PRIVATE, "2009/002/003", recent.id]
+    assert hidden(archive) == expected
+    wipe(archive, GRAPH)
+    settle(archive, offline=True)
+    assert list(cli("withhold", "--list", "--json").json["withheld"]) == expected
+    assert found(archive, SECRET) == []
+
+    alone = cli("withhold", "--undo", PRIVATE)
+    assert (alone.code, "Still withheld" in alone.err) == (1, True)
+    assert (
+        cli("withhold", "--undo", recent.id).code == cli("withhold", "--undo", "2009-002").code == 0
+    )
+    assert (hidden(archive), found(archive, SECRET)) == ([], [PRIVATE])
+
+
+@on_sqlite
+def test_a_dataset_withholds_an_article_that_the_tables_no_longer_hold(archive, gazette, cli):
+    archive_everything(archive)
+    create_dataset(archive, "frozen", ArticleFilter())
+    store_robots(archive, gazette, f"/boc/{PRIVATE}.html")
+    wipe(archive, GRAPH, ["2009"])
+    exported = cli("export", "--dataset", "frozen", "--format", "jsonl", "-o", "-")
+    assert "this dataset, and not exported: 1 article" in exported.err
+    ids = [json.loads(line)["id"] for line in exported.out.splitlines()]
+    assert ("2009/002/001" in ids, PRIVATE in ids) == (True, False)
+    assert cli("search", SECRET, "--json").json["total"] == 0
+
+
+@on_sqlite
+def test_reports_on_datasets_quote_nothing_withheld_after_a_wipe(archive, gazette, cli):
+    archive_everything(archive)
+    create_dataset(archive, "before", ArticleFilter())
+    gazette.edit(PRIVATE, "Tabaibal.")
+    settle(archive, refresh=True)
+    create_dataset(archive, "after", ArticleFilter())
+    reports = ("check", "--dataset", "before"), ("dataset", "compare", "before", "after")
+    assert all(" became " in cli(*each).out for each in reports)
+    cli("withhold", PRIVATE)
+    wipe(archive, GRAPH, ["2009"])
+    for arguments in reports:
+        printed = cli(*arguments).out
+        assert f"{PRIVATE} withheld" in printed and " became " not in printed
+
+
+@on_sqlite
+@pytest.mark.parametrize("gazette", [Gazette([2019], 4, 6)])
+def test_references_neither_come_from_nor_lead_to_a_withheld_article(archive, gazette, cli):
+    archive_everything(archive)
+    source = next(each for each in gazette.articles() if each.reference)
+    target = source.reference[1]
+
+    def linked():
+        with archive.read() as connection:
+            shown = withheld(connection).references
+            return (
+                target in [each.target_article_id for each in shown(cites(connection, source.id))],
+                source.id in [each.source_id for each in shown(cited_by(connection, target))],
+            )
+
+    assert linked() == (True, True)
+    cli("withhold", target)
+    assert not linked()[0]
+    cli("withhold", "--undo", target)
+    cli("withhold", source.id)
+    assert not linked()[1]
