@@ -24,7 +24,7 @@ SUBSECTIONS = (
     "Otras Administraciones",
     "Otras Administraciones Públicas",
 )
-_FOLDED_SUBSECTIONS = frozenset(map(fold, SUBSECTIONS))
+_FOLDED_SUBSECTIONS = {fold(name): name for name in SUBSECTIONS}
 _BY_FOLDED_NAME = {fold(name): name for name in SECTIONS}
 _NUMERAL = re.compile(r"^\s*(?:[IVX]+|\d+)\s*[.\-)]+\s*|^\s*[IVX]+\s+")
 
@@ -45,3 +45,9 @@ def is_section(label: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_subsection(label: str) -> bool:
     return fold(label).rstrip(".") in _FOLDED_SUBSECTIONS
+
+
+@lru_cache(maxsize=1024)
+def subsection_name(label: str) -> str:
+    """One spelling for a printed label. An unknown subsection keeps its own."""
+    return _FOLDED_SUBSECTIONS.get(fold(label).rstrip("."), label)

@@ -1,40 +1,91 @@
-"""How Spanish text becomes the terms of the index."""
+"""How Spanish text becomes words: runs of letters, or of figures, without case or accents.
 
+The index holds words as they are, so that quotes can be exact. A query asks for the inflections.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import normalize
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from bocajarro_assets.boc.markdown import SCANNED_MARKER, plain_text
-from bocajarro_assets.boc.spanish import fold
 
-# Accents go before stemming, or a word typed without them could have another stem.
-SPANISH = (
+# A regular expression would spare `to_index` its work, but makes indexing six times as slow.
+ANALYZER = (
     TextAnalyzerBuilder(Tokenizer.simple())
     .filter(Filter.lowercase())
     .filter(Filter.ascii_fold())
-    .filter(Filter.stemmer("spanish"))
     .build()
 )
-_SHORTEST_SINGULAR = 3
+_ENYE = "\ua7a5"
+"""Stands for ñ in the index, whose folding would make an n of it."""
+# Unicode counts º and ª as letters. Here they are signs, so "5º" is 5 and "nº29" is n and 29.
+_REPLACED = {"º": " ", "ª": " ", "²": " 2 ", "³": " 3 ", "ñ": _ENYE, "Ñ": _ENYE}
+_WORD = re.compile(r"[0-9]+(?:\.[0-9]{3}(?![0-9]))*|[²³]|[^\W0-9_ºª²³]+")
+# None starts with a lookbehind, which would make Python's engine try it at every character.
+_THOUSANDS_POINT = re.compile(r"\.(?<=[0-9]\.)(?=[0-9]{3}(?![0-9]))")
+_FIGURES_BY_A_LETTER = re.compile(r"[0-9](?:(?<=[^\W0-9_].)[0-9]*|(?<![0-9].)[0-9]*+(?=[^\W_]))")
+_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)(?=([^\W\d_]{2,30}))")
+_LETTERS = re.compile(r"[^\W\d_]{2,30}")
+
+Phrase = tuple[str, ...]
+"""One word, or several in a row."""
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
 
 
 def searchable(markdown: str | None) -> str:
-    # The tokenizer would end a word at a combining accent.
-    return normalize("NFC", SCANNED_MARKER.sub("", plain_text(markdown or "")))
+    # A combining accent or a soft hyphen would end a word.
+    text = SCANNED_MARKER.sub("", plain_text(markdown or ""))
+    return normalize("NFC", text.replace("\xad", ""))
 
 
-def stems(text: str) -> list[str]:
-    return SPANISH.analyze(text)
+def to_index(text: str) -> str:
+    """As the index must be given it. "42.159.846X" becomes a number and a letter."""
+    text = _FIGURES_BY_A_LETTER.sub(r" \g<0> ", _THOUSANDS_POINT.sub("", text))
+    for old, new in _REPLACED.items():
+        text = text.replace(old, new)
+    return text
 
 
-def stems_in_both_numbers(word: str) -> list[str]:
-    """Snowball parts some singulars from their plurals: vía, vías; juez, jueces; interés."""
-    word = "".join(filter(str.isalnum, fold(word)))
-    forms = [word]
-    if word.isalpha() and len(word) >= _SHORTEST_SINGULAR:
-        forms.append(word + "s" if word[-1] in "aeiou" else word + "es")
-        forms.append(word[:-1] + "ces" if word.endswith("z") else word)
-        singulars = [word.removesuffix("s"), word.removesuffix("es")]
-        singulars.append(word[:-3] + "z" if word.endswith("ces") else word)
-        forms += [each for each in singulars if len(each) >= _SHORTEST_SINGULAR]
-    return list(dict.fromkeys(stems(" ".join(forms))))
+def word_to_index(word: str) -> str:
+    return word.replace("ñ", _ENYE)
+
+
+def from_index(word: str) -> str:
+    return word.replace(_ENYE, "ñ")
+
+
+def words(text: str) -> Phrase:
+    return tuple(from_index(" ".join(ANALYZER.analyze(to_index(text)))).split())
+
+
+_words_of_a_word = lru_cache(maxsize=2**14)(words)
+
+
+def placed_words(text: str) -> list[Word]:
+    """The same words, each with its place in the text."""
+    found = _WORD.finditer(text)
+    return [Word(word, *each.span()) for each in found for word in _words_of_a_word(each[0])]
+
+
+def places_of(phrase: Phrase, among: Phrase) -> list[int]:
+    if phrase[0] not in among:
+        return []
+    starts = (at for at, word in enumerate(among) if word == phrase[0])
+    return [at for at in starts if among[at : at + len(phrase)] == phrase]
+
+
+def compounds(text: str) -> Iterator[Word]:
+    """The two halves of each "auto-taxi" as one word, still with its case and accents."""
+    for hyphen in _HYPHEN.finditer(text):
+        at = hyphen.start()
+        if left := _LETTERS.match(text[max(0, at - 30) : at][::-1]):
+            yield Word(left[0][::-1] + hyphen[1], at - left.end(), hyphen.end(1))

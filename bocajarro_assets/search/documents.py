@@ -1,13 +1,20 @@
-"""What the index holds of an article. The text itself stays in the database."""
+"""What the index holds of an article. The text itself stays in the database.
 
+It has two parts. That of articles decides what matches, and that of passages only helps to rank.
+They are apart because BM25 takes its average length from all the documents of an index.
+"""
+
+from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Row
-from tantivy import Document, Index, SchemaBuilder
+from tantivy import Document, Index, Schema, SchemaBuilder
 
-from bocajarro_assets.search.analysis import SPANISH, searchable
+from bocajarro_assets.boc.sections import subsection_name
+from bocajarro_assets.search.analysis import ANALYZER, compounds, searchable, to_index
+from bocajarro_assets.search.passages import passages
 from bocajarro_assets.store.tables import article
 
 COLUMNS = article.c[
@@ -16,6 +23,7 @@ COLUMNS = article.c[
     "position",
     "published_on",
     "section",
+    "subsection",
     "issuer",
     "unit",
     "kind",
@@ -24,49 +32,85 @@ COLUMNS = article.c[
 ]
 _PLACES_IN_A_DAY = 10**7
 
-_builder = SchemaBuilder()
-_builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
-for _name in ("stamp", "kind", "issued_by"):
-    _builder.add_text_field(_name, tokenizer_name="raw", index_option="basic")
-for _name in ("section", "issuer"):
-    _builder.add_text_field(_name, fast=True, tokenizer_name="raw", index_option="basic")
-for _name in ("year", "order"):
-    _builder.add_unsigned_field(_name, fast=True)
-# `text` holds the title too, so that one field decides what matches. `title` only adds weight.
-for _name in ("title", "text"):
-    _builder.add_text_field(_name, tokenizer_name="spanish")
-SCHEMA = _builder.build()
+
+def _shared_fields() -> SchemaBuilder:
+    builder = SchemaBuilder()
+    builder.add_text_field("stamp", tokenizer_name="raw", index_option="basic")
+    return builder.add_unsigned_field("order", indexed=True, fast=True)
 
 
-def open_index(folder: Path | None) -> Index:
+def _article_schema() -> Schema:
+    builder = _shared_fields()
+    builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    for name in ("kind", "issued_by"):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    for name in ("section", "subsection", "issuer"):
+        builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_unsigned_field("year", fast=True)
+    # `text` holds the title too, so that one field decides what matches.
+    for name in ("title", "text"):
+        builder.add_text_field(name, tokenizer_name="words")
+        builder.add_text_field(f"{name}_compounds", tokenizer_name="words", index_option="basic")
+    return builder.build()
+
+
+ARTICLES = _article_schema()
+PASSAGES = (
+    _shared_fields().add_text_field("text", tokenizer_name="words", index_option="freq").build()
+)
+
+
+class Documents(NamedTuple):
+    article: Document
+    passages: list[Document]
+
+
+def open_index(folder: Path | None, schema: Schema = ARTICLES) -> Index:
     """Created if it is not there. With no folder, in memory."""
-    index = Index(SCHEMA, str(folder) if folder else None)
+    index = Index(schema, str(folder) if folder else None)
     index.config_reader("manual")
-    index.register_tokenizer("spanish", SPANISH)
+    index.register_tokenizer("words", ANALYZER)
     return index
 
 
-def order_of(day: date, bulletin: int = 0, position: int = 0) -> int:
+def order_of(day: date, bulletin: int = 0, place: int = 0) -> int:
     """Sorts as the gazette prints."""
-    return day.toordinal() * _PLACES_IN_A_DAY + bulletin * 10_000 + min(position, 9_999)
+    return day.toordinal() * _PLACES_IN_A_DAY + bulletin * 10_000 + min(place, 9_999)
 
 
 def last_order_of(day: date) -> int:
     return order_of(day) + _PLACES_IN_A_DAY - 1
 
 
-def document(row: Row[Any], stamp: str = "") -> Document:
-    """`row` has `COLUMNS`."""
+def documents(rows: Iterable[Row[Any]], stamp: str = "") -> Iterator[Documents]:
+    """Of whole bulletins, with `COLUMNS`. No two get one `order`, so it is a passage's key too."""
+    for place, row in enumerate(sorted(rows, key=lambda row: (row.position or 0, row.id))):
+        order = order_of(row.published_on, row.bulletin, place)
+        title, body = to_index(row.title), to_index(searchable(row.body))
+        made = _document(stamp, order, title, to_index(row.issuer or ""), body)
+        made.add_text("title", title)
+        whole = f"{title}\n{body}"
+        for field, text in (("title", title), ("text", whole)):
+            made.add_text(f"{field}_compounds", " ".join(each.text for each in compounds(text)))
+        _add_filters(made, row)
+        yield Documents(made, [_document(stamp, order, text) for _, text in passages(whole)])
+
+
+def _document(stamp: str, order: int, *texts: str) -> Document:
     made = Document()
     made.add_text("stamp", stamp)
-    for name in ("id", "kind", "section", "issuer", "title"):
+    made.add_unsigned("order", order)
+    for text in texts:
+        made.add_text("text", text)
+    return made
+
+
+def _add_filters(made: Document, row: Row[Any]) -> None:
+    for name in ("id", "kind", "section", "issuer"):
         if value := getattr(row, name):
             made.add_text(name, value)
+    if row.subsection:
+        made.add_text("subsection", subsection_name(row.subsection))
     for name in filter(None, (row.issuer, row.unit)):
         made.add_text("issued_by", name)
-    for text in (row.title, row.issuer, searchable(row.body)):
-        if text:
-            made.add_text("text", text)
     made.add_unsigned("year", row.published_on.year)
-    made.add_unsigned("order", order_of(row.published_on, row.bulletin, row.position or 0))
-    return made

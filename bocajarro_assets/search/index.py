@@ -5,22 +5,26 @@ index itself says what it holds, and no commit can leave that untrue.
 """
 
 import shutil
-from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
-from tantivy import Index, Query, Searcher
+from tantivy import Index, Query
 
 from bocajarro_assets.errors import BocajarroError
-from bocajarro_assets.search.documents import COLUMNS, document, open_index
+from bocajarro_assets.search.documents import COLUMNS, PASSAGES, documents, open_index
 from bocajarro_assets.search.seal import META, is_damaged, write_seal
 from bocajarro_assets.store.ledger import fingerprint
 from bocajarro_assets.store.tables import article, ledger_head
 
-_HEAP_BYTES = 160 * 2**20
-_THREADS = 2
-_CHARACTERS_PER_COMMIT = 128 * 2**20
+_PASSAGES = "passages"
+_HEAP_BYTES = 64 * 2**20
+"""For each part's one thread."""
+_CHARACTERS_PER_COMMIT = 64 * 2**20
 """Bounds what waits in the writer's queue, and what a killed writer loses."""
 
 _HEADS = select(ledger_head.c.window_key, ledger_head.c.output_fingerprint).where(
@@ -32,7 +36,7 @@ _HEADS = select(ledger_head.c.window_key, ledger_head.c.output_fingerprint).wher
 _BULLETIN = (
     _HEADS.add_columns(*COLUMNS)
     .join(article, article.c.window_key == ledger_head.c.window_key)
-    .where(ledger_head.c.window_key == bindparam("window"))
+    .where(ledger_head.c.window_key == bindparam("key"))
 )
 
 
@@ -43,6 +47,22 @@ class IndexUnavailableError(BocajarroError):
         )
 
 
+@dataclass
+class Part:
+    index: Index
+
+    @cached_property
+    def stamps(self) -> dict[str, int]:
+        """With how many documents each has."""
+        counts = self.index.searcher().terms_with_prefix("stamp", "", Query.all_query())
+        return {stamp: count for stamp, count in counts if count}
+
+
+class Parts(NamedTuple):
+    articles: Part
+    passages: Part
+
+
 class Update(NamedTuple):
     contents: str
     """A fingerprint of what the index now holds."""
@@ -50,28 +70,20 @@ class Update(NamedTuple):
     bulletins_indexed: int
 
 
-def window_of_stamp(stamp: str) -> str:
+def bulletin_of_stamp(stamp: str) -> str:
     return stamp.partition(" ")[0]
 
 
 def current_stamps(connection: Connection) -> set[str]:
-    return {f"{window} {output}" for window, output in connection.execute(_HEADS)}
+    return {f"{bulletin} {output}" for bulletin, output in connection.execute(_HEADS)}
 
 
-def held_stamps(searcher: Searcher) -> dict[str, int]:
-    """With how many articles each has."""
-    counts = searcher.terms_with_prefix("stamp", "", filter_query=Query.all_query())
-    return {stamp: count for stamp, count in counts if count}
-
-
-def open_existing(folder: Path) -> tuple[Index, dict[str, int]]:
-    """The index and its `held_stamps`."""
+def open_existing(folder: Path) -> Parts:
     if not (folder / META).exists():
         raise IndexUnavailableError("missing, or was made by another version")
     try:
         if not is_damaged(folder):
-            index = open_index(folder)
-            return index, held_stamps(index.searcher())
+            return _open(folder)
     except (ValueError, OSError) as error:
         raise IndexUnavailableError(f"damaged ({error})") from error
     raise IndexUnavailableError("damaged")
@@ -80,21 +92,21 @@ def open_existing(folder: Path) -> tuple[Index, dict[str, int]]:
 def update_index(connection: Connection, folder: Path) -> Update:
     """The caller is the only writer. Other versions' folders, beside this one, are removed."""
     try:
-        index, held = open_existing(folder)
+        parts = open_existing(folder)
     except IndexUnavailableError:
         remove_index(folder)
-        folder.mkdir(parents=True)
-        index, held = open_index(folder), {}
+        (folder / _PASSAGES).mkdir(parents=True)
+        parts = _open(folder)
     wanted = current_stamps(connection)
-    outdated = {window_of_stamp(stamp): stamp for stamp in held.keys() - wanted}
-    new = sorted(map(window_of_stamp, wanted - held.keys()))
-    if outdated or new:
-        _write(connection, index, outdated, new)
-        index.reload()
-        held = held_stamps(index.searcher())
-    contents = sorted(held)
-    write_seal(folder, fingerprint(contents))
-    return Update(fingerprint(contents), sum(held.values()), len(new))
+    # A writer killed between its two commits leaves a bulletin in one part alone.
+    differing = {stamp for part in parts for stamp in part.stamps.keys() ^ wanted}
+    if differing:
+        _write(connection, parts, differing)
+        parts = _open(folder)
+    held = parts.articles.stamps
+    contents = fingerprint(sorted(held))
+    write_seal(folder, contents)
+    return Update(contents, sum(held.values()), len(differing & wanted))
 
 
 def remove_index(folder: Path) -> None:
@@ -102,21 +114,31 @@ def remove_index(folder: Path) -> None:
         shutil.rmtree(folder.parent)
 
 
-def _write(
-    connection: Connection, index: Index, outdated: dict[str, str], new: Iterable[str]
-) -> None:
-    writer = index.writer(_HEAP_BYTES, _THREADS)
-    try:
+def _open(folder: Path) -> Parts:
+    # Passages are made and committed first, so articles are never without theirs.
+    passages, articles = open_index(folder / _PASSAGES, PASSAGES), open_index(folder)
+    return Parts(Part(articles), Part(passages))
+
+
+def _write(connection: Connection, parts: Parts, differing: set[str]) -> None:
+    """Newest first, which is what people look for while the rest is being indexed."""
+    with ExitStack() as stack:
+        articles, passages = writers = [part.index.writer(_HEAP_BYTES, 1) for part in parts]
+        for writer in writers:
+            stack.callback(writer.wait_merging_threads)  # Also gives up its lock.
         waiting = 0
-        for window in sorted({*outdated, *new}):
-            if window in outdated:
-                writer.delete_documents_by_term("stamp", outdated[window])
-            for row in connection.execute(_BULLETIN, {"window": window}):
-                writer.add_document(document(row, f"{window} {row.output_fingerprint}"))
-                waiting += len(row.body or "") + len(row.title)
+        for bulletin, stamps in groupby(sorted(differing, reverse=True), bulletin_of_stamp):
+            for stamp, writer in product(stamps, writers):
+                writer.delete_documents_by_term("stamp", stamp)
+            rows = connection.execute(_BULLETIN, {"key": bulletin}).all()
+            for made in documents(rows, f"{bulletin} {rows[0].output_fingerprint}") if rows else ():
+                articles.add_document(made.article)
+                for passage in made.passages:
+                    passages.add_document(passage)
+            waiting += sum(len(row.body or "") + len(row.title) for row in rows)
             if waiting > _CHARACTERS_PER_COMMIT:
-                writer.commit()
+                passages.commit()
+                articles.commit()
                 waiting = 0
-        writer.commit()
-    finally:
-        writer.wait_merging_threads()  # Also gives up its lock.
+        passages.commit()
+        articles.commit()

@@ -1,36 +1,77 @@
-"""Queries that name an article or a bulletin."""
+"""Queries that name an article or a bulletin. They need no index."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from bocajarro_assets.boc.names import ActName, BulletinName, parse_name
-from bocajarro_assets.privacy.withholding import Withheld
-from bocajarro_assets.search.query import QUOTES
+from bocajarro_assets.boc.sections import subsection_name
+from bocajarro_assets.search.analysis import places_of, words
+from bocajarro_assets.search.counting import ordered_counts
+from bocajarro_assets.search.documents import order_of
+from bocajarro_assets.search.hits import HITS
+from bocajarro_assets.search.query import QUOTES, period_asked
+from bocajarro_assets.search.results import Counts, Order
+from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.lookup import bulletin_articles, find_articles, window_of
+from bocajarro_assets.store.tables import article
+from bocajarro_assets.privacy.withholding import Withheld
 
 _BARE_NUMBER = re.compile(r"\W*\d{1,3}(?!\d)")
+_SHORTEST_PASTED = 4
 
 
 class Named(NamedTuple):
     ids: list[str]
     is_whole_query: bool = False
+    is_bulletin: bool = False
+    anchor: str | None = None
+    """Of the provision that it names."""
 
 
 def named_by(connection: Connection, query: str, withheld: Withheld) -> Named:
     """A withheld article's name gives what the name of no article would."""
-    name = parse_name(query)
-    if name is None or _BARE_NUMBER.match(query):  # "29/2020" is more often an act than a bulletin.
+    # "29/2020" is more often an act than a bulletin.
+    name = None if _BARE_NUMBER.match(query) or period_asked(query) else parse_name(query)
+    if name is None:
         return Named([])
     if isinstance(name, BulletinName):
         ids = [row["id"] for row in bulletin_articles(connection, window_of(name))]
     else:
         ids = find_articles(connection, name)
     ids = [each for each in ids if each not in withheld]
-    return Named(ids, bool(ids) and not (isinstance(name, ActName) and _asks_more(query, name)))
+    if not (ids and isinstance(name, ActName)):
+        return Named(ids, bool(ids), isinstance(name, BulletinName))
+    # Quotes ask for the act's mentions, and so do words after its name.
+    if query[0] in QUOTES:
+        return Named(ids)
+    opened = _titled(connection, ids, name.rest) if words(name.rest) else ids
+    return Named(opened or ids, bool(opened), anchor=name.provision)
 
 
-def _asks_more(query: str, name: ActName) -> bool:
-    """Quotes ask for the act's mentions, and so do words after its name."""
-    return query[0] in QUOTES or parse_name(query.rpartition(" ")[0]) == name
+def among(
+    connection: Connection, ids: Sequence[str], chosen: ArticleFilter, order: Order
+) -> tuple[list[str], Counts]:
+    query = HITS.add_columns(article.c.bulletin, article.c.position)
+    rows = sorted(
+        connection.execute(query.where(*chosen.conditions(connection)), {"ids": ids}),
+        key=lambda row: (order_of(row.published_on, row.bulletin, row.position or 0), row.id),
+        reverse=order is Order.NEWEST,
+    )
+    counts = ordered_counts(
+        Counter(row.published_on.year for row in rows),
+        Counter(row.section for row in rows if row.section),
+        Counter(subsection_name(row.subsection) for row in rows if row.subsection),
+        Counter(row.issuer for row in rows if row.issuer),
+    )
+    return [row.id for row in rows], counts
+
+
+def _titled(connection: Connection, ids: Sequence[str], rest: str) -> list[str]:
+    """Those whose title goes on with these words, as when someone pastes it."""
+    pasted = words(rest)
+    rows = connection.execute(HITS, {"ids": ids}) if len(pasted) >= _SHORTEST_PASTED else ()
+    return [row.id for row in rows if places_of(pasted, words(row.title))]

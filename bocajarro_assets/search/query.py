@@ -2,37 +2,65 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from bocajarro_assets.boc.spanish import fold
+from bocajarro_assets.boc.periods import AMONG_WORDS, Period, read_period
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.search.act_numbers import is_shorthand, spellings
-from bocajarro_assets.search.analysis import stems, stems_in_both_numbers
+from bocajarro_assets.search.analysis import Phrase, places_of, words
+from bocajarro_assets.search.terms import Term, bare_term, date_term, is_shorthand
+from bocajarro_assets.search.vocabulary import ACRONYMS, PLACES, PLACES_IF_CAPITALIZED, TOO_COMMON
 
 LONGEST = 2000
 QUOTES = '"“”„«»'
-_DASHES = "-‐‑‒–—−"
+_TITLE = r"(?i:title|t[ií]tulo):"
 _PIECE = re.compile(
-    rf"([{_DASHES}]?)(?:[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]?|['‘]([^'‘’]*)['’](?!\w)|([^\s{QUOTES}]+))"
+    rf"(?P<minus>[-‐‑‒–—−]?)(?P<title>{_TITLE})?"
+    rf"(?:[{QUOTES}](?P<quoted>[^{QUOTES}]*)[{QUOTES}]?|['‘](?P<single>[^'‘’]*)['’](?!\w)"
+    rf"|\(?(?P<date>{AMONG_WORDS})[),.;?]*(?!\S)|(?P<word>[^\s{QUOTES}]+))"
 )
+_TITLES_ALONE = re.compile(rf"{_TITLE}(?: |$)")
+_DATE_ALONE = re.compile(
+    r"(?:(?:b\.?o\.?c\.?|bolet[ií]n(?:es)?)(?: del?| del d[ií]a| de fecha)?,? )?(.{7,40}?)\.?",
+    re.IGNORECASE,
+)
+# An act's number, a bulletin's id and an article's. Ids have no zero before a single figure.
+_NOT_A_DATE = re.compile(r"\d+/\d+|\d{4}[-/.]\d|\d{4}[/.](?:\d\d|[1-9]\d?[/.][1-9]\d?)")
 # The English ones are no Spanish words, so they need no capitals.
 _OR, _AND, _NOT = ("OR", "or", "O", "|"), ("AND", "and", "Y"), ("NOT", "not")
-_TOO_COMMON = frozenset(
-    "a al con de del e el en la las lo los o para por que se su sus u un una y".split()  # noqa: SIM905
-)
-
-Term = tuple[str, ...]
-"""One stem, or the stems of a phrase."""
 
 
-class ParsedQuery(NamedTuple):
-    wanted: tuple[tuple[Term, ...], ...]
+class Neighbours(NamedTuple):
+    """Terms that were typed side by side."""
+
+    left: Term
+    between: Phrase
+    """The words too common to be terms."""
+    right: Term
+
+
+@dataclass(frozen=True)
+class ParsedQuery:
+    wanted: tuple[tuple[Term, ...], ...] = ()
     """An article has one term of each group."""
-    excluded: tuple[Term, ...]
+    excluded: tuple[Term, ...] = ()
+    neighbours: tuple[Neighbours, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.wanted or self.excluded)
 
     @property
     def terms(self) -> list[Term]:
         return list(dict.fromkeys(term for group in self.wanted for term in group))
+
+
+class _Piece(NamedTuple):
+    text: str
+    minus: bool = False
+    title: bool = False
+    quoted: bool = False
 
 
 def tidy(text: str) -> str:
@@ -47,55 +75,127 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", "".join(shown)).split())
 
 
+def in_titles(text: str) -> str:
+    """The query that looks for the same in titles alone."""
+    return text if _TITLES_ALONE.match(text) or not text.strip() else f"title: {text}"
+
+
+def period_asked(text: str) -> Period | None:
+    """If the whole query is a day or a month: "BOC de 27.3.2020", "enero de 2008"."""
+    found = _DATE_ALONE.fullmatch(text)
+    return read_period(found[1]) if found and not _NOT_A_DATE.fullmatch(found[1]) else None
+
+
 def parse_query(text: str) -> ParsedQuery:
-    pieces = _without_shorthand(_PIECE.findall(tidy(text)))
-    groups: list[list[Term]] = []
-    common: list[Term] = []
-    excluded: list[Term] = []
-    operator = ""
-    joinable = in_excluded_group = False
-    for place, (minus, quoted, single_quoted, word) in enumerate(pieces):
-        if not minus and word in (*_OR, *_AND, *_NOT) and place < len(pieces) - 1:
-            operator = word
-            continue
-        before = pieces[place - 1][-1] if place and not operator else ""
-        terms = _terms(word, before) if word else [tuple(stems(quoted or single_quoted))]
-        negated = bool(minus) or operator in _NOT
-        unwanted = negated or (in_excluded_group and fold(word) not in _TOO_COMMON)
-        in_excluded_group = (in_excluded_group or (negated and word[:1] == "(")) and ")" not in word
-        if not terms[0]:
-            operator = "" if word[:1] == "(" and negated else operator
-            continue
-        if unwanted:
-            excluded += terms
-            joinable = False
-        elif fold(word) in _TOO_COMMON:
-            common.append(terms[0])
-            continue
-        elif operator in _OR and joinable:
-            groups[-1] += terms
-        else:
-            groups.append(terms)
-            joinable = True
-        operator = ""
-    wanted = (tuple(dict.fromkeys(group)) for group in groups or [[term] for term in common])
-    return ParsedQuery(tuple(dict.fromkeys(wanted)), tuple(dict.fromkeys(excluded)))
+    text = tidy(text)
+    if period := period_asked(text):
+        return ParsedQuery(((Term((), period=period),),))
+    parsed = _combine(_pieces(text))
+    if not parsed and any(map(_is_symbol, text)):
+        return ParsedQuery(((Term(()),),))  # "€" asks for something, which no index holds.
+    return parsed
 
 
-def _without_shorthand(pieces: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    kept: list[tuple[str, ...]] = []
-    for piece in pieces:
-        while kept and not kept[-1][0] and is_shorthand(kept[-1][-1], piece[-1]):
+def _is_symbol(char: str) -> bool:
+    return unicodedata.category(char) in ("Sc", "Sm", "So") or char in "%§#@&ºª"
+
+
+def _pieces(text: str) -> list[_Piece]:
+    titles = _TITLES_ALONE.match(text)
+    kept: list[_Piece] = []
+    for found in _PIECE.finditer(text, titles.end() if titles else 0):
+        bare = found["date"] or found["word"]
+        typed = bare or found["quoted"] or found["single"] or ""
+        piece = _Piece(typed, bool(found["minus"]), bool(titles or found["title"]), not bare)
+        while bare and kept and _is_plain(kept[-1]) and is_shorthand(kept[-1].text, typed):
             kept.pop()
+        if bare and kept and not kept[-1].quoted and _is_place(kept[-1].text, piece):
+            piece = kept[-1]._replace(text=f"{kept.pop().text} {typed}", quoted=True)
         kept.append(piece)
     return kept
 
 
-def _terms(word: str, word_before: str) -> list[Term]:
-    """A word that punctuation splits, such as 43.210.987, is a phrase."""
-    if numbers := spellings(word, word_before):
-        return list(dict.fromkeys(tuple(stems(each)) for each in numbers))
-    own = stems(word)
-    if len(own) != 1:
-        return [tuple(own)]
-    return [(stem,) for stem in dict.fromkeys([*own, *stems_in_both_numbers(word)])]
+def _is_plain(piece: _Piece) -> bool:
+    return not (piece.minus or piece.quoted)
+
+
+def _is_place(article: str, noun: _Piece) -> bool:
+    name = words(f"{article} {noun.text}")
+    capitalized = noun.text[:1].isupper() and name in PLACES_IF_CAPITALIZED
+    return not noun.minus and "*" not in noun.text and (name in PLACES or capitalized)
+
+
+def _term(piece: _Piece, word_before: str) -> Term:
+    if piece.quoted:
+        term = Term(words(piece.text), exact=True)
+    elif re.fullmatch(AMONG_WORDS, piece.text) and (period := read_period(piece.text)):
+        term = date_term(piece.text, period)
+    else:
+        term = bare_term(piece.text, word_before)
+    return replace(term, field="title", period=None) if piece.title else term
+
+
+def _combine(pieces: list[_Piece]) -> ParsedQuery:
+    groups: list[list[Term]] = []
+    excluded: list[Term] = []
+    runs: list[list[Term]] = [[]]  # What was typed with no operator between.
+    operator = ""
+    joinable = in_excluded_group = False
+    for place, piece in enumerate(pieces):
+        word = "" if piece.quoted else piece.text
+        if not piece.minus and word in (*_OR, *_AND, *_NOT) and place < len(pieces) - 1:
+            operator = word
+            continue
+        follows = place and not operator and not pieces[place - 1].quoted
+        term = _term(piece, pieces[place - 1].text if follows else "")
+        negated = piece.minus or operator in _NOT
+        unwanted = negated or (in_excluded_group and term.word not in TOO_COMMON)
+        in_excluded_group = (in_excluded_group or (negated and word[:1] == "(")) and ")" not in word
+        if not term.typed:
+            operator = "" if word[:1] == "(" and negated else operator
+            continue
+        if operator or unwanted:
+            runs.append([])
+        if unwanted:
+            excluded.append(term)
+            joinable = False
+        else:
+            runs[-1].append(term)
+            if term.word in TOO_COMMON:
+                continue
+            if operator in _OR and joinable:
+                groups[-1].append(term)
+            else:
+                groups.append([term])
+                joinable = True
+        operator = ""
+    groups = groups or [[term] for run in runs for term in run]
+    acronyms = [each for run in runs for each in _acronyms(run)]
+    for group in groups:
+        group += [short for spelt, short in acronyms if not spelt.isdisjoint(group)]
+    return ParsedQuery(
+        tuple(dict.fromkeys(tuple(dict.fromkeys(group)) for group in groups)),
+        tuple(dict.fromkeys(excluded)),
+        tuple(dict.fromkeys(each for run in runs for each in _neighbours(run))),
+    )
+
+
+def _acronyms(run: list[Term]) -> Iterator[tuple[set[Term], Term]]:
+    """The terms that spell out a known name, and the acronym that will do for each of them."""
+    owners = [term for term in run for _ in term.typed]
+    typed = tuple(word for term in run for word in term.typed)
+    for short, names in ACRONYMS.items():
+        for name in names:
+            for start in places_of(name, typed):
+                spelt = set(owners[start : start + len(name)])
+                if all(not each.exact or each.typed in PLACES for each in spelt):
+                    yield spelt, Term((short,), exact=True, field=owners[start].field)
+
+
+def _neighbours(run: list[Term]) -> Iterator[Neighbours]:
+    places = [at for at, term in enumerate(run) if term.word not in TOO_COMMON]
+    if len(places) == 1 and places[0]:  # "de oficio"
+        places.insert(0, places[0] - 1)
+    for left, right in pairwise(places):
+        between = tuple(term.typed[0] for term in run[left + 1 : right])
+        yield Neighbours(run[left], between, run[right])

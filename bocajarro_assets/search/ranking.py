@@ -1,129 +1,118 @@
-"""Putting matches in order, and counting them.
+"""Putting matches in order.
 
-The index breaks a tie by where its writer's threads happened to put each document, which differs
-from one build to the next. So ties are fetched whole and broken here.
+What is dear to score is scored for fewer articles. The whole text ranks every match. The best
+thousand then gain for words side by side. The leaders of those, with the articles that have the
+best passages of all, gain their best passage's score, and come first.
+
+The index breaks a tie by where its writer happened to put each document, which differs from one
+build to the next. So ties are fetched whole and broken here, by date.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from math import isclose
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from math import inf, isclose
+from typing import Any, NamedTuple, TypeVar
 
 import tantivy
+from tantivy import DocAddress, Query, Schema, Searcher
 
-from bocajarro_assets.search.index import IndexUnavailableError
-from bocajarro_assets.search.matching import Matcher
-from bocajarro_assets.search.results import Counts, Order
+from bocajarro_assets.search.documents import ARTICLES, PASSAGES
+from bocajarro_assets.search.results import Order
+from bocajarro_assets.search.scoring import Scoring
 
-ISSUERS_COUNTED = 20
-_ALL = 20_000
-_SPARE = 30
+LEADERS = 60
+_POOL = 1000
+_MOST_ADDED = 3000
+"""Beyond these, a passage is too poor to matter."""
+_SPARE = 200
 _SCORE_NOISE = 1e-6
 """Each segment adds up a score's parts in its own order, so equal scores may differ this much."""
 
 T = TypeVar("T")
 
 
-def page_of(
-    matcher: Matcher, query: tantivy.Query, order: Order, offset: int, limit: int
-) -> list[str]:
-    """Ids. Of equally relevant articles, the newest comes first."""
-    if limit <= 0:
-        return []
-    by_score, end = order is Order.RELEVANCE, offset + limit
-
-    def first(size: int) -> list[tuple[Any, tantivy.DocAddress]]:
-        return matcher.searcher.search(
-            query,
-            size,
-            count=False,
-            order_by_field=None if by_score else "order",
-            order=tantivy.Order.Asc if order is Order.OLDEST else tantivy.Order.Desc,
-        ).hits
-
-    ids: list[str] = []
-    place = 0
-    for tied in _ties(first, end, _SCORE_NOISE if by_score else 0):
-        if place + len(tied) > offset:
-            wanted = slice(max(0, offset - place), end - place)
-            ids += _as_printed(matcher, tied, wanted, reverse=order is not Order.OLDEST)
-        place += len(tied)
-    return ids
+class _Scored(NamedTuple):
+    score: float
+    order: int
+    address: DocAddress
 
 
-def counts_of(matcher: Matcher, query: tantivy.Query) -> Counts:
-    counted: dict[str, dict[Any, int]] = {}
-
-    def largest_issuers(size: int) -> list[tuple[int, str]]:
-        counted.update(_aggregate(matcher, query, year=_ALL, section=_ALL, issuer=size))
-        return [(count, name) for name, count in counted["issuer"].items()]
-
-    leading = [name for tied in _ties(largest_issuers, ISSUERS_COUNTED, 0) for name in tied]
-    years = {int(year): count for year, count in counted["year"].items()}
-    return ordered_counts(years, counted["section"], {n: counted["issuer"][n] for n in leading})
+def by_date(searcher: Searcher, query: Query, order: Order, page: slice) -> list[DocAddress]:
+    direction = tantivy.Order.Asc if order is Order.OLDEST else tantivy.Order.Desc
+    found = searcher.search(query, page.stop, count=False, order_by_field="order", order=direction)
+    return [address for _, address in found.hits[page]]
 
 
-def ordered_counts(
-    years: Mapping[int, int], sections: Mapping[str, int], issuers: Mapping[str, int]
-) -> Counts:
-    def largest_first(counts: Mapping[str, int]) -> list[tuple[str, int]]:
-        return sorted(counts.items(), key=lambda each: (-each[1], each[0]))
+def by_relevance(
+    articles: Searcher, passages: Searcher, scoring: Scoring, page: slice
+) -> list[DocAddress]:
+    """Of equally relevant articles, the newest comes first."""
+    size = LEADERS if scoring.side_by_side is None else _POOL
+    pool = _best(articles, scoring.articles, size)
+    there_are_more, promising = len(pool) == size, set()
+    if len(pool) >= LEADERS:
+        promising = _orders(_best(passages, scoring.promising_passages, LEADERS))
+    if there_are_more and (others := promising - _orders(pool)):
+        pool += _best(articles, _among(ARTICLES, scoring.articles, others), len(others))
+    if scoring.side_by_side is not None:
+        pool = _adding(pool, articles, ARTICLES, scoring.side_by_side)
+    leading = _orders(pool[:LEADERS]) | promising
+    leaders = [each for each in pool if each.order in leading]
+    ranked = _adding(leaders, passages, PASSAGES, scoring.passages)
+    ranked += (each for each in pool if each.order not in leading)
+    if there_are_more and page.stop > len(ranked):
+        taken = Query.term_set_query(ARTICLES, "order", sorted(_orders(pool)))
+        ranked += _best(articles, scoring.articles.and_must_not_match(taken), page.stop - len(pool))
+    return [each.address for each in ranked[page]]
 
-    return Counts(
-        dict(sorted(years.items())),
-        dict(largest_first(sections)),
-        dict(largest_first(issuers)[:ISSUERS_COUNTED]),
-    )
 
-
-def _ties(
-    first: Callable[[int], Sequence[tuple[float, T]]], wanted: int, noise: float
-) -> list[list[T]]:
-    """Runs of items of one value, each whole, that cover the `wanted` first of a sorted list."""
+def with_whole_ties(
+    first: Callable[[int], Sequence[tuple[float, T]]], wanted: int, noise: float = 0
+) -> Sequence[tuple[float, T]]:
+    """The `wanted` first of a sorted list, and all that are level with the last of them."""
     size = wanted + _SPARE
     while True:
-        found, runs, covered = first(size), [], 0
-        for run in _runs(found, noise):
-            runs.append(run)
-            covered += len(run)
-            if covered >= wanted:
-                break
-        if covered < size:
-            return runs
+        found, end = first(size), wanted
+        while end < len(found) and isclose(found[wanted - 1][0], found[end][0], rel_tol=noise):
+            end += 1
+        if end < size:
+            return found[:end]
         size *= 16
 
 
-def _runs(found: Sequence[tuple[float, T]], noise: float) -> Iterator[list[T]]:
-    start = 0
-    for end in range(1, len(found) + 1):
-        if end == len(found) or not isclose(found[end - 1][0], found[end][0], rel_tol=noise):
-            yield [item for _, item in found[start:end]]
-            start = end
+def _best(searcher: Searcher, query: Query, wanted: int) -> list[_Scored]:
+    hits = with_whole_ties(
+        lambda size: searcher.search(query, size, count=False).hits, wanted, _SCORE_NOISE
+    )
+    orders: list[Any] = searcher.fast_field_values("order", [address for _, address in hits])
+    scored = [_Scored(hit[0], order, hit[1]) for hit, order in zip(hits, orders, strict=True)]
+    return _newest_first_in_ties(scored)[:wanted]
 
 
-def _as_printed(
-    matcher: Matcher, tied: list[tantivy.DocAddress], wanted: slice, *, reverse: bool
-) -> list[str]:
-    """The ids of a part of them. Only those that share its places are read from the index."""
-    places: list[Any] = matcher.searcher.fast_field_values("order", tied)
-    ranked = sorted(places, reverse=reverse)
-    shown = ranked[wanted]
-    before, taken = ranked.index(shown[0]), set(shown)
-    named = [(p, matcher.id_at(each)) for p, each in zip(places, tied, strict=True) if p in taken]
-    named.sort(reverse=reverse)
-    return [identifier for _, identifier in named[wanted.start - before :][: len(shown)]]
+def _adding(
+    found: list[_Scored], searcher: Searcher, schema: Schema, query: Query
+) -> list[_Scored]:
+    """In order, once each has gained the score of its best document for another query."""
+    hits = searcher.search(_among(schema, query, _orders(found)), _MOST_ADDED, count=False).hits
+    floor = hits[-1][0] * (1 + _SCORE_NOISE) if len(hits) == _MOST_ADDED else 0
+    orders: list[Any] = searcher.fast_field_values("order", [address for _, address in hits])
+    best = {order: hit[0] for order, hit in zip(orders[::-1], hits[::-1], strict=True)}
+    gains = {order: score for order, score in best.items() if score > floor}
+    summed = [_Scored(score + gains.get(order, 0), order, at) for score, order, at in found]
+    return _newest_first_in_ties(sorted(summed, key=lambda each: -each.score))
 
 
-def _aggregate(matcher: Matcher, query: tantivy.Query, **sizes: int) -> dict[str, dict[Any, int]]:
-    # Each segment counts all its values, or the largest overall would be estimates.
-    terms = {
-        field: {"terms": {"field": field, "size": size, "segment_size": max(size, _ALL)}}
-        for field, size in sizes.items()
-    }
-    try:
-        counted = matcher.searcher.aggregate(query, terms)
-    except ValueError as error:
-        raise IndexUnavailableError(f"damaged ({error})") from error
-    return {
-        field: {bucket["key"]: bucket["doc_count"] for bucket in counted[field]["buckets"]}
-        for field in sizes
-    }
+def _newest_first_in_ties(found: list[_Scored]) -> list[_Scored]:
+    keys, level = {}, inf
+    for score, order, _ in found:
+        level = level if isclose(level, score, rel_tol=_SCORE_NOISE) else score
+        keys[order, score] = level, order
+    return sorted(found, key=lambda each: keys[each.order, each.score], reverse=True)
+
+
+def _orders(found: Iterable[_Scored]) -> set[int]:
+    return {each.order for each in found}
+
+
+def _among(schema: Schema, query: Query, orders: set[int]) -> Query:
+    chosen = Query.term_set_query(schema, "order", sorted(orders))
+    return query.and_must_match(Query.const_score_query(chosen, 0))

@@ -35,6 +35,7 @@ class Hit:
     id: str
     published_on: date
     section: str | None
+    subsection: str | None
     issuer: str | None
     kind: str
     title: str
@@ -42,6 +43,10 @@ class Hit:
     pdf_url: str | None
     title_marks: tuple[tuple[int, int], ...] = ()
     excerpt: Excerpt = Excerpt()
+    provision: str | None = None
+    """The one that the excerpt is from, such as "Artículo 5"."""
+    anchor: str | None = None
+    """That provision's, in the reader's page."""
 
     @property
     def marked_title(self) -> Excerpt:
@@ -54,7 +59,14 @@ class Counts:
 
     year: dict[int, int] = field(default_factory=dict)
     section: dict[str, int] = field(default_factory=dict)
+    subsection: dict[str, int] = field(default_factory=dict)
     issuer: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Published:
+    first_day: date
+    last_day: date
 
 
 @dataclass(frozen=True)
@@ -64,9 +76,17 @@ class Found:
     counts: Counts = field(default_factory=Counts)
     named: bool = False
     """The query was the name of these articles, or of their bulletin."""
+    filters_ignored: bool = False
+    """The query named an article that the filters leave out, and it is given all the same."""
+    published: Published | None = None
+    """The query was this day or month, so these are its articles."""
+    closest: list[Hit] = field(default_factory=list)
+    """They fill a first page that `results` do not. They lack some word, and are in no count."""
+    suggestion: str | None = None
+    """The query, with the archive's spelling of the words that seem misspelt."""
     bulletins_behind: int = 0
     """Bulletins that have changed since the index took them in."""
 
 
-def window_of_id(identifier: str) -> str:
+def bulletin_of_id(identifier: str) -> str:
     return identifier.rpartition("/")[0].replace("/", "-")

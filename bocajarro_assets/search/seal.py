@@ -15,10 +15,11 @@ _SEAL = "seal.json"
 def write_seal(folder: Path, contents: str) -> None:
     known = _read(folder).get("files", {})
     files = {}
-    for path in folder.iterdir():
-        if path.name != _SEAL and not path.name.startswith("."):
-            status, before = _status(path), known.get(path.name)
-            files[path.name] = before if before and before[0] == status else [status, _crc(path)]
+    for path in folder.rglob("*"):
+        if path.is_file() and path.name != _SEAL and not path.name.startswith("."):
+            name = path.relative_to(folder).as_posix()
+            status, before = _status(path), known.get(name)
+            files[name] = before if before and before[0] == status else [status, _crc(path)]
     draft = folder / f".{_SEAL}"
     draft.write_text(json.dumps({"contents": contents, "files": files}))
     draft.replace(folder / _SEAL)
@@ -34,18 +35,19 @@ def sealed_contents(folder: Path) -> str | None:
 
 def is_damaged(folder: Path) -> bool:
     """Whether a sealed file is lost or altered. A writer that was killed leaves no damage."""
-    lost = []
+    lost, parts = [], {folder}
     for name, (status, crc) in _read(folder).get("files", {}).items():
         path = folder / name
-        if name == META or _status(path) == status:
+        parts.add(path.parent)
+        if path.name == META or _status(path) == status:
             continue
         try:
             if _crc(path) != crc:
                 return True
         except FileNotFoundError:
-            lost.append(name)
+            lost.append(path.name)
     # Read last, because a merge drops a segment from here before it removes its files.
-    in_use = (folder / META).read_bytes().replace(b"-", b"")
+    in_use = b"".join((each / META).read_bytes() for each in parts).replace(b"-", b"")
     return any(name.split(".")[0].encode() in in_use for name in lost if not name.endswith(".del"))
 
 

@@ -1,56 +1,39 @@
 """Answering queries. One `Searcher` serves any number of threads for the life of a process."""
 
-import threading
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection
+from tantivy import Occur
 
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.privacy.withholding import Withheld, withheld
-from bocajarro_assets.search.documents import order_of
-from bocajarro_assets.search.excerpts import excerpt, marks
-from bocajarro_assets.search.index import current_stamps, open_existing, window_of_stamp
-from bocajarro_assets.search.matching import Clause, Matcher, ranked_first, without
-from bocajarro_assets.search.naming import named_by
-from bocajarro_assets.search.query import ParsedQuery, parse_query, tidy
-from bocajarro_assets.search.ranking import counts_of, ordered_counts, page_of
-from bocajarro_assets.search.results import Counts, Found, Hit, Order, window_of_id
-from bocajarro_assets.search.seal import META
+from bocajarro_assets.search.analysis import words
+from bocajarro_assets.search.closest import ideas_of, loose_scoring
+from bocajarro_assets.search.counting import counts_of
+from bocajarro_assets.search.excerpts import Marker, Sought
+from bocajarro_assets.search.hits import hits
+from bocajarro_assets.search.naming import Named, among, named_by
+from bocajarro_assets.search.query import LONGEST, parse_query, period_asked, tidy
+from bocajarro_assets.search.ranking import by_date, by_relevance
+from bocajarro_assets.search.results import Counts, Found, Hit, Order, Published
+from bocajarro_assets.search.scoring import Scoring, commonest, strict_scoring
+from bocajarro_assets.search.spelling import spellings_of, visible
+from bocajarro_assets.search.terms import Term
+from bocajarro_assets.search.view import View, Viewer
 from bocajarro_assets.store.filters import ArticleFilter
-from bocajarro_assets.store.tables import article
+from bocajarro_assets.privacy.withholding import withheld
 
 MOST_RESULTS = 1000
 EVERYTHING = ArticleFilter()
-
-_LISTED = article.c["id", "published_on", "section", "issuer", "kind", "title", "url", "pdf_url"]
-_HITS = select(*_LISTED).where(article.c.id.in_(bindparam("ids", expanding=True)))
-_HITS_WITH_TEXT = _HITS.add_columns(article.c.body)
-
-
-class _Opened(NamedTuple):
-    version: object
-    matcher: Matcher
-    stamps: dict[str, int]
-
-
-class _View(NamedTuple):
-    """The index as it may be shown, for one state of the archive."""
-
-    opened: _Opened
-    withheld: Withheld
-    hidden: list[Clause]
-    bulletins_behind: int
+_SURELY_MISSPELT = 7
+"""A shorter word is one slip away from others that have nothing to do with it."""
 
 
 class Searcher:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._lock = threading.Lock()
-        self._view: _View | None = None
+        self._viewer = Viewer(folder)
 
     def search(
         self,
@@ -67,107 +50,129 @@ class Searcher:
         if offset < 0 or not 0 <= limit <= MOST_RESULTS:
             raise UsageError(f"A page has up to {MOST_RESULTS:,} results, from the first on.")
         query, hidden = tidy(query), withheld(connection)
-        parsed, named = parse_query(query), named_by(connection, query, hidden)
+        named, page = named_by(connection, query, hidden), slice(offset, offset + limit)
         if named.is_whole_query:
-            ids, counts = _among(connection, named.ids, chosen, order)
-            found = Found(len(ids), counts=counts, named=True)
-            ids, parsed = ids[offset : offset + limit], ParsedQuery((), ())
-        elif view := self._current(connection, hidden):
-            matcher = view.opened.matcher
-            matching = matcher.query(parsed, chosen, *view.hidden, *ranked_first(named.ids))
-            counts = counts_of(matcher, matching)
-            total = sum(counts.year.values())
-            found = Found(total, counts=counts, bulletins_behind=view.bulletins_behind)
-            if order is Order.RELEVANCE and not parsed.wanted:
-                order = Order.NEWEST
-            ids = page_of(matcher, matching, order, offset, min(limit, total - offset))
-        else:
-            return Found()
-        return replace(found, results=_hits(connection, ids, parsed if excerpts else None))
+            return _opened(connection, named, chosen, order, page, Marker([]) if excerpts else None)
+        if view := self._viewer.current(connection, hidden):
+            return _Search(connection, view, query, chosen, excerpts).run(named.ids, order, page)
+        return Found()
 
     def all_ids(
         self, connection: Connection, query: str, chosen: ArticleFilter = EVERYTHING
     ) -> list[str]:
-        """Of every article that `search` would page through."""
+        """Of every article that has the query's words, or its name, and passes the filters."""
         query, hidden = tidy(query), withheld(connection)
         named = named_by(connection, query, hidden)
         if named.is_whole_query:
-            return sorted(_among(connection, named.ids, chosen, Order.OLDEST)[0])
-        if (view := self._current(connection, hidden)) is None:
-            return []
-        matcher = view.opened.matcher
-        return matcher.all_ids(matcher.query(parse_query(query), chosen, *view.hidden))
-
-    def _current(self, connection: Connection, hidden: Withheld) -> _View | None:
-        """None when there is nothing to index. `hidden` is renewed whenever the ledger grows."""
-        with self._lock:
-            view, version = self._view, self._version()
-            if view and view.opened.version == version and view.withheld is hidden:
-                return view
-            self._view, wanted = None, current_stamps(connection)
-            if not wanted:
-                return None
-            opened = view.opened if view and view.opened.version == version else self._open()
-            behind = set(map(window_of_stamp, wanted ^ opened.stamps.keys()))
-            self._view = _View(opened, hidden, _hide(opened.stamps, wanted, hidden), len(behind))
-            return self._view
-
-    def _version(self) -> object:
-        try:
-            status = (self._folder / META).stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns, status.st_size
-
-    def _open(self) -> _Opened:
-        version = self._version()
-        index, stamps = open_existing(self._folder)
-        return _Opened(version, Matcher(index.searcher()), stamps)
-
-
-def _hide(held: dict[str, int], wanted: set[str], hidden: Withheld) -> list[Clause]:
-    """The rule judges today's rows, so outdated documents within its reach are hidden too."""
-    windows = set(map(window_of_stamp, wanted))
-    counts = Counter(map(window_of_id, hidden.ids))
-    whole = {
-        stamp
-        for stamp, articles in held.items()
-        if (
-            counts[window_of_stamp(stamp)] == articles
-            if stamp in wanted
-            else stamp.startswith(hidden.rule.starts) or window_of_stamp(stamp) not in windows
-        )
-    }
-    covered = set(map(window_of_stamp, whole))
-    singly = [each for each in hidden.ids if window_of_id(each) not in covered]
-    return without("stamp", sorted(whole)) + without("id", sorted(singly))
-
-
-def _among(
-    connection: Connection, ids: Sequence[str], chosen: ArticleFilter, order: Order
-) -> tuple[list[str], Counts]:
-    """Named articles need no index."""
-    query = _HITS.add_columns(article.c.bulletin, article.c.position)
-    rows = sorted(
-        connection.execute(query.where(*chosen.conditions(connection)), {"ids": ids}),
-        key=lambda row: (order_of(row.published_on, row.bulletin, row.position or 0), row.id),
-        reverse=order is Order.NEWEST,
-    )
-    counts = ordered_counts(
-        Counter(row.published_on.year for row in rows),
-        Counter(row.section for row in rows if row.section),
-        Counter(row.issuer for row in rows if row.issuer),
-    )
-    return [row.id for row in rows], counts
-
-
-def _hits(connection: Connection, ids: Sequence[str], marked: ParsedQuery | None) -> list[Hit]:
-    if not ids:
+            return sorted(among(connection, named.ids, chosen, Order.OLDEST)[0])
+        if view := self._viewer.current(connection, hidden):
+            return view.matcher.all_ids(_Search(connection, view, query, chosen).matching)
         return []
-    hits: dict[str, Hit] = {}
-    for row in connection.execute(_HITS if marked is None else _HITS_WITH_TEXT, {"ids": ids}):
-        shown: list[Any] = list(row[: len(_LISTED)])
-        if marked is not None:
-            shown += [marks(row.title, marked), excerpt(row.body, marked)]
-        hits[row.id] = Hit(*shown)
-    return [hits[each] for each in ids if each in hits]
+
+
+class _Search:
+    """One query's run through the index."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        view: View,
+        query: str,
+        chosen: ArticleFilter,
+        excerpts: bool = False,
+    ) -> None:
+        self.connection, self.view, self.matcher = connection, view, view.matcher
+        self.query, self.parsed, self.excerpts = query, parse_query(query), excerpts
+        self.chosen = chosen.settled_among(self.matcher.names("issuer"))
+        self.matching = self.matcher.query(self.parsed, self.chosen, *view.hidden)
+
+    def run(self, first: Sequence[str], order: Order, page: slice) -> Found:
+        counts = counts_of(self.matcher.searcher, self.matching)
+        total, period = sum(counts.year.values()), period_asked(self.query)
+        if period and period.first == period.last and order is Order.RELEVANCE:
+            order = Order.OLDEST  # A day reads as it was printed.
+        found = Found(
+            total,
+            self._results(first, order, slice(page.start, min(page.stop, total))),
+            counts,
+            published=Published(*period) if period else None,
+            bulletins_behind=self.view.bulletins_behind,
+        )
+        if page.start or total >= page.stop:
+            return found
+        spellings = spellings_of(self.matcher, self.parsed, self.view.hidden)
+        suggestion = self._suggestion(spellings, total)
+        if not suggestion or len(self.parsed.wanted) == 1:  # Nothing else bears them out.
+            spellings = {a: b for a, b in spellings.items() if len(a) >= _SURELY_MISSPELT}
+        closest = self._closest(spellings, page.stop - total)
+        return replace(found, closest=closest, suggestion=suggestion)
+
+    def _results(self, first: Sequence[str], order: Order, page: slice) -> list[Hit]:
+        if page.start >= page.stop:
+            return []
+        sought = self.parsed.wanted
+        if order is Order.RELEVANCE and any(term.typed for term in self.parsed.terms):
+            scoring = strict_scoring(
+                self.matcher, self.view.passages, self.matching, self.parsed, self.chosen, first
+            )
+            return self._ranked(scoring, page, sought)
+        found = by_date(self.matcher.searcher, self.matching, order, page)
+        return self._hits(list(map(self.matcher.id_at, found)), sought)
+
+    def _closest(self, spellings: Mapping[str, str], room: int) -> list[Hit]:
+        ideas = ideas_of(self.parsed, spellings)
+        if len(self.parsed.wanted) < 2 and all(len(idea.terms) == 1 for idea in ideas):
+            return []
+        others = (Occur.MustNot, self.matching), *self.view.hidden
+        scoring = loose_scoring(
+            self.matcher, self.view.passages, ideas, self.parsed, self.chosen, *others
+        )
+        return self._ranked(scoring, slice(0, room), [[t for t, _ in i.terms] for i in ideas])
+
+    def _ranked(self, scoring: Scoring, page: slice, sought: Sequence[Sequence[Term]]) -> list[Hit]:
+        found = by_relevance(self.matcher.searcher, self.view.passages.searcher, scoring, page)
+        return self._hits(list(map(self.matcher.id_at, found)), sought)
+
+    def _hits(self, ids: Sequence[str], sought: Sequence[Sequence[Term]]) -> list[Hit]:
+        if not self.excerpts:
+            return hits(self.connection, ids, None)
+        field = self.view.passages
+        weighed = [Sought(terms, field.rarity(commonest(terms[0], field))) for terms in sought]
+        return hits(self.connection, ids, Marker(weighed))
+
+    def _suggestion(self, spellings: Mapping[str, str], total: int) -> str | None:
+        """Only one that finds more: a word that the archive lacks may still be right."""
+        printed = {words(typed): self._as_printed(word) for typed, word in spellings.items()}
+        query = re.sub(r"[^\W\d_]+", lambda word: printed.get(words(word[0]), word[0]), self.query)
+        if query == self.query or len(query) > LONGEST:
+            return None
+        respelt = self.matcher.query(parse_query(query), self.chosen, *self.view.hidden)
+        return query if self.matcher.count(respelt) > total else None
+
+    def _as_printed(self, word: str) -> str:
+        """The index has no accents, so they come from the newest article that has the word."""
+        term = Term((word,), exact=True)
+        having = visible(self.matcher, term, self.view.hidden)
+        newest = by_date(self.matcher.searcher, having, Order.NEWEST, slice(0, 1))
+        ids = list(map(self.matcher.id_at, newest))
+        for hit in hits(self.connection, ids, Marker([Sought([term])])):
+            for text, marked in (*hit.excerpt.pieces(), *hit.marked_title.pieces()):
+                if marked:
+                    return text.lower()
+        return word
+
+
+def _opened(
+    connection: Connection,
+    named: Named,
+    chosen: ArticleFilter,
+    order: Order,
+    page: slice,
+    marker: Marker | None,
+) -> Found:
+    ids, counts = among(connection, named.ids, chosen, order)
+    ignored = not ids and not named.is_bulletin
+    if ignored:  # With no counts: their links would keep the filters.
+        ids, counts = among(connection, named.ids, EVERYTHING, order)[0], Counts()
+    results = hits(connection, ids[page], marker, named.anchor)
+    return Found(len(ids), results, counts, named=True, filters_ignored=ignored)

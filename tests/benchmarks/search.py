@@ -2,25 +2,35 @@
 
 Each side gives the top ten with their titles, the total, and the counts by year, section and
 issuer, from a warm cache, through a connection that is already open. Neither makes excerpts.
+
+`python -m tests.benchmarks.search FOLDER --years 47` feeds the index from the simulator,
+and compares CPU times, which hold on a busy machine. It needs Linux.
 """
 
+import argparse
 import csv
 import io
+import json
 import os
+import resource
 import statistics
 import time
 from collections import Counter
 from contextlib import closing
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 
 import psycopg2
 from sqlalchemy import select
 
-from bocajarro_assets.search.analysis import searchable
+from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.search.answers import ArchiveSearch
+from bocajarro_assets.search.analysis import searchable
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.store.tables import article
+from tests.benchmarks.bench import years
+from tests.support.indexing import IndexedTexts, article_row
 from tests.support.postgres import running_postgres
 
 REPEATS = 3
@@ -124,18 +134,25 @@ def load(connection, cursor):
     cursor.execute("VACUUM ANALYZE article")
 
 
-def timed(run, *arguments):
+def timed(clock, run, *arguments):
     """The total, from a run that warms the caches, and the median milliseconds of the next."""
     total, times = run(*arguments), []
     for _ in range(REPEATS):
-        start = time.perf_counter()
+        start = clock()
         run(*arguments)
-        times.append((time.perf_counter() - start) * 1000)
+        times.append((clock() - start) * 1000)
     return {"total": total, "ms": round(statistics.median(times), 3)}
 
 
-def measure(archive):
-    searcher = ArchiveSearch(archive).searcher
+def cpu_clock(cursor):
+    """The server's, for this connection, whose work must then stay in one process."""
+    cursor.execute("SET max_parallel_workers_per_gather = 0; SELECT pg_backend_pid()")
+    counters = Path(f"/proc/{cursor.fetchone()[0]}/schedstat")
+    return lambda: int(counters.read_text().split()[0]) / 1e9
+
+
+def measure(archive, searcher=None, cpu=False):
+    searcher = searcher or ArchiveSearch(archive).searcher
     with archive.read() as connection, running_postgres() as server:
 
         def ours(query, chosen):
@@ -152,9 +169,10 @@ def measure(archive):
             peer.autocommit = True
             cursor = peer.cursor()
             load(connection, cursor)
+            own, other = (time.process_time, cpu_clock(cursor)) if cpu else [time.perf_counter] * 2
             queries = [
                 {"kind": kind, "query": asked[0]}
-                | {"ours": timed(ours, *asked), "postgresql": timed(theirs, *asked)}
+                | {"ours": timed(own, ours, *asked), "postgresql": timed(other, theirs, *asked)}
                 for kind, *asked in mixed_queries(connection)
             ]
     report = {"articles": articles, "queries": queries}
@@ -166,3 +184,32 @@ def measure(archive):
         report[name] = {f"{side}_ms": round(cuts[cut], 2) for side, cuts in ms.items()}
         report[name]["ratio"] = round(ms["postgresql"][cut] / ms["ours"][cut], 1)
     return report
+
+
+def simulated_rows(span):
+    for each in Gazette.full_size(span).articles():
+        yield article_row(
+            each.id,
+            "\n".join(each.paragraphs),
+            each.title,
+            published_on=each.slot.published_on,
+            section=each.section,
+            subsection=each.subsection,
+            issuer=each.issuer,
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="keeps the articles and their index between runs")
+    parser.add_argument("--years", type=int, default=4)
+    options = parser.parse_args()
+    is_new = not options.folder.exists()
+    with IndexedTexts(options.folder) as texts:
+        if is_new:
+            texts.store(simulated_rows(years(options.years)))
+        started = time.process_time()
+        texts.index()
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        print(f"Indexing: {time.process_time() - started:.0f} CPU-seconds, {peak} MB", flush=True)
+        print(json.dumps(measure(texts.archive, texts.searcher, cpu=True), ensure_ascii=False))

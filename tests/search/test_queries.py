@@ -13,7 +13,8 @@ from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.demo.server import serve
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.search.answers import ArchiveSearch
-from bocajarro_assets.search.excerpts import LENGTH, excerpt
+from bocajarro_assets.search.analysis import searchable
+from bocajarro_assets.search.excerpts import LENGTH, Marker, Sought
 from bocajarro_assets.search.query import parse_query
 from bocajarro_assets.search.results import Order
 from bocajarro_assets.settings import Settings
@@ -212,7 +213,8 @@ def test_pages_hold_every_match_once(search, order):
 def test_an_excerpt_marks_whole_words_and_phrases():
     filler = "Ñandú 𝄞 de paso. " * 300
     body = f"Güímar.\n\n{filler}El **mapa** de [Güímar](https://a.example) da <b> luces. {filler}"
-    shown = excerpt(body, parse_query('"mapa de guimar" luz'))
+    marker = Marker([Sought(group) for group in parse_query('"mapa de guimar" luz').wanted])
+    shown, _ = marker.excerpt(searchable(body))
     assert [text for text, marked in shown.pieces() if marked] == ["mapa de Güímar", "luces"]
     assert "da <b> luces" in shown.text
     assert len(shown.text) <= LENGTH + 4

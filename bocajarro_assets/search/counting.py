@@ -1,0 +1,58 @@
+"""Counting all the matches by year, section, subsection and issuer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tantivy import Query, Searcher
+
+from bocajarro_assets.search.index import IndexUnavailableError
+from bocajarro_assets.search.ranking import with_whole_ties
+from bocajarro_assets.search.results import Counts
+
+ISSUERS_COUNTED = 20
+_ALL = 20_000
+
+
+def counts_of(searcher: Searcher, query: Query) -> Counts:
+    counted: dict[str, dict[Any, int]] = {}
+
+    def largest_issuers(size: int) -> list[tuple[int, str]]:
+        sizes = {"year": _ALL, "section": _ALL, "subsection": _ALL, "issuer": size}
+        counted.update(_aggregate(searcher, query, sizes))
+        return [(count, name) for name, count in counted["issuer"].items()]
+
+    with_whole_ties(largest_issuers, ISSUERS_COUNTED)
+    return ordered_counts(**counted)
+
+
+def ordered_counts(
+    year: Mapping[int, int],
+    section: Mapping[str, int],
+    subsection: Mapping[str, int],
+    issuer: Mapping[str, int],
+) -> Counts:
+    def largest_first(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+        return sorted(counts.items(), key=lambda each: (-each[1], each[0]))
+
+    return Counts(
+        year={int(each): count for each, count in sorted(year.items())},
+        section=dict(largest_first(section)),
+        subsection=dict(largest_first(subsection)),
+        issuer=dict(largest_first(issuer)[:ISSUERS_COUNTED]),
+    )
+
+
+def _aggregate(searcher: Searcher, query: Query, sizes: dict[str, int]) -> dict[str, Any]:
+    # Each segment counts all its values, or the largest overall would be estimates.
+    terms = {
+        field: {"terms": {"field": field, "size": size, "segment_size": max(size, _ALL)}}
+        for field, size in sizes.items()
+    }
+    try:
+        counted = searcher.aggregate(query, terms)
+    except ValueError as error:
+        raise IndexUnavailableError(f"damaged ({error})") from error
+    return {
+        field: {bucket["key"]: bucket["doc_count"] for bucket in counted[field]["buckets"]}
+        for field in sizes
+    }

@@ -1,0 +1,113 @@
+"""What makes one match better than another: its title, its best passage and the order of words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from tantivy import Occur, Query
+
+from bocajarro_assets.search.analysis import Phrase
+from bocajarro_assets.search.documents import ARTICLES, PASSAGES
+from bocajarro_assets.search.fields import Field, any_of, best_of, boosted
+from bocajarro_assets.search.matching import Clause, Matcher, published_in, weighted_forms
+from bocajarro_assets.search.query import Neighbours, ParsedQuery
+from bocajarro_assets.search.terms import Term
+from bocajarro_assets.search.vocabulary import ASKING
+from bocajarro_assets.store.filters import ArticleFilter
+
+TITLE_WEIGHT = 3.0
+_SIDE_BY_SIDE = 3.0
+"""Times the words' rarity, this is more than repeating them can give."""
+_AS_TYPED = 15.0
+"""Times the word's rarity, this is more than the rest of a one-word query's score can be."""
+_FIRST_OF_ALL = 1e6
+_MOST_NEIGHBOURS = 8
+_NEIGHBOURING_FORMS = 2
+_EVERYWHERE = 100_000
+"""A word in so many passages, one in twenty of the whole gazette, singles none out."""
+
+
+class Scoring(NamedTuple):
+    """An article's score is the sum of these, with that of its best passage alone."""
+
+    articles: Query
+    """It decides what matches, too."""
+    side_by_side: Query | None
+    passages: Query
+    promising_passages: Query
+    """Finds the best passages of the whole archive, at less cost than `passages` would."""
+
+
+def strict_scoring(
+    matcher: Matcher,
+    passages: Field,
+    matching: Query,
+    parsed: ParsedQuery,
+    chosen: ArticleFilter,
+    first: Sequence[str] = (),
+) -> Scoring:
+    """`first` are the ids of the act that the query names."""
+    terms = [term for term in parsed.terms if term.field == "text"]
+    terms = [term for term in terms if term.word not in ASKING] or terms
+    bonuses = [
+        boosted(best_of(matcher.title.forms(weighted_forms(term, matcher.title))), TITLE_WEIGHT)
+        for term in terms
+    ]
+    if len(parsed.terms) == 1:
+        bonuses += _as_typed(matcher, parsed.terms[0])
+    if first:
+        named = Query.term_set_query(ARTICLES, "id", first)
+        bonuses.append(Query.const_score_query(named, _FIRST_OF_ALL))
+    clauses: list[Clause] = [(Occur.Must, matching), *((Occur.Should, each) for each in bonuses)]
+    scored = {term: best_of(passages.forms(weighted_forms(term, passages))) for term in terms}
+    telling = scored
+    if len(parsed.terms) == 1 and parsed.terms[0].word:  # No other form may lead the one typed.
+        telling = {term: passages.having(term.typed) for term in terms}
+    return Scoring(
+        Query.boolean_query(clauses),
+        side_by_side(matcher, parsed.neighbours, _SIDE_BY_SIDE),
+        any_of(list(scored.values())),
+        promising(passages, telling, chosen),
+    )
+
+
+def promising(passages: Field, scored: Mapping[Term, Query], chosen: ArticleFilter) -> Query:
+    """A passage knows its date. The other filters are left to its article."""
+    query = any_of([scored[term] for term in scored if commonest(term, passages) < _EVERYWHERE])
+    if not (chosen.first_day or chosen.last_day):
+        return query
+    period = published_in(PASSAGES, chosen.first_day, chosen.last_day)
+    return query.and_must_match(Query.const_score_query(period, 0))
+
+
+def side_by_side(matcher: Matcher, neighbours: Sequence[Neighbours], weight: float) -> Query | None:
+    """In the title it counts twice, since `text` holds the title too."""
+    bonuses = []
+    for left, between, right in neighbours[:_MOST_NEIGHBOURS]:
+        field = matcher.field_of(right)
+        rarity = sum(field.rarity(commonest(each, field)) for each in (left, right))
+        ends = product(_likeliest(left, field), _likeliest(right, field))
+        phrases = [(*first, *between, *last) for first, last in ends]
+        for where in {field.name: field, "title": matcher.title}.values():
+            if held := [where.having(each) for each in phrases if where.count(each)]:
+                bonuses.append(Query.const_score_query(any_of(held), weight * rarity))
+    return any_of(bonuses) if bonuses else None
+
+
+def _likeliest(term: Term, field: Field) -> list[Phrase]:
+    """The form typed, and the commonest others."""
+    counts = {form: field.count(form) for form, _ in weighted_forms(term, field)}
+    held = [form for form, count in counts.items() if count]
+    return sorted(held, key=lambda form: (form != term.typed, -counts[form]))[:_NEIGHBOURING_FORMS]
+
+
+def commonest(term: Term, field: Field) -> int:
+    forms = [form for form, _ in weighted_forms(term, field) if len(form) == len(term.typed)]
+    return max(map(field.count, forms), default=0)
+
+
+def _as_typed(matcher: Matcher, term: Term) -> Iterator[Query]:
+    field = matcher.field_of(term)
+    if term.word and any(map(field.count, term.variants)):
+        rarity = matcher.title.rarity(0)
+        yield Query.const_score_query(field.having(term.typed), _AS_TYPED * rarity)
