@@ -31,15 +31,16 @@ def add_alert(
     archive: Archive, query: str, chosen: ArticleFilter, name: str | None = None
 ) -> Alert:
     """`chosen.first_day` makes it watch from that day, whatever is already archived."""
-    query, filters = tidy(query), (chosen.section, chosen.issuer, chosen.kind)
-    if not any(parse_query(query)) and not any(filters):
-        raise UsageError("An alert needs words to look for, or --section, --issuer or --kind.")
+    query, filters = tidy(query), (chosen.section, chosen.subsection, chosen.issuer, chosen.kind)
+    if not parse_query(query) and not any(filters):
+        raise UsageError("An alert needs words, or --section, --subsection, --issuer or --kind.")
     name = alert_name(name or " ".join(filter(None, (query, *filters))))
     if not name:
         raise UsageError("Give the alert a --name that has Latin letters or digits.")
     with archive.write() as connection:
         start = (chosen.first_day, "") if chosen.first_day else _from_now_on(connection)
-        saved = Alert(name, query, *filters, *start)
+        kept = chosen.settled(connection)
+        saved = Alert(name, query, kept.section, kept.issuer, kept.kind, *start, kept.subsection)
         if any(each.name == name for each in saved_alerts(connection)):
             raise UsageError(f"The alert {name} exists. Remove it, or choose another --name.")
         connection.execute(alert.insert(), saved._asdict())

@@ -20,6 +20,7 @@ alert = Table(
     Column("kind", Text),
     Column("since", Date, nullable=False),
     Column("after_bulletin", Key, nullable=False),
+    Column("subsection", Text),
     info=KEPT,
 )
 
@@ -44,15 +45,16 @@ class Alert(NamedTuple):
     """The first publication date that it watches."""
     after_bulletin: str
     """The key of the last bulletin that was old news when it was saved, if any."""
+    subsection: str | None = None
 
     @property
     def key(self) -> str:
         """Another search under the same name inherits no matches."""
-        return fingerprint(self)
+        return fingerprint(self if self.subsection else self[:-1])  # As stored matches have it.
 
     @property
     def filter(self) -> ArticleFilter:
-        return ArticleFilter(section=self.section, issuer=self.issuer, kind=self.kind)
+        return ArticleFilter(None, None, self.section, self.issuer, self.kind, self.subsection)
 
 
 def saved_alerts(connection: Connection) -> list[Alert]:

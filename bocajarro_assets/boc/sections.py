@@ -27,6 +27,21 @@ SUBSECTIONS = (
 _FOLDED_SUBSECTIONS = {fold(name): name for name in SUBSECTIONS}
 _BY_FOLDED_NAME = {fold(name): name for name in SECTIONS}
 _NUMERAL = re.compile(r"^\s*(?:[IVX]+|\d+)\s*[.\-)]+\s*|^\s*[IVX]+\s+")
+_TYPED_NUMERAL = re.compile(r"(?:seccion |secc?\.? ?)?([iv]{1,3}|[1-6])ª?(?:[-. ]*([ab])\)?)?\.?")
+# Today's. Only the announcements have ever been the sixth.
+_NUMERALS = dict(zip(("i", "ii", "iii", "iv", "v", "vi"), (*SECTIONS, "Anuncios"), strict=True))
+_NUMERALS |= {str(figure): name for figure, name in enumerate(_NUMERALS.values(), 1)}
+_LETTERED = {"Autoridades y personal": SUBSECTIONS[:2], "Anuncios": SUBSECTIONS[2:4]}
+
+
+def numbered(typed: str) -> tuple[str | None, str | None]:
+    """The section and the subsection that people mean by "III" or "II.B"."""
+    found = _TYPED_NUMERAL.fullmatch(fold(typed))
+    if not (found and (section := _NUMERALS.get(found[1]))):
+        return None, None
+    if not found[2]:
+        return section, None
+    return (section, _LETTERED[section][found[2] == "b"]) if section in _LETTERED else (None, None)
 
 
 @lru_cache(maxsize=256)

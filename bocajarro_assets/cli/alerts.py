@@ -14,6 +14,7 @@ from bocajarro_assets.cli.options import (
     Json,
     Kind,
     Section,
+    Subsection,
     open_archive,
     read_query,
 )
@@ -36,6 +37,7 @@ def add(
         str | None, typer.Option(help="The feed's name. By default, the query's words.")
     ] = None,
     section: Section = None,
+    subsection: Subsection = None,
     issuer: Issuer = None,
     kind: Kind = None,
     first: Annotated[
@@ -45,7 +47,8 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Watch new bulletins for a search. Each sync adds what it finds to the alert's feed."""
-    query, chosen = read_query(context, words), read_filter(first, None, section, issuer, kind)
+    query = read_query(context, words)
+    chosen = read_filter(first, None, section, issuer, kind, subsection)
     with open_archive() as archive:
         saved = add_alert(archive, query, chosen, name)
         with archive.read() as connection:
@@ -68,7 +71,17 @@ def list_(as_json: Json = False) -> None:
     if as_json:
         print_json(found)
     elif found:
-        headers = ["name", "query", "section", "issuer", "kind", "since", "entries", "feed"]
+        headers = [
+            "name",
+            "query",
+            "section",
+            "subsection",
+            "issuer",
+            "kind",
+            "since",
+            "entries",
+            "feed",
+        ]
         print_table(headers, [[each[header] for header in headers] for each in found])
     else:
         say("There are no alerts. `bocajarro alert add QUERY` saves one.")

@@ -39,13 +39,14 @@ def create(
     first: filters.From = None,
     last: filters.To = None,
     section: filters.Section = None,
+    subsection: filters.Subsection = None,
     issuer: filters.Issuer = None,
     kind: filters.Kind = None,
     limit: Limit = None,
     as_json: Json = False,
 ) -> None:
     """Freeze the articles that fit the filters, as they are now, without copying them."""
-    _freeze(name, read_filter(first, last, section, issuer, kind), limit, None, as_json)
+    _freeze(name, read_filter(first, last, section, issuer, kind, subsection), limit, None, as_json)
 
 
 @app.command()
@@ -55,13 +56,16 @@ def narrow(
     first: filters.From = None,
     last: filters.To = None,
     section: filters.Section = None,
+    subsection: filters.Subsection = None,
     issuer: filters.Issuer = None,
     kind: filters.Kind = None,
     limit: Limit = None,
     as_json: Json = False,
 ) -> None:
     """Make a dataset from part of another, with the versions that it froze."""
-    _freeze(name, read_filter(first, last, section, issuer, kind), limit, source, as_json)
+    _freeze(
+        name, read_filter(first, last, section, issuer, kind, subsection), limit, source, as_json
+    )
 
 
 @app.command("list")

@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from bocajarro_assets.cli.options import From, Issuer, Json, Kind, Section, To, open_archive
+from bocajarro_assets.cli.options import (
+    From,
+    Issuer,
+    Json,
+    Kind,
+    Section,
+    Subsection,
+    To,
+    open_archive,
+)
 from bocajarro_assets.cli.output import counted, print_json, say, tell
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.export.articles import Choice, export_to_path, export_to_stream
@@ -37,6 +46,7 @@ def export(
     first: From = None,
     last: To = None,
     section: Section = None,
+    subsection: Subsection = None,
     issuer: Issuer = None,
     kind: Kind = None,
     as_json: Json = False,
@@ -48,7 +58,7 @@ def export(
     streamed = str(output) == "-"
     if streamed and (as_json or form in (Format.PARQUET, Format.WARC)):
         raise UsageError("Standard output takes csv, jsonl or markdown, and no --json.")
-    choice = Choice(query, read_filter(first, last, section, issuer, kind), dataset)
+    choice = Choice(query, read_filter(first, last, section, issuer, kind, subsection), dataset)
     if form is Format.WARC:
         if choice != Choice():
             raise UsageError("A WARC is the whole archive: it takes no query, filter or dataset.")

@@ -110,7 +110,12 @@ To = Annotated[
     typer.Option("--to", metavar="DATE", help="Published up to the end of a day, month or year."),
 ]
 Section = Annotated[
-    str | None, typer.Option("--section", metavar="NAME", help='A section, such as "Anuncios".')
+    str | None,
+    typer.Option("--section", metavar="NAME", help='A section, such as "Anuncios" or V.'),
+]
+Subsection = Annotated[
+    str | None,
+    typer.Option("--subsection", metavar="NAME", help='A subsection, such as "oposiciones".'),
 ]
 Issuer = Annotated[
     str | None,

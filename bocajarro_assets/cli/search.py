@@ -14,6 +14,7 @@ from bocajarro_assets.cli.options import (
     Json,
     Kind,
     Section,
+    Subsection,
     To,
     open_archive,
     read_query,
@@ -43,6 +44,7 @@ def search(
     first: From = None,
     last: To = None,
     section: Section = None,
+    subsection: Subsection = None,
     issuer: Issuer = None,
     kind: Kind = None,
     order: Annotated[Order, typer.Option(case_sensitive=False, help="What comes first.")] = (
@@ -54,7 +56,8 @@ def search(
 ) -> None:
     """Find articles, whatever their case and accents, and say how much was there to search."""
     query = read_query(context, words)
-    chosen, offset = read_filter(first, last, section, issuer, kind), (page - 1) * limit
+    chosen = read_filter(first, last, section, issuer, kind, subsection)
+    offset = (page - 1) * limit
     with open_archive() as archive:
         answer = ArchiveSearch(archive).search(
             query, chosen, order=order, offset=offset, limit=limit

@@ -172,7 +172,7 @@ def _changes(
 
 def _selection(connection: Connection, found: Any) -> Callable[[Row], bool]:
     """Whether a dataset's filters take an article. Under a cap, the end can't be told."""
-    names = ("first_day", "last_day", "section", "issuer", "kind")
+    names = ("first_day", "last_day", "section", "issuer", "kind", "subsection")
     filters = [read_filter(*map(each.get, names)) for each in found.filters]
     newest = select(func.max(dataset_bulletin.c.window_key)).filter_by(dataset=found.name)
     end = connection.scalar(newest) if any("limit" in each for each in found.filters) else None

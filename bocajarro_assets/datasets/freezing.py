@@ -105,13 +105,13 @@ def create_dataset(
     name = dataset_name(name)
     if not _NAME.fullmatch(name):
         raise UsageError(f"{name!r} can't name a dataset: use up to 64 letters, digits, . - and _.")
-    filters = {
-        key: str(value) for key, value in (asdict(chosen) | {"limit": limit}).items() if value
-    }
     row: Row = {"name": name, "created_at": now(), "articles": 0, "with_text": 0}
     with archive.lock("datasets"), archive.read() as connection:
         if connection.scalar(select(dataset.c.name).where(dataset.c.name == name)):
             raise UsageError(f"The dataset {name!r} exists. Remove it, or choose another name.")
+        chosen = chosen.settled(connection)
+        asked = asdict(chosen) | {"limit": limit}
+        filters = {key: str(value) for key, value in asked.items() if value}
         if parent is None:
             row |= {"filters": [filters], "parser": articles.code_version}
             row["issuers"] = issuers.accepted_text(connection)

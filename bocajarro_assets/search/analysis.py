@@ -1,4 +1,4 @@
-"""How Spanish text becomes words: runs of letters, or of figures, without case or accents.
+"""How Spanish text becomes passages and words: runs of letters or figures, without accents.
 
 The index holds words as they are, so that quotes can be exact. A query asks for the inflections.
 """
@@ -33,6 +33,11 @@ _LETTERS = re.compile(r"[^\W\d_]{2,30}")
 
 Phrase = tuple[str, ...]
 """One word, or several in a row."""
+
+PASSAGE = 1200
+"""In characters: about 200 words, which is a provision of middling length."""
+_LONGEST_PASSAGE = PASSAGE * 3 // 2
+_PROVISIONS = ("\nArtículo ", "\nDisposición ", "\nANEXO")
 
 
 class Word(NamedTuple):
@@ -89,3 +94,23 @@ def compounds(text: str) -> Iterator[Word]:
         at = hyphen.start()
         if left := _LETTERS.match(text[max(0, at - 30) : at][::-1]):
             yield Word(left[0][::-1] + hyphen[1], at - left.end(), hyphen.end(1))
+
+
+def passages(text: str) -> Iterator[tuple[int, str]]:
+    """By these a text is ranked and quoted. Each comes with its start. Together they are all."""
+    start = 0
+    while start < len(text):
+        end = len(text) if len(text) - start <= _LONGEST_PASSAGE else _end(text, start)
+        yield start, text[start:end]
+        start = end
+
+
+def _end(text: str, start: int) -> int:
+    """Before a provision if it can, or else with a paragraph, a sentence or a word."""
+    provision = max(
+        text.rfind(each, start + PASSAGE // 3, start + _LONGEST_PASSAGE) for each in _PROVISIONS
+    )
+    if provision > 0:
+        return provision
+    ends = (text.rfind(each, start + PASSAGE // 2, start + PASSAGE) for each in ("\n", ". ", " "))
+    return next((end + 1 for end in ends if end > 0), start + PASSAGE)

@@ -6,6 +6,7 @@ from typing import Any
 from tantivy import Query, Searcher
 
 from bocajarro_assets.search.index import IndexUnavailableError
+from bocajarro_assets.search.matching import Matcher, equal
 from bocajarro_assets.search.ranking import with_whole_ties
 from bocajarro_assets.search.results import Counts
 
@@ -13,15 +14,19 @@ ISSUERS_COUNTED = 20
 _ALL = 20_000
 
 
-def counts_of(searcher: Searcher, query: Query) -> Counts:
+def counts_of(matcher: Matcher, query: Query) -> Counts:
     counted: dict[str, dict[Any, int]] = {}
 
     def largest_issuers(size: int) -> list[tuple[int, str]]:
         sizes = {"year": _ALL, "section": _ALL, "subsection": _ALL, "issuer": size}
-        counted.update(_aggregate(searcher, query, sizes))
+        counted.update(_aggregate(matcher.searcher, query, sizes))
         return [(count, name) for name, count in counted["issuer"].items()]
 
     with_whole_ties(largest_issuers, ISSUERS_COUNTED)
+    for name in counted["issuer"]:
+        # The filter takes a body's articles too from the years when it was another's unit.
+        if matcher.searcher.doc_freq("unit", name):
+            counted["issuer"][name] += matcher.count(query.and_must_match(equal("unit", name)))
     return ordered_counts(**counted)
 
 

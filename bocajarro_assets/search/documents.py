@@ -13,8 +13,7 @@ from sqlalchemy import Row
 from tantivy import Document, Index, Schema, SchemaBuilder
 
 from bocajarro_assets.boc.sections import subsection_name
-from bocajarro_assets.search.analysis import ANALYZER, compounds, searchable, to_index
-from bocajarro_assets.search.passages import passages
+from bocajarro_assets.search.analysis import ANALYZER, compounds, passages, searchable, to_index
 from bocajarro_assets.store.tables import article
 
 COLUMNS = article.c[
@@ -42,7 +41,7 @@ def _shared_fields() -> SchemaBuilder:
 def _article_schema() -> Schema:
     builder = _shared_fields()
     builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
-    for name in ("kind", "issued_by"):
+    for name in ("kind", "unit"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in ("section", "subsection", "issuer"):
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
@@ -111,6 +110,6 @@ def _add_filters(made: Document, row: Row[Any]) -> None:
             made.add_text(name, value)
     if row.subsection:
         made.add_text("subsection", subsection_name(row.subsection))
-    for name in filter(None, (row.issuer, row.unit)):
-        made.add_text("issued_by", name)
+    if row.unit and row.unit != row.issuer:
+        made.add_text("unit", row.unit)
     made.add_unsigned("year", row.published_on.year)

@@ -3,10 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from bocajarro_assets.search.analysis import Phrase, compounds, placed_words, places_of, words
-from bocajarro_assets.search.passages import passages
+from bocajarro_assets.search.analysis import (
+    Phrase,
+    compounds,
+    passages,
+    placed_words,
+    places_of,
+    words,
+)
+from bocajarro_assets.search.query import Term
 from bocajarro_assets.search.results import Excerpt
-from bocajarro_assets.search.terms import Term
 
 LENGTH = 260
 _LEAD = 70

@@ -1,18 +1,20 @@
 """A query and its filters, as the index runs them. Search, exports and alerts all match here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from math import log
 
 from tantivy import DocAddress, FieldType, Occur, Query, Schema, Searcher
 
-from bocajarro_assets.search.analysis import Phrase, word_to_index
+from bocajarro_assets.search.analysis import Phrase, from_index, word_to_index
 from bocajarro_assets.search.documents import ARTICLES, last_order_of, order_of
-from bocajarro_assets.search.fields import Field, any_of, best_of
-from bocajarro_assets.search.query import ParsedQuery
-from bocajarro_assets.search.terms import Term
+from bocajarro_assets.search.query import ParsedQuery, Term
 from bocajarro_assets.search.vocabulary import SUBSECTION_WORDS
 from bocajarro_assets.store.filters import ArticleFilter
+
+_OTHER_FORMS = 0.2
+"""What the forms of a word add to the score of its best."""
 
 _VARIANT_WEIGHT = 0.4
 """BM25 gives a word at most 2.2 times what it gives one mention, so the form typed stays ahead."""
@@ -21,12 +23,73 @@ _SCORED_COMPLETIONS = 8
 Clause = tuple[Occur, Query]
 
 
+@dataclass(frozen=True)
+class Field:
+    searcher: Searcher
+    schema: Schema
+    name: str
+    has_positions: bool = True
+
+    def count(self, phrase: Phrase) -> int:
+        """How many documents have it. For several words, at most."""
+        return min(self.searcher.doc_freq(self.name, word_to_index(word)) for word in phrase)
+
+    def rarity(self, count: int) -> float:
+        """BM25's weight for what so many documents have."""
+        return log(1 + (max(self.searcher.num_docs - count, 0) + 0.5) / (count + 0.5))
+
+    def starting_with(self, prefix: str, most: int | None = None) -> list[str]:
+        """The commonest first. Some may be of withheld articles alone."""
+        found = self.searcher.terms_with_prefix(self.name, word_to_index(prefix), limit=most)
+        return [from_index(word) for word, _ in found]
+
+    def having(self, phrase: Phrase) -> Query:
+        """Without positions, the words need not be in a row."""
+        words = list(map(word_to_index, phrase))
+        if len(words) > 1 and self.has_positions:
+            return Query.phrase_query(self.schema, self.name, [*words])
+        each = [Query.term_query(self.schema, self.name, word, "freq") for word in words]
+        return each[0] if len(each) == 1 else Query.boolean_query([(Occur.Must, q) for q in each])
+
+    def having_prefix(self, prefix: str) -> Query:
+        return Query.regex_query(self.schema, self.name, f"{word_to_index(prefix)}.*")
+
+    def forms(self, weighted: Iterable[tuple[Phrase, float]]) -> list[Query]:
+        """Forms of one word. All weigh as the commonest does, or an odd one would rank first."""
+        held = [(each, weight, n) for each, weight in weighted if (n := self.count(each))]
+        commonest = max((n for phrase, _, n in held if len(phrase) == 1), default=0)
+        queries = []
+        for phrase, weight, count in held:
+            if len(phrase) == 1:
+                weight *= self.rarity(commonest) / self.rarity(count)
+            queries.append(boosted(self.having(phrase), weight))
+        return queries
+
+
+def boosted(query: Query, weight: float) -> Query:
+    return query if weight == 1 else Query.boost_query(query, weight)
+
+
+def best_of(queries: Sequence[Query]) -> Query:
+    if len(queries) <= 1:
+        return queries[0] if queries else Query.empty_query()
+    return Query.disjunction_max_query(queries, _OTHER_FORMS)
+
+
+def any_of(queries: Sequence[Query]) -> Query:
+    """Their scores add up."""
+    if len(queries) <= 1:
+        return queries[0] if queries else Query.empty_query()
+    return Query.boolean_query([(Occur.Should, each) for each in queries])
+
+
 class Matcher:
     """Over one unchanging state of an index of articles."""
 
     def __init__(self, searcher: Searcher) -> None:
         self.searcher = searcher
         self.text, self.title = (Field(searcher, ARTICLES, name) for name in ("text", "title"))
+        self._names: dict[str, list[str]] = {}
 
     def query(self, parsed: ParsedQuery, chosen: ArticleFilter, *also: Clause) -> Query:
         """Its score is the BM25 of the whole text."""
@@ -58,14 +121,9 @@ class Matcher:
         return sorted(identifier for identifier, count in counts if count)
 
     def names(self, field: str) -> list[str]:
+        if field not in self._names:
+            self._names[field] = [name for name, _ in self.searcher.terms_with_prefix(field, "")]
         return self._names[field]
-
-    @cached_property
-    def _names(self) -> dict[str, list[str]]:
-        return {
-            field: [name for name, _ in self.searcher.terms_with_prefix(field, "")]
-            for field in ("issuer", "issued_by", "subsection")
-        }
 
     def _other_matches(self, term: Term) -> Iterator[Query]:
         if term.period:
@@ -78,17 +136,19 @@ class Matcher:
         elif held := [each[0] for each in term.phrases if len(each) == 1 and joined.count(each)]:
             yield Query.term_set_query(ARTICLES, joined.name, list(map(word_to_index, held)))
         if term.field == "text" and term.word in SUBSECTION_WORDS:
-            yield _equal("subsection", SUBSECTION_WORDS[term.word])
+            yield equal("subsection", SUBSECTION_WORDS[term.word])
 
     def _tests(self, chosen: ArticleFilter) -> Iterator[Query]:
         for field in ("section", "subsection", "kind"):
             if value := getattr(chosen, field):
-                yield _equal(field, value)
-        if chosen.exact_issuer:
-            yield _equal("issuer", chosen.exact_issuer)
-        elif chosen.issuer:
-            names = chosen.issuers_among(self.names("issued_by"))
-            yield Query.term_set_query(ARTICLES, "issued_by", names)
+                yield equal(field, value)
+        if chosen.issuer:
+            yield any_of(
+                [
+                    Query.term_set_query(ARTICLES, field, chosen.issuers_among(self.names(field)))
+                    for field in ("issuer", "unit")
+                ]
+            )
         if chosen.first_day or chosen.last_day:
             yield published_in(ARTICLES, chosen.first_day, chosen.last_day)
 
@@ -111,5 +171,5 @@ def without(field: str, values: Sequence[str]) -> list[Clause]:
     return [(Occur.MustNot, Query.term_set_query(ARTICLES, field, values))] if values else []
 
 
-def _equal(field: str, value: str) -> Query:
+def equal(field: str, value: str) -> Query:
     return Query.term_query(ARTICLES, field, value, "basic")

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from bocajarro_assets.boc.names import ActName, BulletinName, parse_name
 from bocajarro_assets.boc.sections import subsection_name
+from bocajarro_assets.privacy.withholding import Withheld
 from bocajarro_assets.search.analysis import places_of, words
 from bocajarro_assets.search.counting import ordered_counts
 from bocajarro_assets.search.documents import order_of
@@ -18,7 +19,6 @@ from bocajarro_assets.search.results import Counts, Order
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.lookup import bulletin_articles, find_articles, window_of
 from bocajarro_assets.store.tables import article
-from bocajarro_assets.privacy.withholding import Withheld
 
 _BARE_NUMBER = re.compile(r"\W*\d{1,3}(?!\d)")
 _SHORTEST_PASTED = 4
@@ -48,24 +48,27 @@ def named_by(connection: Connection, query: str, withheld: Withheld) -> Named:
     # Quotes ask for the act's mentions, and so do words after its name.
     if query[0] in QUOTES:
         return Named(ids)
-    opened = _titled(connection, ids, name.rest) if words(name.rest) else ids
-    return Named(opened or ids, bool(opened), anchor=name.provision)
+    rest = re.sub(r"^.*?\d ?/ ?[\d.]+(,? de \d+ de \w+( de \d{4})?)?", "", query)
+    opened = _titled(connection, ids, rest) if words(rest) else ids
+    return Named(opened or ids, bool(opened))
 
 
 def among(
     connection: Connection, ids: Sequence[str], chosen: ArticleFilter, order: Order
 ) -> tuple[list[str], Counts]:
-    query = HITS.add_columns(article.c.bulletin, article.c.position)
+    query = HITS.add_columns(article.c.bulletin, article.c.position, article.c.unit)
     rows = sorted(
         connection.execute(query.where(*chosen.conditions(connection)), {"ids": ids}),
         key=lambda row: (order_of(row.published_on, row.bulletin, row.position or 0), row.id),
         reverse=order is Order.NEWEST,
     )
+    issuers = Counter(row.issuer for row in rows if row.issuer)
+    issuers.update([row.unit for row in rows if row.unit in issuers and row.unit != row.issuer])
     counts = ordered_counts(
         Counter(row.published_on.year for row in rows),
         Counter(row.section for row in rows if row.section),
         Counter(subsection_name(row.subsection) for row in rows if row.subsection),
-        Counter(row.issuer for row in rows if row.issuer),
+        issuers,
     )
     return [row.id for row in rows], counts
 

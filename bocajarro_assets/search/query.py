@@ -7,11 +7,19 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from bocajarro_assets.boc.acts import ACT_NUMBER, NUMBER_SIGN, TYPED_ABBREVIATION, act_number
 from bocajarro_assets.boc.periods import AMONG_WORDS, Period, read_period
+from bocajarro_assets.boc.spanish import MONTHS
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.search.analysis import Phrase, places_of, words
-from bocajarro_assets.search.terms import Term, bare_term, date_term, is_shorthand
+from bocajarro_assets.search.inflections import inflections
 from bocajarro_assets.search.vocabulary import ACRONYMS, PLACES, PLACES_IF_CAPITALIZED, TOO_COMMON
+
+SHORTEST_PREFIX = 3
+_ACT_NUMBER = re.compile(rf"\W*{NUMBER_SIGN}?{ACT_NUMBER}\W*")
+_SIGN = re.compile(NUMBER_SIGN)
+_ABBREVIATION = re.compile(TYPED_ABBREVIATION, re.IGNORECASE)
+_STARRED = re.compile(r"\W*([^\W_]+)\*+\W*")
 
 LONGEST = 2000
 QUOTES = '"“”„«»'
@@ -30,6 +38,81 @@ _DATE_ALONE = re.compile(
 _NOT_A_DATE = re.compile(r"\d+/\d+|\d{4}[-/.]\d|\d{4}[/.](?:\d\d|[1-9]\d?[/.][1-9]\d?)")
 # The English ones are no Spanish words, so they need no capitals.
 _OR, _AND, _NOT = ("OR", "or", "O", "|"), ("AND", "and", "Y"), ("NOT", "not")
+
+
+@dataclass(frozen=True)
+class Term:
+    typed: Phrase
+    """Empty if only its period can match."""
+    variants: tuple[Phrase, ...] = ()
+    """Inflections and other spellings. They match too, and rank lower."""
+    exact: bool = False
+    prefix: bool = False
+    field: str = "text"
+    period: Period | None = None
+    """What was published in it matches, whatever its text."""
+
+    @property
+    def phrases(self) -> tuple[Phrase, ...]:
+        return (self.typed, *self.variants) if self.typed else ()
+
+    @property
+    def word(self) -> str | None:
+        """If it is one bare word."""
+        bare = len(self.typed) == 1 and not (self.exact or self.prefix)
+        return self.typed[0] if bare else None
+
+
+def bare_term(text: str, word_before: str = "") -> Term:
+    """What punctuation splits, such as B-35.123, is a phrase."""
+    if number := _ACT_NUMBER.fullmatch(text):
+        return _act_number(number, word_before)
+    typed = words(text)
+    if len(typed) == 1 and len(typed[0]) >= SHORTEST_PREFIX and _STARRED.fullmatch(text):
+        return Term(typed, prefix=True)
+    joined = "".join(typed)
+    if not joined.isalpha():
+        return Term(typed)
+    variants: list[Phrase] = [(form,) for form in (joined, *inflections(joined))]
+    if len(typed) == 1 and text.lower().endswith("ó"):  # Only its accent shows it to be a verb.
+        verbs = [joined[:-1] + "ar"]
+        verbs += [joined[:-2] + each for each in ("er", "ir") if joined.endswith("io")]
+        variants += [(form,) for verb in verbs for form in (verb, *inflections(verb))]
+    if len(typed) > 1:
+        variants += [(*typed[:-1], form) for form in inflections(typed[-1])]
+    if joined in ACRONYMS:
+        variants = [(joined,), (joined + "s",), tuple(joined), *ACRONYMS[joined]]
+    return _term(typed, variants)
+
+
+def date_term(text: str, period: Period) -> Term:
+    """Among other words, a date may be in the text or be the article's own."""
+    day, month, year = period.first.day, period.first.month, period.first.year
+    spellings = [f"{MONTHS[month - 1]} {of} {year}" for of in ("de", "del")]
+    if period.first == period.last:
+        spellings = [f"{each} de {rest}" for each in (day, f"{day:02d}") for rest in spellings]
+        for start in (f"{day} {month}", f"{day} {month:02d}", f"{day:02d} {month:02d}"):
+            spellings += [f"{start} {year}", f"{start} {year % 100:02d}"]
+    return _term(words(text), list(map(words, spellings)), period)
+
+
+def is_shorthand(word: str, word_after: str) -> bool:
+    """Whether it is an "nº" or an "R.D." that the text may write out, or leave out."""
+    if _ACT_NUMBER.fullmatch(word_after):
+        return bool(_SIGN.fullmatch(word) or _ABBREVIATION.fullmatch(word))
+    return word_after[:1].isdigit() and bool(_SIGN.fullmatch(word)) and word.lower() != "no"
+
+
+def _act_number(found: re.Match[str], word_before: str) -> Term:
+    serial, year = act_number(found).split("/")
+    # Alone, "30/92" would also find an amount of 30,92.
+    short = [(*words(word_before), serial, year[2:])] if word_before else []
+    return _term(words(f"{found['serial']}/{found['year']}"), [(serial, year), *short])
+
+
+def _term(typed: Phrase, variants: list[Phrase], period: Period | None = None) -> Term:
+    others = tuple(each for each in dict.fromkeys(variants) if each != typed)
+    return Term(typed, others, period=period)
 
 
 class Neighbours(NamedTuple):
@@ -125,7 +208,7 @@ def _is_place(article: str, noun: _Piece) -> bool:
     return not noun.minus and "*" not in noun.text and (name in PLACES or capitalized)
 
 
-def _term(piece: _Piece, word_before: str) -> Term:
+def _term_of(piece: _Piece, word_before: str) -> Term:
     if piece.quoted:
         term = Term(words(piece.text), exact=True)
     elif re.fullmatch(AMONG_WORDS, piece.text) and (period := read_period(piece.text)):
@@ -147,7 +230,7 @@ def _combine(pieces: list[_Piece]) -> ParsedQuery:
             operator = word
             continue
         follows = place and not operator and not pieces[place - 1].quoted
-        term = _term(piece, pieces[place - 1].text if follows else "")
+        term = _term_of(piece, pieces[place - 1].text if follows else "")
         negated = piece.minus or operator in _NOT
         unwanted = negated or (in_excluded_group and term.word not in TOO_COMMON)
         in_excluded_group = (in_excluded_group or (negated and word[:1] == "(")) and ")" not in word

@@ -88,5 +88,5 @@ class Found:
     """Bulletins that have changed since the index took them in."""
 
 
-def bulletin_of_id(identifier: str) -> str:
+def window_of_id(identifier: str) -> str:
     return identifier.rpartition("/")[0].replace("/", "-")

@@ -1,17 +1,28 @@
-"""What makes one match better than another: its title, its best passage and the order of words."""
+"""What makes one match better than another: its title, its best passage and the order of words.
+
+Strict scoring is for the articles that have every word. Loose scoring finds the closest others.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from tantivy import Occur, Query
+from tantivy import Filter, Occur, Query, TextAnalyzerBuilder, Tokenizer
 
 from bocajarro_assets.search.analysis import Phrase
 from bocajarro_assets.search.documents import ARTICLES, PASSAGES
-from bocajarro_assets.search.fields import Field, any_of, best_of, boosted
-from bocajarro_assets.search.matching import Clause, Matcher, published_in, weighted_forms
-from bocajarro_assets.search.query import Neighbours, ParsedQuery
-from bocajarro_assets.search.terms import Term
+from bocajarro_assets.search.everyday import official_words
+from bocajarro_assets.search.matching import (
+    Clause,
+    Field,
+    Matcher,
+    any_of,
+    best_of,
+    boosted,
+    published_in,
+    weighted_forms,
+)
+from bocajarro_assets.search.query import Neighbours, ParsedQuery, Term, bare_term
 from bocajarro_assets.search.vocabulary import ASKING
 from bocajarro_assets.store.filters import ArticleFilter
 
@@ -25,6 +36,15 @@ _MOST_NEIGHBOURS = 8
 _NEIGHBOURING_FORMS = 2
 _EVERYWHERE = 100_000
 """A word in so many passages, one in twenty of the whole gazette, singles none out."""
+
+_STEMMER = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("spanish")).build()
+_SHORTEST_STEM = 5
+_MOST_IDEAS = 24
+# These weights were chosen on the tuning half of tests/search/questions.tsv.
+_INFLECTION = 0.9
+_KINDRED = 0.8
+"""A word with the same stem, the official word for it, or a better spelling."""
+_LOOSELY_SIDE_BY_SIDE = 0.4
 
 
 class Scoring(NamedTuple):
@@ -111,3 +131,64 @@ def _as_typed(matcher: Matcher, term: Term) -> Iterator[Query]:
     if term.word and any(map(field.count, term.variants)):
         rarity = matcher.title.rarity(0)
         yield Query.const_score_query(field.having(term.typed), _AS_TYPED * rarity)
+
+
+class Idea(NamedTuple):
+    """A term that was typed, and those that may stand for it, each with its weight."""
+
+    terms: list[tuple[Term, float]]
+
+
+def ideas_of(parsed: ParsedQuery, spellings: Mapping[str, str]) -> list[Idea]:
+    """`spellings` are the corrections of the words that seem misspelt."""
+    ideas = []
+    for term in [each for each in parsed.terms if each.word not in ASKING][:_MOST_IDEAS]:
+        others: list[tuple[Term, float]] = []
+        if word := term.word:
+            if word in spellings:
+                word = spellings[word]
+                others.append((bare_term(word), _KINDRED))
+            others += [(bare_term(each), _KINDRED) for each in official_words(word)]
+            stem = _STEMMER.analyze(word)[0]
+            if len(stem) >= _SHORTEST_STEM and word.isalpha() and len(parsed.wanted) > 1:
+                others.append((Term((stem,), prefix=True), _KINDRED))
+        ideas.append(Idea([(term, 1), *others]))
+    return ideas
+
+
+def loose_scoring(
+    matcher: Matcher,
+    passages: Field,
+    ideas: Sequence[Idea],
+    parsed: ParsedQuery,
+    chosen: ArticleFilter,
+    *also: Clause,
+) -> Scoring:
+    """One idea is enough to match. The filters and exclusions hold."""
+
+    def scored(field: Field) -> Query:
+        return any_of([_scored(idea, field) for idea in ideas])
+
+    titles_alone = all(term.field == "title" for term in parsed.terms)
+    pairs = [n for n in parsed.neighbours if ASKING.isdisjoint((n.left.word, n.right.word))]
+    clauses = [
+        (Occur.Must, scored(matcher.title if titles_alone else matcher.text)),
+        (Occur.Should, scored(matcher.title)),
+        *matcher.limits(parsed, chosen),
+        *also,
+    ]
+    in_passages = {idea.terms[0][0]: _scored(idea, passages) for idea in ideas}
+    return Scoring(
+        Query.boolean_query(clauses),
+        side_by_side(matcher, pairs, _LOOSELY_SIDE_BY_SIDE),
+        any_of(list(in_passages.values())),
+        promising(passages, in_passages, chosen),
+    )
+
+
+def _scored(idea: Idea, field: Field) -> Query:
+    queries = []
+    for term, weight in idea.terms:
+        forms = weighted_forms(term, field, _INFLECTION)
+        queries += field.forms((form, weight * own) for form, own in forms)
+    return best_of(queries)

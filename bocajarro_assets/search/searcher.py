@@ -9,21 +9,25 @@ from sqlalchemy import Connection
 from tantivy import Occur
 
 from bocajarro_assets.errors import UsageError
+from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.search.analysis import words
-from bocajarro_assets.search.closest import ideas_of, loose_scoring
 from bocajarro_assets.search.counting import counts_of
 from bocajarro_assets.search.excerpts import Marker, Sought
 from bocajarro_assets.search.hits import hits
 from bocajarro_assets.search.naming import Named, among, named_by
-from bocajarro_assets.search.query import LONGEST, parse_query, period_asked, tidy
+from bocajarro_assets.search.query import LONGEST, Term, parse_query, period_asked, tidy
 from bocajarro_assets.search.ranking import by_date, by_relevance
 from bocajarro_assets.search.results import Counts, Found, Hit, Order, Published
-from bocajarro_assets.search.scoring import Scoring, commonest, strict_scoring
+from bocajarro_assets.search.scoring import (
+    Scoring,
+    commonest,
+    ideas_of,
+    loose_scoring,
+    strict_scoring,
+)
 from bocajarro_assets.search.spelling import spellings_of, visible
-from bocajarro_assets.search.terms import Term
 from bocajarro_assets.search.view import View, Viewer
 from bocajarro_assets.store.filters import ArticleFilter
-from bocajarro_assets.privacy.withholding import withheld
 
 MOST_RESULTS = 1000
 EVERYTHING = ArticleFilter()
@@ -83,11 +87,11 @@ class _Search:
     ) -> None:
         self.connection, self.view, self.matcher = connection, view, view.matcher
         self.query, self.parsed, self.excerpts = query, parse_query(query), excerpts
-        self.chosen = chosen.settled_among(self.matcher.names("issuer"))
+        self.chosen = chosen.settled_among(self.matcher.names)
         self.matching = self.matcher.query(self.parsed, self.chosen, *view.hidden)
 
     def run(self, first: Sequence[str], order: Order, page: slice) -> Found:
-        counts = counts_of(self.matcher.searcher, self.matching)
+        counts = counts_of(self.matcher, self.matching)
         total, period = sum(counts.year.values()), period_asked(self.query)
         if period and period.first == period.last and order is Order.RELEVANCE:
             order = Order.OLDEST  # A day reads as it was printed.

@@ -11,8 +11,7 @@ from tantivy import Query
 
 from bocajarro_assets.search.everyday import official_words
 from bocajarro_assets.search.matching import Clause, Matcher
-from bocajarro_assets.search.query import ParsedQuery
-from bocajarro_assets.search.terms import Term, bare_term
+from bocajarro_assets.search.query import ParsedQuery, Term, bare_term
 from bocajarro_assets.search.vocabulary import ASKING
 from bocajarro_assets.store.filters import ArticleFilter
 

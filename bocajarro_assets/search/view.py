@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from bocajarro_assets.search.documents import PASSAGES
-from bocajarro_assets.search.fields import Field
-from bocajarro_assets.search.index import current_stamps, open_existing, bulletin_of_stamp
-from bocajarro_assets.search.matching import Clause, Matcher, without
-from bocajarro_assets.search.results import bulletin_of_id
-from bocajarro_assets.search.seal import META
 from bocajarro_assets.privacy.withholding import Withheld
+from bocajarro_assets.search.documents import PASSAGES
+from bocajarro_assets.search.index import bulletin_of_stamp, current_stamps, open_existing
+from bocajarro_assets.search.matching import Clause, Field, Matcher, without
+from bocajarro_assets.search.results import window_of_id
+from bocajarro_assets.search.seal import META
 
 
 class _Opened(NamedTuple):
@@ -72,7 +71,7 @@ class Viewer:
 def _hide(held: dict[str, int], wanted: set[str], hidden: Withheld) -> list[Clause]:
     """The rule judges today's rows, so outdated documents within its reach are hidden too."""
     bulletins = set(map(bulletin_of_stamp, wanted))
-    counts = Counter(map(bulletin_of_id, hidden.ids))
+    counts = Counter(map(window_of_id, hidden.ids))
     whole = {
         stamp
         for stamp, articles in held.items()
@@ -83,5 +82,5 @@ def _hide(held: dict[str, int], wanted: set[str], hidden: Withheld) -> list[Clau
         )
     }
     covered = set(map(bulletin_of_stamp, whole))
-    singly = [each for each in hidden.ids if bulletin_of_id(each) not in covered]
+    singly = [each for each in hidden.ids if window_of_id(each) not in covered]
     return without("stamp", sorted(whole)) + without("id", sorted(singly))

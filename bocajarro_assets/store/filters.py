@@ -1,25 +1,31 @@
 """Choosing articles by date, section, issuer and kind, alike for every command and page."""
 
-import calendar
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Self
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from bocajarro_assets.boc.acts import KINDS
+from bocajarro_assets.boc.acts import KINDS, TYPED_ABBREVIATION, kind_of
 from bocajarro_assets.boc.issuers import spelling_key
-from bocajarro_assets.boc.sections import KNOWN_SECTIONS, SECTIONS, section_name
+from bocajarro_assets.boc.periods import Period, read_period
+from bocajarro_assets.boc.sections import (
+    KNOWN_SECTIONS,
+    SECTIONS,
+    SUBSECTIONS,
+    numbered,
+    section_name,
+    subsection_name,
+)
 from bocajarro_assets.boc.spanish import fold
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.tables import article
 from bocajarro_assets.store.targets import Row
 
-_YEAR_FIRST = re.compile(r"(?P<y>\d{4})(?:[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?)?", re.ASCII)
-_DAY_FIRST = re.compile(r"(?:(?P<d>\d\d?)[-/.])?(?P<m>\d\d?)[-/.](?P<y>\d{4})", re.ASCII)
+_PLURAL = re.compile(r"(?<=[lnry])es\b|(?<=[ao])s\b")
 
 
 @dataclass(frozen=True)
@@ -31,15 +37,34 @@ class ArticleFilter:
     section: str | None = None
     """As `article.section` spells it."""
     issuer: str | None = None
-    """A part or some words of the name of an issuer or its unit, however they are typed."""
+    """A part or some words of the name of an issuer or its unit. In quotes, the exact name."""
     kind: str | None = None
     """As `article.kind` spells it."""
+    subsection: str | None = None
+    """As `subsection_name` spells it."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
+    def settled(self, connection: Connection) -> Self:
+        """See `settled_among`. Whoever keeps a filter keeps this, so that its meaning stays."""
+        return self.settled_among(partial(_stored_names, connection))
+
+    def settled_among(self, names: Callable[[str], Collection[str]]) -> Self:
+        """Given the names that a column holds, a name that the counts list means that one alone."""
+        issuer, subsection = self.issuer, self.subsection
+        if issuer and issuer in names("issuer"):
+            issuer = f'"{issuer}"'
+        if subsection and subsection not in SUBSECTIONS and subsection not in names("subsection"):
+            held = _spelt_like(subsection, sorted(names("subsection")))
+            subsection = held[0] if held else _one_of(SUBSECTIONS, subsection, "subsection")
+        return replace(self, issuer=issuer, subsection=subsection)
+
     def conditions(self, connection: Connection) -> list[ColumnElement[bool]]:
         """On the `article` table."""
+        return self.settled(connection)._conditions(connection)
+
+    def _conditions(self, connection: Connection) -> list[ColumnElement[bool]]:
         found: list[ColumnElement[bool]] = []
         if self.first_day:
             found.append(article.c.published_on >= self.first_day)
@@ -49,6 +74,9 @@ class ArticleFilter:
             found.append(article.c.section == self.section)
         if self.kind:
             found.append(article.c.kind == self.kind)
+        if self.subsection:
+            labels = connection.scalars(select(article.c.subsection).where(*found).distinct())
+            found.append(article.c.subsection.in_(list(filter(self._is_its_subsection, labels))))
         if self.issuer:
             # Neither database folds accents unaided, so the names are matched here.
             names = connection.execute(
@@ -73,20 +101,32 @@ class ArticleFilter:
                 yield row._asdict()
 
     def takes(self, row: Row) -> bool:
-        """For a row that need not be in the table."""
+        """For a row that need not be in the table. The filter is `settled`."""
         day = row["published_on"]
         return (
             (self.first_day or day) <= day <= (self.last_day or day)
             and self.section in (None, row["section"])
             and self.kind in (None, row["kind"])
+            and (not self.subsection or self._is_its_subsection(row["subsection"]))
             and (not self.issuer or bool(self.issuers_among([row["issuer"], row["unit"]])))
         )
 
     def issuers_among(self, names: Iterable[str | None]) -> list[str]:
-        part, words = spelling_key(self.issuer or ""), _words(self.issuer or "")
+        typed = self.issuer or ""
+        if typed[:1] == typed[-1:] == '"':
+            return [name for name in names if name and name == typed[1:-1]]
+        part, words = spelling_key(typed), _words(typed)
         return [
             name for name in names if name and (part in spelling_key(name) or words <= _words(name))
         ]
+
+    def _is_its_subsection(self, label: str | None) -> bool:
+        return label is not None and subsection_name(label) == self.subsection
+
+
+def _stored_names(connection: Connection, column: str) -> set[str]:
+    names = filter(None, connection.scalars(select(article.c[column]).distinct()))
+    return set(map(subsection_name, names) if column == "subsection" else names)
 
 
 @lru_cache(maxsize=2**14)
@@ -100,13 +140,14 @@ def read_filter(
     section: str | None = None,
     issuer: str | None = None,
     kind: str | None = None,
+    subsection: str | None = None,
 ) -> ArticleFilter:
     """A blank value is no filter. A mistake raises `UsageError`."""
-    first, last, section, issuer, kind = (
-        (text or "").strip() for text in (first, last, section, issuer, kind)
+    first, last, section, issuer, kind, subsection = (
+        (text or "").strip() for text in (first, last, section, issuer, kind, subsection)
     )
-    first_day = _read_period(first)[0] if first else None
-    last_day = _read_period(last)[1] if last else None
+    first_day = _read_period(first).first if first else None
+    last_day = _read_period(last).last if last else None
     if first_day and last_day and first_day > last_day:
         raise UsageError(f"The period ends ({last_day}) before it starts ({first_day}).")
     if issuer and not spelling_key(issuer):
@@ -116,33 +157,47 @@ def read_filter(
         last_day,
         _read_section(section) if section else None,
         issuer or None,
-        _one_of(KINDS, kind, "kind") if kind else None,
+        _read_kind(kind) if kind else None,
+        _read_subsection(subsection) if subsection else numbered(section)[1],
     )
 
 
-def _read_period(text: str) -> tuple[date, date]:
-    """The first and last day of a year, a month or a day. Spain puts no month before its day."""
-    if found := _YEAR_FIRST.fullmatch(text) or _DAY_FIRST.fullmatch(text):
-        year, month, day = found.group("y", "m", "d")
-        with suppress(ValueError):
-            first = date(int(year), int(month or 1), int(day or 1))
-            last_month = int(month or 12)
-            days = calendar.monthrange(first.year, last_month)[1]
-            return first, date(first.year, last_month, int(day or days))
-    raise UsageError(f"{text!r} is not a date. Write 2024-04-18, 18/04/2024, 2024-04 or 2024.")
+def _read_period(text: str) -> Period:
+    if period := read_period(text):
+        return period
+    raise UsageError(
+        f"{text!r} is not a date. Write 2024-04-18, 18/04/2024, 2024-04, abril de 2024 or 2024."
+    )
 
 
 def _read_section(typed: str) -> str:
     """An early section takes its whole name, so that "personal" still means today's."""
-    name = section_name(typed)
+    name = numbered(typed)[0] or section_name(typed)
     return name if name in KNOWN_SECTIONS else _one_of(SECTIONS, name, "section")
+
+
+def _read_subsection(typed: str) -> str:
+    """An unknown one may still be the archive's, which `settled` finds out."""
+    name = numbered(typed)[1] or subsection_name(typed)
+    holding = [each for each in SUBSECTIONS if spelling_key(name) in spelling_key(each)]
+    return holding[0] if len(holding) == 1 else name
+
+
+def _read_kind(typed: str) -> str:
+    if re.fullmatch(TYPED_ABBREVIATION, typed.lower()):
+        return kind_of(typed)
+    singular = _spelt_like(_PLURAL.sub("", fold(typed)), KINDS)
+    return singular[0] if singular else _one_of(KINDS, typed, "kind")
+
+
+def _spelt_like(typed: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if spelling_key(typed) == spelling_key(name)]
 
 
 def _one_of(names: tuple[str, ...], typed: str, what: str) -> str:
     """The name itself, or the only one that holds what was typed."""
     key = spelling_key(typed)
-    found = [name for name in names if key == spelling_key(name)]
-    found = found or [name for name in names if key in spelling_key(name)]
+    found = _spelt_like(typed, names) or [name for name in names if key in spelling_key(name)]
     if len(found) != 1:
         raise UsageError(f"{typed!r} is not a {what}. Choose from: {', '.join(found or names)}.")
     return found[0]

@@ -29,6 +29,7 @@ class Feed:
     name: str
     query: str
     section: str | None
+    subsection: str | None
     issuer: str | None
     kind: str | None
     since: date
@@ -41,6 +42,7 @@ def search(
     first: Annotated[str, Query(alias="from", max_length=40, description=_PERIOD)] = "",
     last: Annotated[str, Query(alias="to", max_length=40, description=_PERIOD)] = "",
     section: Annotated[str, Query(max_length=200)] = "",
+    subsection: Annotated[str, Query(max_length=1000)] = "",
     issuer: Annotated[str, Query(max_length=1000, description="Any part of its name.")] = "",
     kind: Annotated[str, Query(max_length=200)] = "",
     order: Order = Order.RELEVANCE,
@@ -49,9 +51,9 @@ def search(
 ) -> Results:
     """Articles with marked excerpts, counts of all that match, and how much was archived."""
     if _is_old_section(visit, section):
-        chosen = replace(read_filter(first, last, None, issuer, kind), section=section)
+        chosen = replace(read_filter(first, last, None, issuer, kind, subsection), section=section)
     else:
-        chosen = read_filter(first, last, section, issuer, kind)
+        chosen = read_filter(first, last, section, issuer, kind, subsection)
     offset = (page - 1) * limit
     answer = visit.library.search.search(q, chosen, order=order, offset=offset, limit=limit)
     return Results(**vars(answer), page=page, limit=limit)

@@ -25,8 +25,8 @@ import psycopg2
 from sqlalchemy import select
 
 from bocajarro_assets.demo.gazette import Gazette
-from bocajarro_assets.search.answers import ArchiveSearch
 from bocajarro_assets.search.analysis import searchable
+from bocajarro_assets.search.answers import ArchiveSearch
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.store.tables import article
 from tests.benchmarks.bench import years

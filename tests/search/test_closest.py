@@ -3,7 +3,7 @@
 import pytest
 
 from bocajarro_assets.boc.names import parse_name
-from bocajarro_assets.store import withheld_names
+from bocajarro_assets.privacy import tables as withheld_names
 from bocajarro_assets.store.filters import read_filter
 from tests.support.indexing import IndexedTexts, article_row
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.demo.server import serve
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.search.answers import ArchiveSearch
 from bocajarro_assets.search.analysis import searchable
+from bocajarro_assets.search.answers import ArchiveSearch
 from bocajarro_assets.search.excerpts import LENGTH, Marker, Sought
 from bocajarro_assets.search.query import parse_query
 from bocajarro_assets.search.results import Order

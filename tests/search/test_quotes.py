@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bocajarro_assets.search.analysis import placed_words, words
-from bocajarro_assets.search.passages import LENGTH, passages
+from bocajarro_assets.search.analysis import PASSAGE, passages, placed_words, words
 from tests.support.indexing import IndexedTexts, article_row
 from tests.support.scanning import plain_words, scanner
 
@@ -59,4 +58,4 @@ def test_the_index_the_marks_and_a_scan_read_the_same_words(text):
 def test_passages_are_short_and_lose_nothing(text):
     cut = list(passages(text))
     assert "".join(each for _, each in cut) == text
-    assert all(text.startswith(each, at) and len(each) <= LENGTH * 1.5 for at, each in cut)
+    assert all(text.startswith(each, at) and len(each) <= PASSAGE * 1.5 for at, each in cut)
