@@ -26,7 +26,7 @@ from bocajarro_assets.search.scoring import (
     strict_scoring,
 )
 from bocajarro_assets.search.spelling import spellings_of, visible
-from bocajarro_assets.search.view import View, Viewer
+from bocajarro_assets.search.view import View, Views
 from bocajarro_assets.store.filters import ArticleFilter
 
 MOST_RESULTS = 1000
@@ -37,7 +37,7 @@ _SURELY_MISSPELT = 7
 
 class Searcher:
     def __init__(self, folder: Path) -> None:
-        self._viewer = Viewer(folder)
+        self._views = Views(folder)
 
     def search(
         self,
@@ -57,7 +57,7 @@ class Searcher:
         named, page = named_by(connection, query, hidden), slice(offset, offset + limit)
         if named.is_whole_query:
             return _opened(connection, named, chosen, order, page, Marker([]) if excerpts else None)
-        if view := self._viewer.current(connection, hidden):
+        if view := self._views.current(connection, hidden):
             return _Search(connection, view, query, chosen, excerpts).run(named.ids, order, page)
         return Found()
 
@@ -69,7 +69,7 @@ class Searcher:
         named = named_by(connection, query, hidden)
         if named.is_whole_query:
             return sorted(among(connection, named.ids, chosen, Order.OLDEST)[0])
-        if view := self._viewer.current(connection, hidden):
+        if view := self._views.current(connection, hidden):
             return view.matcher.all_ids(_Search(connection, view, query, chosen).matching)
         return []
 

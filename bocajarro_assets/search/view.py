@@ -30,7 +30,7 @@ class View(NamedTuple):
     bulletins_behind: int
 
 
-class Viewer:
+class Views:
     """Opens the index again only when it has changed. It is safe for threads."""
 
     def __init__(self, folder: Path) -> None:
