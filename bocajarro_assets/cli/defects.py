@@ -13,7 +13,7 @@ from bocajarro_assets.cli.options import Json, Years, open_archive, read_name, r
 from bocajarro_assets.cli.output import counted, print_json, print_table, say
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.quality import defects
-from bocajarro_assets.quality.report import bulletin_of
+from bocajarro_assets.quality.advice import bulletin_of
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
 

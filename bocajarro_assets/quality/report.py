@@ -1,6 +1,5 @@
 """A report's content: each check's figures and examples, added up over many partitions."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +7,13 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from bocajarro_assets.boc.addresses import bulletin_address, split_bulletin_key, year_address
+from bocajarro_assets.quality.advice import bulletin_of
 from bocajarro_assets.quality.contracts import Check, CheckOutcome, CheckRun, Level, Severity, Skip
 from bocajarro_assets.quality.registry import finding_rows, result_row
 from bocajarro_assets.quality.tables import Defect, LevelTotals
 from bocajarro_assets.store.targets import Row
 
 EXAMPLES = 5
-_OF_A_BULLETIN = re.compile(r"(\d{4})[-/](\d{3})")
 
 
 @dataclass
@@ -185,11 +184,6 @@ class ReportBuilder:
             hidden = key in self._guarded
             seen = () if hidden else row["seen"]
             shown.append(Example(row["subject"], seen, row["crashed"], accepted, hidden))
-
-
-def bulletin_of(subject: str) -> str | None:
-    found = _OF_A_BULLETIN.search(subject)
-    return f"{found[1]}-{found[2]}" if found else None
 
 
 def page_of(subject: str) -> str:

@@ -9,7 +9,8 @@ from sqlalchemy import select
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.quality.report import Report, bulletin_of
+from bocajarro_assets.quality.advice import bulletin_of
+from bocajarro_assets.quality.report import Report
 from bocajarro_assets.quality.reporting import archive_report
 from bocajarro_assets.quality.tables import acceptance
 from bocajarro_assets.store.columns import now

@@ -8,7 +8,7 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 
 from bocajarro_assets.boc.names import BulletinName, parse_name
 from bocajarro_assets.quality import page as report_page
-from bocajarro_assets.quality.report import bulletin_of
+from bocajarro_assets.quality.advice import bulletin_of
 from bocajarro_assets.web import articles, browsing, finding, provenance
 from bocajarro_assets.web.api import ARTICLE, BULLETIN
 from bocajarro_assets.web.bodies import render_body
