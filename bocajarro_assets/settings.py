@@ -35,6 +35,8 @@ class Settings(BaseSettings):
     poll_seconds: int = Field(default=300, ge=1)
     revisit_budget: int = Field(default=2000, ge=0)
     workers: int | None = Field(default=None, ge=1)
+    pdfs: bool = True
+    keep_free_mb: int = Field(default=1000, ge=0)
 
     @field_validator("home")
     @classmethod

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import date
 
-from bocajarro_assets.assets.bulletins import article_pages, bulletin_page, pdfs
+from bocajarro_assets.assets.bulletins import article_pages, bulletin_page, pdfs, stored_pdfs
 from bocajarro_assets.boc.acts import read_act
 from bocajarro_assets.boc.assembly import Article, Bulletin
 from bocajarro_assets.boc.citations import find_citations
@@ -38,7 +38,7 @@ ISSUERS_TOML = Source("issuers.toml", issuers.accepted, _names_in_force)
 @derived_asset(
     partitions=BULLETINS,
     job="bulletins",
-    deps=[optional(bulletin_page), optional(article_pages), optional(pdfs)],
+    deps=[optional(bulletin_page), optional(article_pages), optional(pdfs, stored_pdfs)],
     sources=[ISSUERS_TOML],
     tables=[PRINTED_BULLETIN, tables.article, reference],
 )

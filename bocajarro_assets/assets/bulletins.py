@@ -27,10 +27,12 @@ from bocajarro_assets.engine.assets import (
     raw_asset,
     required,
 )
+from bocajarro_assets.engine.facts import Facts
 from bocajarro_assets.engine.partitions import BULLETINS
 from bocajarro_assets.store import failures
 from bocajarro_assets.store.bulletins import read_bulletin
 from bocajarro_assets.store.failures import FailureKind
+from bocajarro_assets.store.ledger import Attempt
 from bocajarro_assets.store.shelf import Shelf
 from bocajarro_assets.store.tables import link
 
@@ -83,6 +85,19 @@ def article_pages(bulletin: Partition) -> list[Address]:
     return [known_address(url) for url in urls]
 
 
+def _pdfs_expected(facts: Facts, key: str) -> int | None:
+    """About one for each article that lacks text, once the bulletin's pages have been read."""
+    rows = facts.heads["articles"].get(key)
+    if rows is None or key not in facts.heads[article_pages.name]:
+        return None
+    return rows.incomplete + rows.known - rows.stored if rows.known else 1
+
+
+def stored_pdfs(last: Attempt) -> str | None:
+    """Finding that a bulletin needs no PDF changes nothing."""
+    return last.output_fingerprint if last.stored else None
+
+
 @raw_asset(
     partitions=BULLETINS,
     job="bulletins",
@@ -90,11 +105,15 @@ def article_pages(bulletin: Partition) -> list[Address]:
     deps=[required(article_pages), optional(article_pages, FACET), optional(bulletin_page)],
     sources=[ROBOTS_TXT],
     kinds=PDF_KINDS,
+    typical_pages=6,
+    typical_bytes=1_000_000,
+    estimate=_pdfs_expected,
     by_default=False,
+    waits=True,
     gaps_allowed=True,
 )
 def pdfs(partition: Partition) -> list[Address]:
-    """The PDFs that add text to a bulletin. Downloaded only when asked for.
+    """The PDFs that add text to a bulletin: annexes, and articles that have no page.
 
     A PDF is never a way round a rule against an article's page.
     """

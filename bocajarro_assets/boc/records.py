@@ -58,6 +58,8 @@ class Entry:
     cve: str | None = None
     title_links: tuple[Address, ...] = ()
     """Other bulletins and articles that the title links to."""
+    pdf_pages: int | None = None
+    """How many pages its PDF is said to have."""
 
 
 @dataclass(frozen=True, slots=True)

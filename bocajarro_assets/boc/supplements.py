@@ -11,6 +11,7 @@ from bocajarro_assets.boc.addresses import Address, PageKind, pdf_address
 from bocajarro_assets.boc.assembly import Article, Bulletin, TextSource, fill_in
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import AnnexGap, PdfArticle, PdfDocument, PdfPage
+from bocajarro_assets.boc.silent_gaps import has_silent_gap, merge
 from bocajarro_assets.boc.spanish import only_letters
 
 PARAGRAPH = "\n\n"
@@ -78,6 +79,8 @@ def _complete(article: Article, read: PdfReader, problems: list[str]) -> None:
             _take_text(article, pdf.page_id, own, TextSource.PDF)
     elif gaps:
         _fill_gaps(article, gaps, read, problems)
+    elif article.body and has_silent_gap(article.entry, article.body):
+        _fill_silent_gaps(article, read, problems)
 
 
 def _own_share(
@@ -162,6 +165,22 @@ def _fill_gaps(
         if annex:
             article.text_source = TextSource.HTML_AND_PDF
     article.body = PARAGRAPH.join([*filled, *paragraphs[end:]])
+
+
+def _fill_silent_gaps(article: Article, read: PdfReader, problems: list[str]) -> None:
+    """Nothing says where they are, so the whole page is compared with the whole PDF."""
+    article.text_missing = True
+    if not (address := article.entry.pdf):
+        return
+    if not (pdf := read(address)):
+        article.missing_pdfs.append(address)
+    elif own := _own_share(pdf, address, article.entry.number, problems):
+        html = (article.body or "").split(PARAGRAPH)
+        merged = merge(html, own.body.split(PARAGRAPH))
+        article.body, article.pdf_page_ids = PARAGRAPH.join(merged), [pdf.page_id]
+        article.text_missing = any(page.scanned for page in own.pages)
+        if len(merged) > len(html):
+            article.text_source = TextSource.HTML_AND_PDF
 
 
 def _end_of_marker(gap: AnnexGap, paragraphs: list[str], start: int) -> int:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Annotated, Any
 
 import typer
+from rich.filesize import decimal
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.assets.articles import ISSUERS_TOML
@@ -20,6 +21,7 @@ from bocajarro_assets.engine.planner import Verdict
 from bocajarro_assets.engine.scheduler import plan as read_plan
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.store import issuers
+from bocajarro_assets.store.disk import spare_bytes
 
 app = typer.Typer()
 _REASONS_SHOWN = 8
@@ -48,14 +50,14 @@ def plan(years: Years = None, bulletins: Bulletins = None, as_json: Json = False
             }
             for asset in GRAPH
         }
-        expected = forecast(archive, planner, scope)
+        expected, room = forecast(archive, planner, scope), spare_bytes(archive.settings)
     if as_json:
         partitions: list[dict[str, Any]] = [
             {"step": name, "window": key, "state": verdict.state, "reason": verdict.reason}
             for name, verdicts in assets.items()
             for key, verdict in verdicts.items()
         ]
-        print_json({"sync": expected._asdict(), "windows": partitions})
+        print_json({"sync": expected._asdict(), "spare_bytes": room, "windows": partitions})
         return
     rows = [row for name, verdicts in assets.items() for row in _rows(name, verdicts)]
     print_table(["asset", "state", "partitions", "which", "reason"], rows)
@@ -63,6 +65,9 @@ def plan(years: Years = None, bulletins: Bulletins = None, as_json: Json = False
         f"A sync would make about {counted(expected.requests, 'request')} and derive "
         f"{counted(expected.derived_windows, 'partition')}, in about {_duration(expected.seconds)}."
     )
+    say(f"It would take about {decimal(expected.bytes)}, and the disk can spare {decimal(room)}.")
+    if expected.bytes > room:
+        say("It would stop before the disk is full. `sync --no-pdfs` needs far less.")
 
 
 def _rows(asset: str, verdicts: dict[str, Verdict]) -> list[tuple[object, ...]]:

@@ -22,7 +22,14 @@ def sync(
         int | None, typer.Option(min=1, metavar="N", help="The newest N bulletins.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every year.")] = False,
-    pdfs: Annotated[bool, typer.Option("--pdfs", help="Also the PDFs that add text.")] = False,
+    pdfs: Annotated[
+        bool | None,
+        typer.Option(
+            "--pdfs/--no-pdfs",
+            help="The PDFs that add text come by default. --pdfs alone adds them to all that "
+            "was asked for before.",
+        ),
+    ] = None,
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Download stored pages again.")
     ] = False,

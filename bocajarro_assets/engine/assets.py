@@ -168,8 +168,12 @@ class RawAsset(Asset):
     kinds: tuple[PageKind, ...]
     typical_pages: int = 1
     """In a partition, for estimates."""
+    typical_bytes: int = 30_000
+    """On disk for each page, with what is derived from it."""
+    estimate: Callable[[Facts, str], int | None] | None = None
+    """How many pages a partition will have, where the ledger can tell before it runs."""
     by_default: bool = True
-    """Whether asking for a bulletin asks for this."""
+    """False for the PDFs, which users can turn off, and which revisits leave alone."""
     waits: bool = False
     """In a backlog, the job's earlier downloads go first for every partition."""
     gaps_allowed: bool = False

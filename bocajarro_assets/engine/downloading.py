@@ -28,6 +28,7 @@ from bocajarro_assets.engine.planner import Planner
 from bocajarro_assets.store import failures, ledger, pages
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.disk import lack_of_space
 from bocajarro_assets.store.failures import Failure, FailureKind
 from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
 from bocajarro_assets.store.pages import Appended, Download, Version, Versions
@@ -96,6 +97,9 @@ class RawPartition:
         history = self._versions.get(address.url, [])
         good = history[-1] if history and self._is_good(history[-1]) else None
         if self._site_down or self._stopped or not self._is_wanted(address, history, good):
+            return _Fetched()
+        if shortage := lack_of_space(self._archive.settings):
+            self._site_down = shortage  # As then, downloads end, and what is stored is derived.
             return _Fetched()
         try:
             download = downloader.fetch(address, self._known(good) if good else None)

@@ -50,6 +50,11 @@ class Facts:
     files: dict[str, str] = field(default_factory=dict)
     """A fingerprint of what each asset has in the home."""
     is_main_home: bool = True
+    resting: Collection[str] = ()
+    """Raw assets that are turned off, whatever was asked of them before."""
+
+    def asks_for(self, asset: str, key: str) -> bool:
+        return asset not in self.resting and self.requests.cover(asset, key)
 
     def source(self, source: Source[T]) -> T:
         value: T = self.sources[source]

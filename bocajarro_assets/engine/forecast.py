@@ -1,5 +1,6 @@
 """What work would cost in requests: a whole sync, and the day's revisits."""
 
+from collections import Counter
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ class Forecast(NamedTuple):
     requests: int
     derived_windows: int
     seconds: float
+    bytes: int
+    """That the archive would grow by."""
 
 
 def expected_requests(planner: Planner, asset: RawAsset, key: str, *, refresh: bool = False) -> int:
@@ -38,6 +41,9 @@ def expected_requests(planner: Planner, asset: RawAsset, key: str, *, refresh: b
     if links:
         listed = heads[links[0].name].get(key)
         known = listed.known if listed and listed.output_fingerprint else asset.typical_pages
+    elif last is None and asset.estimate:
+        estimate = asset.estimate(planner.facts, key)
+        known = asset.typical_pages if estimate is None else estimate
     else:
         known = last.known if last and last.known else asset.typical_pages
     if refresh or last is None or asset.max_age:
@@ -47,32 +53,34 @@ def expected_requests(planner: Planner, asset: RawAsset, key: str, *, refresh: b
 
 def forecast(archive: Archive, planner: Planner, scope: Scope) -> Forecast:
     """Exact for the pages whose links are stored, and a typical figure for the others."""
-    graph, calendar, asked = planner.graph, planner.facts.calendar, planner.facts.requests
+    graph, calendar = planner.graph, planner.facts.calendar
     looks = polls(archive, graph, thorough=True)
     polled = {(poll.assets[0], key) for poll in looks for key in poll.keys}
     batches = due(planner, staged=False)
     work = {(asset, key) for batch in batches for key in batch for asset in batch[key]}
     for asset in graph:
         work |= {(asset, key) for key, found in planner.verdicts(asset).items() if found.expected}
-    requests = derived = 0
+    pages: Counter[RawAsset] = Counter()
+    derived = 0
     for asset, key in work | polled:
         if not scope.holds(asset.partitions, key, calendar):
             continue
         if not isinstance(asset, RawAsset):
             derived += 1
             continue
-        requests += 1 if (asset, key) in polled else expected_requests(planner, asset, key)
+        pages[asset] += 1 if (asset, key) in polled else expected_requests(planner, asset, key)
         if key in calendar.years and not calendar.bulletins_in(YEARS, key):
-            wanted = (each for each in graph.raw if asked.cover(each.name, f"{key}-001"))
-            pages = sum(each.typical_pages for each in wanted if each.partitions is not YEARS)
-            requests += TYPICAL_BULLETINS * pages
+            for each in bulletin_downloads(graph, pdfs=True):
+                if planner.facts.asks_for(each.name, f"{key}-001"):
+                    pages[each] += TYPICAL_BULLETINS * each.typical_pages
+    requests, space = pages.total(), sum(each.typical_bytes * pages[each] for each in pages)
     with archive.read() as connection:
         stored, rate = robots.in_force(connection, WWW), archive.settings.rate
     pace = max(
         1 / rate if rate else _SECONDS_PER_REQUEST, stored.rules.crawl_delay if stored else 0
     )
     seconds = requests * pace + derived * _SECONDS_PER_DERIVED_PARTITION
-    return Forecast(requests, derived, round(_SECONDS_TO_START + seconds, 1))
+    return Forecast(requests, derived, round(_SECONDS_TO_START + seconds, 1), space)
 
 
 def last_looks(connection: Connection) -> dict[str, datetime]:

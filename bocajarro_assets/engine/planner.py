@@ -134,7 +134,7 @@ class Planner:
         last = self.facts.heads[asset.name].get(key)
         holds_output = last is not None and last.output_fingerprint is not None
         is_raw = isinstance(asset, RawAsset)
-        if is_raw and not self.facts.requests.cover(asset.name, key):
+        if is_raw and not self.facts.asks_for(asset.name, key):
             return _UNASKED if holds_output else NOT_ASKED
         if asset.main_home_only and not self.facts.is_main_home:
             return _ELSEWHERE

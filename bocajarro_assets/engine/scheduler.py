@@ -19,9 +19,15 @@ Batch = dict[str, tuple[Asset, ...]]
 """The assets of one job to materialize, by partition."""
 
 
-def plan(archive: Archive, graph: Graph, *, impatient: bool = False) -> Planner:
+def plan(
+    archive: Archive, graph: Graph, *, impatient: bool = False, pdfs: bool | None = None
+) -> Planner:
+    """While PDFs are turned off, here or by the setting, the requests for them rest."""
     with archive.read() as connection:
-        return Planner(graph, load_facts(archive, connection, graph), impatient=impatient)
+        facts = load_facts(archive, connection, graph)
+    if not (archive.settings.pdfs if pdfs is None else pdfs):
+        facts.resting = {each.name for each in graph.raw if not each.by_default}
+    return Planner(graph, facts, impatient=impatient)
 
 
 def due(
@@ -63,7 +69,7 @@ def _with_followers(planner: Planner, wanted: dict[Asset, set[str]], key: str) -
     taken: list[Asset] = []
     for asset, keys in wanted.items():
         follows = any(needed.asset in taken for needed in asset.inputs)
-        allowed = not isinstance(asset, RawAsset) or planner.facts.requests.cover(asset.name, key)
+        allowed = not isinstance(asset, RawAsset) or planner.facts.asks_for(asset.name, key)
         if key in keys or (follows and allowed):
             taken.append(asset)
     return taken

@@ -39,7 +39,8 @@ class Selection:
     scope: Scope = EVERYWHERE
     latest: int | None = None
     everything: bool = False
-    pdfs: bool = False
+    pdfs: bool | None = None
+    """None leaves it to the setting."""
     refresh: bool = False
     offline: bool = False
 
@@ -51,7 +52,7 @@ class Selection:
     def identity(self) -> str:
         """The same for the same command, so that an interrupted refresh can resume."""
         chosen = sorted(self.scope.years | self.scope.bulletins)
-        return f"{chosen} latest={self.latest} all={self.everything} pdfs={self.pdfs}"
+        return f"{chosen} latest={self.latest} all={self.everything} pdfs={bool(self.pdfs)}"
 
 
 def bulletin_downloads(graph: Graph, *, pdfs: bool = False) -> list[RawAsset]:

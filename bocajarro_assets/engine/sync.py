@@ -27,7 +27,8 @@ class Sync:
     def __init__(self, runner: Runner, chosen: Selection, *, impatient: bool = True) -> None:
         self.runner, self._archive, self._graph = runner, runner.archive, runner.graph
         self.selection, self.scope = chosen, chosen.scope
-        self._downloads = selection.bulletin_downloads(runner.graph, pdfs=chosen.pdfs)
+        self._pdfs = self._archive.settings.pdfs if chosen.pdfs is None else chosen.pdfs
+        self._downloads = selection.bulletin_downloads(runner.graph, pdfs=self._pdfs)
         self._options = Options(impatient=impatient)
         self._started = now()
         self._refresh_before = self._started if chosen.refresh else None
@@ -97,7 +98,7 @@ class Sync:
         is_raw, chosen = isinstance(asset, RawAsset), []
         for key, verdict in planner.verdicts(asset).items():
             refreshes = is_raw and self._refresh_before and verdict.state is not State.BLOCKED
-            if not (verdict.due or (refreshes and planner.facts.requests.cover(asset.name, key))):
+            if not (verdict.due or (refreshes and planner.facts.asks_for(asset.name, key))):
                 continue
             is_news = verdict.changed or (verdict.state is State.READY and not is_raw)
             if self.tries[asset.name, key] < (_MOST_TRIES if is_news else 1):
@@ -181,7 +182,7 @@ class Sync:
         return self.stopped or bool(self.site_down)
 
     def _plan(self, graph: Graph) -> Planner:
-        return plan(self._archive, graph, impatient=self._options.impatient)
+        return plan(self._archive, graph, impatient=self._options.impatient, pdfs=self._pdfs)
 
     def _has_failed(self, assets: Sequence[Asset], year: str) -> bool:
         planner = self._plan(self._graph.indexes)

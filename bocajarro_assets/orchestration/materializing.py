@@ -109,7 +109,8 @@ class JobRun:
             for result in self._engine.runner.run(root, [WHOLE], Options(self._options.run_id)):
                 if result.ran and (event := events.materialization(result)):
                     yield event
-            asking.ask_years(self._archive, self._keys, asking.bulletin_downloads(GRAPH))
+            downloads = asking.bulletin_downloads(GRAPH, pdfs=self._archive.settings.pdfs)
+            asking.ask_years(self._archive, self._keys, downloads)
         elif raw:
             asking.ask_partitions(self._archive, raw, self._keys)
 

@@ -124,6 +124,7 @@ def _skip_downloads(flow: Iterator[Element | str], markup: EntryMarkup) -> Eleme
             return node
         markup.downloads += line.downloads
         markup.printed_cve = markup.printed_cve or line.printed_cve
+        markup.pdf_pages = markup.pdf_pages or line.pdf_pages
         if (node.tail or "").strip(_BLANK):
             return node.tail or ""
     return ""

@@ -14,6 +14,7 @@ _DOWNLOAD_LABEL = re.compile(
     re.IGNORECASE,
 )
 _CVE = re.compile(r"BOC-A-\d{4}-\d{3}-\d{1,6}")
+_PDF_PAGES = re.compile(r"\b([0-9]{1,3}(?:\.?[0-9]{3})?) p[aá]ginas?\b")
 _NUMBER = re.compile(r"([0-9]{1,6}|[0-9]\.[0-9]{3})(?:( ?\.?[-–—](?![0-9]) ?|\. )| |$)")
 _INLINE_TAGS = frozenset(
     {"a", "abbr", "acronym", "b", "em", "font", "i", "span", "strong", "sub", "sup", "u"}
@@ -41,6 +42,7 @@ class EntryMarkup:
     downloads: list[tuple[str, Address | None]] = field(default_factory=list)
     bold: str = ""
     printed_cve: str | None = None
+    pdf_pages: int | None = None
 
     def add(self, element: Element) -> None:
         """Take in an element, without its tail."""
@@ -64,8 +66,11 @@ class EntryMarkup:
             return False
         classes = element.get("class")
         if classes and any(name in DETAIL_CLASSES for name in classes.split()):
-            if cve := _CVE.search(text_of(element)):
+            details = text_of(element)
+            if cve := _CVE.search(details):
                 self.printed_cve = cve[0]
+            if pages := _PDF_PAGES.search(details):
+                self.pdf_pages = int(pages[1].replace(".", ""))
             self.downloads += map(self._link, element.iter("a"))
             return False
         if tag == "a" and element.get("href"):
@@ -128,4 +133,5 @@ class EntryMarkup:
             pdf=pdf,
             cve=cve,
             title_links=tuple(dict.fromkeys(cited)),
+            pdf_pages=self.pdf_pages,
         )
