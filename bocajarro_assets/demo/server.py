@@ -1,6 +1,7 @@
 """A real web server for a simulated gazette or a folder of pages, which fails when told to."""
 
 import gzip
+import ssl
 import threading
 import time
 import zlib
@@ -23,11 +24,12 @@ from bocajarro_assets.demo.faults import (
     Reply,
     whole,
 )
-from bocajarro_assets.demo.gazette import Gazette, canonical_path
+from bocajarro_assets.demo.gazette import ROBOTS_PATH, Gazette, canonical_path
 from bocajarro_assets.demo.markup import error_page
 from bocajarro_assets.demo.wire import Listener
 
 _CONTENT_TYPES = {".pdf": "application/pdf", ".txt": "text/plain"}
+_GATE_COOKIE = "visita=1"
 _http_date = lru_cache(maxsize=64)(formatdate)
 
 
@@ -52,6 +54,17 @@ class Site:
     """A running site. Wherever it takes a path, all spellings of an address are one page."""
 
     url = ""
+    listener: Listener
+    apache_etags = False
+    """Adds "-gzip" to the tag of what it compresses, and then doesn't match it, as Apache does."""
+    cookie_gate = False
+    """Sets a cookie and redirects to the same address, until the cookie comes back."""
+    canonical_host: str | None = None
+    """The spelling of the www host that it redirects the others to."""
+    sede_robots: str | Fault | None = None
+    """What the sede host answers for robots.txt, if not the same as the www host."""
+    clock_ahead = 0
+    """In seconds."""
 
     def __init__(
         self, source: Gazette | Path, latency: float, conditional: bool, gzip: bool, record: bool
@@ -112,12 +125,20 @@ class Site:
         with self._lock:
             fault = RedirectLoop() if target.endswith(LOOP_QUERY) else self._next_fault(path)
         page, modified_at = self._read(target, path)
-        if fault:
+        host = headers.get("x-forwarded-host", headers.get("host", ""))
+        if host.startswith("sede.") and path == ROBOTS_PATH and self.sede_robots is not None:
+            own = self.sede_robots
+            page, fault = (own.encode(), None) if isinstance(own, str) else (page, own)
+        if detour := self._detour(target, host, headers):
+            answer = detour
+        elif fault:
             answer = fault.answer(target, error_page().encode() if page is None else page)
         elif page is None:
             answer = HttpStatus(404).answer(target, b"")
         else:
             answer = self._healthy(path, page, modified_at, headers)
+        today = {"Date": _http_date(int(arrived) + self.clock_ahead, usegmt=True)}
+        answer = answer._replace(headers=today | answer.headers)
         with self._lock:
             self._counts[path] += 1
             if self.record:
@@ -125,6 +146,13 @@ class Site:
         if self.latency:
             time.sleep(self.latency)
         return answer
+
+    def _detour(self, target: str, host: str, headers: dict[str, str]) -> Reply | None:
+        if self.canonical_host not in (None, host) and not host.startswith("sede."):
+            return whole(301, b"", {"Location": f"https://{self.canonical_host}{target}"})
+        if self.cookie_gate and _GATE_COOKIE not in headers.get("cookie", ""):
+            return whole(302, b"", {"Location": target, "Set-Cookie": f"{_GATE_COOKIE}; Path=/"})
+        return None
 
     def _next_fault(self, path: str) -> Fault | None:
         if queue := self._planned.get(path):
@@ -151,8 +179,11 @@ class Site:
 
     def _healthy(self, path: str, page: bytes, modified_at: float, asked: dict[str, str]) -> Reply:
         headers = {"Content-Type": _CONTENT_TYPES.get(path[-4:], "text/html")}
+        compresses = self.gzip and "gzip" in asked.get("accept-encoding", "")
         if self.conditional:
             tag = headers["ETag"] = f'"{len(page):x}-{zlib.crc32(page):x}"'
+            if compresses and self.apache_etags:
+                headers["ETag"] = tag.removesuffix('"') + '-gzip"'
             modified = headers["Last-Modified"] = _http_date(int(modified_at), usegmt=True)
             if "if-none-match" in asked:
                 unchanged = tag in asked["if-none-match"]
@@ -160,7 +191,7 @@ class Site:
                 unchanged = asked.get("if-modified-since") == modified
             if unchanged:
                 return Reply(304, headers)
-        if self.gzip and "gzip" in asked.get("accept-encoding", ""):
+        if compresses:
             page, headers["Content-Encoding"] = gzip.compress(page, 1, mtime=0), "gzip"
         return whole(200, page, headers)
 
@@ -174,6 +205,7 @@ def serve(
     gzip: bool = False,
     record: bool = True,
     port: int = 0,
+    tls: ssl.SSLContext | None = None,
 ) -> Iterator[Site]:
     """Serves a gazette, or a folder laid out by URL path, on a loopback port.
 
@@ -185,6 +217,6 @@ def serve(
         if not source.is_dir():
             raise NotADirectoryError(f"{source} is not a folder of pages")
     site = Site(source, latency, conditional, gzip, record)
-    with closing(Listener(site.respond, port)) as listener:
-        site.url = f"http://127.0.0.1:{listener.port}"
+    with closing(Listener(site.respond, port, tls)) as site.listener:
+        site.url = f"{'https' if tls else 'http'}://127.0.0.1:{site.listener.port}"
         yield site

@@ -4,6 +4,7 @@
 """
 
 import socket
+import ssl
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,8 +20,11 @@ _LONGEST_HEAD = 65536
 class Listener:
     """Serves each connection in a thread of its own, until closed."""
 
-    def __init__(self, respond: Responder, port: int) -> None:
+    def __init__(self, respond: Responder, port: int, tls: ssl.SSLContext | None) -> None:
+        self.stalls = False
+        """Takes connections and says nothing on them, not even its part of a TLS handshake."""
         self._respond = respond
+        self._tls = tls
         self._socket = socket.create_server(("127.0.0.1", port), backlog=128)
         self.port: int = self._socket.getsockname()[1]
         self._connections: set[socket.socket] = set()
@@ -41,15 +45,21 @@ class Listener:
     def _accept(self) -> None:
         with self._socket:
             while not self._closing:
-                with suppress(ConnectionError):
+                with suppress(OSError):
                     connection, _ = self._socket.accept()
+                    if self._tls and not self.stalls:
+                        connection = self._tls.wrap_socket(
+                            connection, server_side=True, do_handshake_on_connect=False
+                        )
                     self._connections.add(connection)
                     threading.Thread(target=self._attend, args=[connection], daemon=True).start()
 
     def _attend(self, connection: socket.socket) -> None:
         try:
-            with connection, suppress(ConnectionError):
+            with connection, suppress(ConnectionError, ssl.SSLError):
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                while self.stalls and connection.recv(_LONGEST_HEAD):
+                    pass
                 self._converse(connection)
         finally:
             self._connections.discard(connection)
