@@ -15,6 +15,10 @@ class TransientError(FetchError):
         self.site_wide = site_wide
 
 
+class CertificateError(FetchError):
+    """The host can't prove who it is. The message has the remedy."""
+
+
 class GoneError(FetchError):
     """The site says that there is no such page."""
 

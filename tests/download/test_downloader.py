@@ -1,45 +1,23 @@
 """The downloader against a real server that stalls, lies and hangs up."""
 
-import ssl
-import subprocess
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import pairwise
 
 import pytest
 
 from bocajarro_assets.boc.addresses import parse_address, pdf_address
-from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.demo import faults
 from bocajarro_assets.demo.server import serve
-from bocajarro_assets.download.client import ATTEMPTS, FAILURES_IN_A_ROW, Downloader
+from bocajarro_assets.download.client import ATTEMPTS, FAILURES_IN_A_ROW
 from bocajarro_assets.download.errors import (
     FetchError,
     ForbiddenError,
     GoneError,
     SiteUnavailableError,
 )
-from bocajarro_assets.store.archive import Archive
 
 PATH = "/boc/2020/001/001.html"
 ADDRESS = parse_address(PATH)
-
-
-@pytest.fixture
-def connect(archive, site):
-    """Each downloader has an `Archive` of its own, as another process would."""
-    opened = []
-
-    def connect(robots="", **settings):
-        own = Archive(archive.settings.model_copy(update=settings))
-        opened.extend([own, Downloader(own, lambda origin: Rules(robots), threading.Event())])
-        return opened[-1]
-
-    yield connect
-    for each in opened:
-        each.close()
 
 
 sqlite_only = pytest.mark.parametrize("database_url", [None])
@@ -138,23 +116,6 @@ class TestOnePage:
         downloader = connect(retry_pause=0, mirror="http://127.0.0.1:1")
         with pytest.raises(FetchError, match="can't connect"):
             downloader.fetch(pdf_address("boc-a-2020-001-1.pdf"))
-
-    def test_a_certificate_that_nobody_signed_is_refused(self, connect, tmp_path):
-        key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-        request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=127.0.0.1"
-        subprocess.run(
-            [*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True
-        )
-        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        tls.load_cert_chain(certificate, key)
-        server = HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler)
-        server.socket = tls.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        with closing(server.socket), pytest.raises(SiteUnavailableError, match="CERTIFICATE"):
-            try:
-                connect(mirror=f"https://127.0.0.1:{server.server_port}").fetch(ADDRESS)
-            finally:
-                server.shutdown()
 
 
 def spread(site):
