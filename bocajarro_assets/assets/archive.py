@@ -25,7 +25,6 @@ from bocajarro_assets.engine.assets import (
     required,
 )
 from bocajarro_assets.store import ledger
-from bocajarro_assets.store.robots import in_force
 from bocajarro_assets.store.shelf import Shelf
 from bocajarro_assets.store.tables import link
 
@@ -40,10 +39,9 @@ from bocajarro_assets.store.tables import link
 def robots(site: Partition) -> list[Address]:
     """Each host's robots.txt, never more than a day old when a page is requested.
 
-    The sede host's is first fetched when a page there is.
+    The sede host's is fetched even if no PDF is, as a rule against one withholds its article.
     """
-    origins = [WWW, SEDE] if in_force(site.connection, SEDE) else [WWW]
-    return [robots_address(origin) for origin in origins]
+    return [robots_address(WWW), robots_address(SEDE)]
 
 
 def _rules_in_force(connection: Connection) -> str:

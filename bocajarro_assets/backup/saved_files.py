@@ -17,8 +17,8 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.boc.records import ParseError
+from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.download.client import max_bytes
-from bocajarro_assets.privacy.robots_reach import disallowed
 from bocajarro_assets.store import robots
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
@@ -53,10 +53,10 @@ def _lifts_a_rule(archive: Archive, saved: Download) -> bool:
     if saved.address.kind is not PageKind.ROBOTS:
         return False
     with archive.read() as connection:
-        held = robots.last_served(connection, saved.address.origin)
+        held = robots.last_good(connection, saved.address.origin)
     if held is None or saved.created_at < held.confirmed_at:
         return False
-    return not disallowed(held.rules.text) <= disallowed(saved.content.decode("utf-8", "replace"))
+    return not held.rules.disallowed <= Rules.read(saved.content).disallowed
 
 
 def _files(path: Path) -> Iterator[Path]:

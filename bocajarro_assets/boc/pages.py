@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind
+from bocajarro_assets.boc.addresses import PDF_KINDS, WWW, Address, PageKind, robots_address
 from bocajarro_assets.boc.html.article import parse_article
 from bocajarro_assets.boc.html.indexes import parse_index
 from bocajarro_assets.boc.html.page import remembering
 from bocajarro_assets.boc.records import Entry, ParseError
-from bocajarro_assets.boc.robots import parse_robots
+from bocajarro_assets.boc.robots import CLOSED, parse_robots
 from bocajarro_assets.boc.spanish import only_letters
 
 Listed = Mapping[Address, Entry]
@@ -48,12 +48,14 @@ def _refuse_sibling(address: Address, printed: Entry, listed: Listed) -> None:
 
 
 def defect_of(address: Address, content: bytes, listed: Listed | None = None) -> str | None:
-    """Why these bytes are not the page that the address names, if they are not."""
+    """Why these bytes can't serve as the page that the address names, if they can't."""
     try:
         if address.kind in PDF_KINDS:
             from bocajarro_assets.boc.pdf.document import check_pdf
 
             check_pdf(address.url, content)
+        elif address == robots_address(WWW):
+            return CLOSED if parse_robots(address, content).close(WWW) else None
         else:
             parse_page(address, content, listed)
     except ParseError as error:

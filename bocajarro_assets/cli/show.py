@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from bocajarro_assets.audit.subjects import BulletinView, Viewer
 from bocajarro_assets.boc.addresses import Address, bulletin_address, bulletin_id, parse_address
-from bocajarro_assets.boc.names import ArticleName, BulletinName, Name
+from bocajarro_assets.boc.names import ArticleName, BulletinName, Name, name_of
 from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name, read_time
 from bocajarro_assets.cli.output import print_json, print_some, print_table, say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
@@ -40,10 +40,10 @@ def show(
     with open_archive() as archive, archive.read() as connection:
         viewer = Viewer(connection, moment)
         if raw:
-            content = _stored_bytes(connection, viewer, ref, moment)
-            if content is None:
+            if (version := _stored_version(connection, viewer, ref, moment)) is None:
                 raise absent
-            sys.stdout.buffer.write(content)
+            _tell_withheld(connection, _articles_on(viewer, version.address))
+            sys.stdout.buffer.write(pages.content(connection, version))
             return
         name = read_name(ref)
         if isinstance(name, BulletinName):
@@ -68,13 +68,21 @@ def _tell_withheld(connection: Connection, rows: Sequence[Row]) -> None:
         tell(f"Withheld ({reason}): {identifier} is shown here for audit, and on no other outlet.")
 
 
-def _stored_bytes(
+def _articles_on(viewer: Viewer, address: Address) -> Sequence[Row]:
+    """Those whose words a page may hold."""
+    name = name_of(address)
+    if isinstance(name, BulletinName):
+        return view.articles if (view := viewer.bulletin(name)) else []
+    return [row] if name and (row := viewer.article(name)) else []
+
+
+def _stored_version(
     connection: Connection, viewer: Viewer, ref: str, moment: datetime | None
-) -> bytes | None:
+) -> pages.Version | None:
     """A URL gives that very page. A name gives the download that the row was made from."""
     address = parse_address(ref) or parse_address(f"https://{ref.strip()}")
     if address and (stored := pages.versions_of(connection, address, moment)):
-        return pages.content(connection, stored[-1])
+        return stored[-1]
     name = read_name(ref)
     if isinstance(name, BulletinName):
         row = view.bulletin if (view := viewer.bulletin(name)) else None
@@ -89,7 +97,7 @@ def _stored_bytes(
             for each in found
         ]
     used = [each for each in stored if row and each.id == row["page_id"]]
-    return pages.content(connection, (used or stored)[-1]) if stored else None
+    return (used or stored)[-1] if stored else None
 
 
 def _page_of(name: Name) -> Address | None:

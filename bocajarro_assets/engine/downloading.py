@@ -75,8 +75,7 @@ class RawPartition:
                 and int(key) not in listed_years(connection)
             )
 
-    def run(self, downloader: Downloader, pool: Executor, also: Sequence[Address] = ()) -> Result:
-        self._addresses = list(dict.fromkeys([*self._addresses, *also]))
+    def run(self, downloader: Downloader, pool: Executor) -> Result:
         fetches = [partial(self._fetch, downloader, address) for address in self._addresses]
         saved_at = time.monotonic()
         # robots.txt is fetched from the pool's own threads, so it must not wait for one.

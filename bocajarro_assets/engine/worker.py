@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import groupby
 
-from bocajarro_assets.boc.addresses import WHOLE, WWW, Address, PageKind, robots_address
+from bocajarro_assets.boc.addresses import WHOLE, WWW, PageKind
 from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.download.client import Downloader
 from bocajarro_assets.download.connections import CONNECTIONS
@@ -100,15 +100,13 @@ class Worker:
             return Result(asset.name, key, None, blocked="never run")
         return Result(asset.name, key, entry.attempt, details=entry.details)
 
-    def _download(
-        self, planner: Planner, asset: RawAsset, key: str, options: Options, *also: Address
-    ) -> Result:
+    def _download(self, planner: Planner, asset: RawAsset, key: str, options: Options) -> Result:
         with self.archive.read() as connection:
             last = ledger.head(connection, self._robots.name, WHOLE)
         if (seen := last and (last.output_fingerprint, last.gone)) != self._robots_seen:
             self._robots_seen, self._rules = seen, {}
         partition = RawPartition(self.archive, planner, asset, key, options)
-        result = partition.run(self._connected(), self._pool, also)
+        result = partition.run(self._connected(), self._pool)
         if asset.afterwards:
             asset.afterwards(self.archive)
         return result
@@ -130,19 +128,21 @@ class Worker:
         if isinstance(rules, Rules):
             return rules
         refusal = SiteUnavailableError if origin == WWW else FetchError
-        raise refusal(f"nothing may be downloaded without robots.txt: {rules}")
+        raise refusal(f"nothing may be downloaded without robots.txt allowing it: {rules}")
 
     def _current_rules(self, origin: str) -> Rules | None:
         with self.archive.read() as connection:
             stored = robots.in_force(connection, origin)
         max_age = self._robots.max_age
         assert max_age
-        return stored.rules if stored and stored.answered_since(now() - max_age) else None
+        if stored is None or (origin == WWW and stored.rules.close(WWW)):
+            return None
+        return stored.rules if stored.answered_since(now() - max_age) else None
 
     def _fetch_rules(self, origin: str) -> Rules | str:
         """The rules, or why there are none."""
         options = replace(self._options, refresh_before=None)
         with self.archive.lock(lock_name(self._robots, WHOLE)):
             planner = self._planner(self._robots, WHOLE, options)
-            result = self._download(planner, self._robots, WHOLE, options, robots_address(origin))
+            result = self._download(planner, self._robots, WHOLE, options)
         return self._current_rules(origin) or str(result.attempt and result.attempt.reason)

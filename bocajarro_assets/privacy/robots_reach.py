@@ -9,10 +9,8 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from bocajarro_assets.boc.addresses import SEDE, WWW, Address, PageKind, parse_address
-from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.boc.robots import PathRule, Rules
 
-# The parser takes misspellings of "Disallow" too.
-_DISALLOW = re.compile(r"\s*di[a-z]+[\s:]+([^\s#]+)", re.IGNORECASE)
 _BULLETIN = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-](\d{3})")
 _YEAR = re.compile(r"/boc/(?:archivo/|boc-[as]-)?(\d{1,4})")
 _DIGITS = re.compile(r"\d+")
@@ -30,33 +28,22 @@ _PDF_SHAPES = (
 """Every address that an article can have, without its digits."""
 
 
-def disallowed(text: str) -> set[str]:
-    """The patterns of a file's Disallow lines."""
-    return {found[1] for found in map(_DISALLOW.match, text.splitlines()) if found}
-
-
 class Reach:
-    def __init__(self, text: str, *, pdfs: bool) -> None:
+    def __init__(self, rules: Rules, *, pdfs: bool) -> None:
         """With `pdfs`, a rule that has no digit names no document, and so is left out."""
-        self._shared: list[tuple[int, str]] = []
-        self._own: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._shared: list[PathRule] = []
+        self._own: dict[str, list[PathRule]] = defaultdict(list)
         self._digits: dict[str, list[list[str]]] = defaultdict(list)
-        for place, line in enumerate(text.splitlines()):
-            found = _DISALLOW.match(line)
-            if not found:
-                self._shared.append((place, line))
-                continue
-            pattern = unquote(found[1])
+        for rule in rules.paths:
+            pattern = unquote(rule.pattern)
             digits = _DIGITS.findall(pattern)
-            start = _start(pattern, _PDF_SHAPES if pdfs else _SHAPES)
+            # A rule against all text-only twins changes how others are read.
+            if rule.allows or ("pda" in pattern and not digits):
+                self._shared.append(rule)
+            start = None if rule.allows else _start(pattern, _PDF_SHAPES if pdfs else _SHAPES)
             if start is not None and (digits or not pdfs):
-                self._own[start].append((place, line))
+                self._own[start].append(rule)
                 self._digits[start].append(digits)
-            # A rule against all text-only twins changes how others are read. An empty rule
-            # forbids nothing, and still ends its list of user agents.
-            kept = line if "pda" in pattern and not digits else "Disallow:"
-            if not self._shared or self._shared[-1][1] != kept:
-                self._shared.append((place, kept))
         self._starts_of = lru_cache(maxsize=None)(self._find_starts)
         self._rules_of = lru_cache(maxsize=None)(self._parse)
 
@@ -80,8 +67,7 @@ class Reach:
 
     def _parse(self, starts: tuple[str, ...]) -> Rules:
         """The file without the rules about other bulletins, which take most of a test's time."""
-        lines = self._shared + [line for start in starts for line in self._own[start]]
-        return Rules("\n".join(line for _, line in sorted(lines)))
+        return Rules(self._shared + [rule for start in starts for rule in self._own[start]])
 
 
 def _start(pattern: str, shapes: tuple[Address, ...]) -> str | None:
@@ -96,4 +82,4 @@ def _start(pattern: str, shapes: tuple[Address, ...]) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _fits(pattern: str, shapes: tuple[Address, ...]) -> bool:
-    return not all(map(Rules(f"User-agent: *\nDisallow: {pattern}").allow, shapes))
+    return not all(map(Rules([PathRule(False, pattern)]).allow, shapes))

@@ -21,6 +21,7 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.boc.assembly import LAST_ADDRESSED_BY_POSITION, TextSource
 from bocajarro_assets.boc.names import ArticleName, BulletinName, NumberName
+from bocajarro_assets.boc.robots import NO_RULES, Rules
 from bocajarro_assets.privacy import tables as withheld_names
 from bocajarro_assets.privacy.robots_reach import Reach
 from bocajarro_assets.references.tables import Reference, Resolution
@@ -105,8 +106,8 @@ def withheld_in(connection: Connection, rows: Sequence[Row]) -> dict[str, Reason
 
 
 def _rule(connection: Connection, stored_names: Sequence[str]) -> "WithholdingRule":
-    served = [robots.last_served(connection, origin) for origin in (WWW, SEDE)]
-    www, sede = (each.rules.text if each else "" for each in served)
+    served = [robots.last_good(connection, origin) for origin in (WWW, SEDE)]
+    www, sede = (each.rules if each else NO_RULES for each in served)
     return WithholdingRule(www, sede, stored_names)
 
 
@@ -124,7 +125,7 @@ def _evaluate(connection: Connection, stored_names: Sequence[str]) -> Withheld:
 class WithholdingRule:
     """Each host's robots.txt, and the names that the operator gave."""
 
-    def __init__(self, www: str, sede: str, stored_names: Sequence[str]) -> None:
+    def __init__(self, www: Rules, sede: Rules, stored_names: Sequence[str]) -> None:
         self._pages = _reach(www, pdfs=False)
         self._pdfs = {WWW: _reach(www, pdfs=True), SEDE: _reach(sede, pdfs=True)}
         self._names: dict[str, list[BulletinName | ArticleName | NumberName]] = {}

@@ -92,9 +92,9 @@ def _links(partition: Partition, stored: set[str]) -> Iterator[Link]:
 
 
 def _robots_test(connection: Connection) -> Callable[[Address], bool] | None:
-    if (served := robots.last_served(connection, WWW)) is None:
+    if (served := robots.last_good(connection, WWW)) is None:
         return None
-    reach = Reach(served.rules.text, pdfs=False)
+    reach = Reach(served.rules, pdfs=False)
     return lambda address: not reach.forbids(address.window, address.url)
 
 

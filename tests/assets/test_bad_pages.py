@@ -167,7 +167,7 @@ def test_an_imported_robots_txt_permits_no_download(archive, site, gazette, tmp_
     assert import_saved(archive, tmp_path / "saved").added == 1
     gazette.robots = f"User-agent: *\nDisallow: {ARTICLE}\n"
     archive_everything(archive)
-    assert (site.count("/robots.txt"), site.count(ARTICLE)) == (1, 0)
+    assert (site.count("/robots.txt"), site.count(ARTICLE)) == (2, 0)
 
 
 def test_a_cut_off_body_is_never_stored(archive, site):
@@ -189,7 +189,7 @@ class TestRobots:
         assert site.count(ARTICLE) == 0
         assert progress(archive).articles == Tally(known=9, stored=8, forbidden=1)
         assert settle(archive) == []
-        gazette.robots = None
+        gazette.robots = "User-agent: *\nDisallow:\n"
         settle(archive, refresh=True)
         assert body(archive)
 
@@ -202,7 +202,7 @@ class TestRobots:
     def test_a_4xx_allows_all(self, archive, site):
         site.fail("/robots.txt", 403, times=None)
         archive_everything(archive)
-        assert body(archive) and site.count("/robots.txt") == 1
+        assert body(archive) and site.count("/robots.txt") == 2  # Once for each host.
 
     @pytest.mark.parametrize("fault", [503, faults.HangUp(), faults.ErrorPage()], ids=repr)
     def test_no_answer_allows_nothing(self, archive, site, fault):

@@ -72,7 +72,8 @@ def site():
 def test_a_sync_walks_down_to_the_missing_articles(cli, site):
     outcome = cli("sync", "--bulletin", "2020/062", "--json")
     articles = [f"/boc/2020/062/00{position}.html" for position in range(1, 5)]
-    assert site.paths()[:4] == [
+    assert site.paths()[:5] == [
+        "/robots.txt",
         "/robots.txt",
         "/boc/archivo/",
         "/boc/archivo/2020/",

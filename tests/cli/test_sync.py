@@ -27,7 +27,7 @@ def in_dagster(archive, asset):
 
 def test_latest_then_what_is_new(cli, archive, site, gazette):
     first = cli("sync", "--latest", 4, "--json")
-    assert (first.code, first.json["pages_new"]) == (0, 4 + 4 * 4)
+    assert (first.code, first.json["pages_new"]) == (0, 5 + 4 * 4)
     assert partitions(archive) == in_dagster(archive, "articles") == gazette.bulletin_keys()[-4:]
     asked = [path for path in site.paths() if "archivo" not in path and "robots" not in path]
     assert all(path.endswith("/") for path in asked[:4]), "indexes come before articles"

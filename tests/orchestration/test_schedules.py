@@ -46,7 +46,7 @@ def test_the_daily_refresh_starts_once_something_is_asked_for(tick, archive, sit
     archive_everything(archive)
     site.reset()
     assert tick("refresh_archive_page") == 1
-    assert site.paths() == ["/robots.txt", "/boc/archivo/"]
+    assert site.paths() == ["/robots.txt", "/robots.txt", "/boc/archivo/"]
 
 
 def test_a_revisit_notices_a_silent_edit_within_its_budget(

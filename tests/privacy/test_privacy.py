@@ -6,7 +6,7 @@ import pyarrow.parquet
 import pytest
 
 from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.boc.addresses import parse_address
+from bocajarro_assets.boc.addresses import WWW, parse_address
 from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.datasets.freezing import create_dataset
 from bocajarro_assets.demo.gazette import Gazette
@@ -99,7 +99,11 @@ def test_a_withheld_article_is_on_no_outlet(archive, gazette, cli, tmp_path, way
     audit = cli("show", article.id)
     assert SECRET in audit.out
     assert "Withheld" in audit.err
-    assert SECRET in cli("show", article.id, "--raw").out
+    for name in (article.id, WWW + article.path):
+        raw = cli("show", name, "--raw")
+        assert SECRET in raw.out and "Withheld" in raw.err
+    assert article.id in cli("show", "2009/2", "--raw").err
+    assert cli("show", "2009/002/001", "--raw").err == ""
 
 
 @on_sqlite
@@ -141,7 +145,8 @@ def test_what_robots_txt_withholds(archive, gazette):
     ],
 )
 def test_the_shortcut_agrees_with_the_whole_file(text):
-    reach, rules = Reach(text, pdfs=False), Rules(text)
+    rules = Rules.read(text.encode())
+    reach = Reach(rules, pdfs=False)
     for folder in ("2009/001", "2009/002", "2010/001", "2010/002"):
         for name in ("", "001.html", "012.html"):
             address = parse_address(f"/boc/{folder}/{name}")
