@@ -22,6 +22,7 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.demo import markup, schedule
 from bocajarro_assets.demo.contents import InventedArticle, InventedBulletin
+from bocajarro_assets.demo.misprints import Misprint
 from bocajarro_assets.demo.pdf import print_pdf
 from bocajarro_assets.demo.schedule import Slot
 from bocajarro_assets.demo.titles import InventedAct, headlines, opening_act
@@ -204,6 +205,12 @@ class Gazette:
         content = content.encode() if isinstance(content, str) else content
         self._replaced[canonical_path(path)] = content
         self._changed()
+
+    def misprint(self, path: str, flaw: Misprint) -> None:
+        page = self.page(self._served(path)) or b""
+        if (flawed := flaw(page.decode())) == page.decode():
+            raise ValueError(f"The page at {path} has no place for that misprint")
+        self.replace(path, flawed)
 
     def remove(self, path: str) -> None:
         """Makes a page answer 404. Links to it stay."""
