@@ -37,7 +37,7 @@ class Archive:
             (settings.home / "locks").mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UsageError(f"BOCAJARRO_HOME can't be {settings.home}: {error.strerror}") from None
-        self.engine = _postgresql(settings) if settings.database_url else _sqlite(settings)
+        self.engine = postgresql_engine(settings) if settings.database_url else _sqlite(settings)
         self._writer = self.engine.execution_options(writes=True)
         try:
             self._migrate()
@@ -160,7 +160,7 @@ def _insert(dialect: str, table: Table) -> sqlite.Insert:
     return postgresql.insert(table)  # type: ignore[return-value]
 
 
-def _postgresql(settings: Settings) -> Engine:
+def postgresql_engine(settings: Settings) -> Engine:
     try:
         return create_engine(
             str(settings.database_url),

@@ -1,0 +1,1 @@
+"""`bocajarro doctor`: whether this machine can archive the site, found without storing anything."""
