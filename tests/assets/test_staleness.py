@@ -31,12 +31,12 @@ def derived(ran):
 
 def test_a_sync_stores_the_gazette_with_one_request_for_each_page(archive, site, gazette):
     archive_everything(archive)
-    assert site.counts() == dict.fromkeys(gazette.paths(), 1)
+    assert site.counts() == dict.fromkeys(gazette.paths(), 1) | {"/robots.txt": 2}
     assert [tuple(row) for row in rows(archive, article, "id", "number", "title")] == [
         (each.id, each.number, each.title) for each in gazette.articles()
     ]
     assert settle(archive) == []
-    assert site.count() == len(list(gazette.paths()))
+    assert site.count() == len(list(gazette.paths())) + 1  # Each host has a robots.txt.
 
 
 @pytest.mark.parametrize("conditional", [True, False])

@@ -79,9 +79,9 @@ def test_a_sync_walks_down_to_the_missing_articles(cli, site):
         "/boc/archivo/2020/",
         "/boc/2020/062/",
     ]
-    assert sorted(site.paths()[4:8]) == articles
+    assert sorted(site.paths()[5:9]) == articles
     standing_in = [f"/boc/boc-a-2020-062-{number}.pdf" for number in range(1193, 1197)]
-    assert sorted(site.paths()[8:]) == [*standing_in, "/robots.txt"]
+    assert sorted(site.paths()[9:]) == standing_in
     assert outcome.code == 0
     missing = [each["url"].partition(".org")[2] for each in outcome.json["missing"]]
     assert missing == articles + standing_in

@@ -59,8 +59,8 @@ def test_one_year_by_hand_goes_through_with_each_page_requested_once(ui, site, g
     year = {key for key in gazette.bulletin_keys() if key.startswith("2020")}
     assert len(year) == 250
     eventually(lambda: archived(ui) == year)
-    wanted = ["/robots.txt"] * 2 + ["/boc/archivo/", *(p for p in gazette.paths() if "/2020/" in p)]
-    assert site.counts() == dict.fromkeys(wanted, 1)
+    wanted = ["/boc/archivo/", *(p for p in gazette.paths() if "/2020/" in p)]
+    assert site.counts() == dict.fromkeys(wanted, 1) | {"/robots.txt": 2}  # One for each host.
     shown = ui.metadata("article_pages", "2020-077")
     assert (shown["pages new"], shown["pages unchanged"], shown["pages failed"]) == (2, 0, 0)
     assert shown["bytes"] > 0 and shown["page ids"] and shown["output fingerprint"]
