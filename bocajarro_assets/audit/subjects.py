@@ -54,11 +54,11 @@ def locate(connection: Connection, wanted: Address | Name) -> Subject:
         index = bulletin_address(wanted.year, wanted.bulletin) if wanted.bulletin else None
         name = name_of(wanted) if wanted.kind is PageKind.BULLETIN_ARTICLE else None
         row = _article(connection, name) if name else None
-        own = row and _page_of(connection, row) == wanted
+        own = row and page_of(connection, row) == wanted
         return Subject(wanted, row if own else None, index)
     if row := _article(connection, wanted):
         index = bulletin_address(row["year"], row["bulletin"])
-        return Subject(_page_of(connection, row), row, index)
+        return Subject(page_of(connection, row), row, index)
     if isinstance(wanted, ActName):
         return Subject(None)
     index = bulletin_address(wanted.year, wanted.bulletin)
@@ -78,7 +78,7 @@ def _article(connection: Connection, name: Name) -> Row | None:
     return lookup.article_row(connection, found) if found else None
 
 
-def _page_of(connection: Connection, row: Row) -> Address | None:
+def page_of(connection: Connection, row: Row) -> Address | None:
     used = address_of_download(connection, row["page_id"]) if row["page_id"] else None
     listed = known_address(row["url"]) if row["url"] else None
     return used if used and not (listed and used.kind in PDF_KINDS) else listed

@@ -8,16 +8,17 @@ from typing import Annotated
 import typer
 from sqlalchemy import Connection
 
-from bocajarro_assets.audit import changes
-from bocajarro_assets.audit.changes import PageVersion, Removal
 from bocajarro_assets.audit.explaining import Explanation, explain
 from bocajarro_assets.audit.lineage import AssetRun, Standing, Trace
 from bocajarro_assets.audit.subjects import Subject, locate, page_named
 from bocajarro_assets.cli.options import Json, open_archive, read_name, read_time
-from bocajarro_assets.cli.output import counted, print_json, say, tell
+from bocajarro_assets.cli.output import counted, print_json, say, say_pieces, tell
 from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.history.differences import ADDED, REMOVED, as_text
+from bocajarro_assets.history.versions import PageVersion, Removal, timeline
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.pages import Provenance
 
 app = typer.Typer()
 
@@ -105,6 +106,7 @@ PageRef = Annotated[
         help="An article or bulletin, named as for `show`; a year; or the URL of any page or PDF.",
     ),
 ]
+_COLOURS = {ADDED: "green", REMOVED: "red"}
 _ROBOTS = {True: "forbids it", False: "allows it", None: "has not been fetched from its host"}
 
 
@@ -121,25 +123,26 @@ def why(ref: PageRef, as_json: Json = False) -> None:
 
 @app.command()
 def diff(ref: PageRef, as_json: Json = False) -> None:
-    """List a page's versions, with what changed in its text and when it was removed."""
+    """List the versions of a page, or of an article and its PDFs, and the words that changed."""
     with open_archive() as archive, archive.read() as connection:
-        address = _subject(connection, ref).address
-        versions = list(changes.versions_of(connection, address)) if address else []
-        if address is None or not versions:
-            raise BocajarroError(f"No page is stored for {ref}. `bocajarro why` says why.")
-        removals = changes.removals(connection, address)
+        address, article, _ = _subject(connection, ref)
+        found = timeline(connection, address, article)
+    if not found.versions:
+        raise BocajarroError(f"No page is stored for {ref}. `bocajarro why` says why.")
+    url = (address or found.versions[0]).url
     if as_json:
-        print_json({"url": address.url, "versions": versions, "removals": removals})
+        print_json({"url": url} | vars(found))
         return
-    say(f"{address.url}: {counted(len(versions), 'version')}", "bold")
-    events: list[PageVersion | Removal] = [*versions, *removals]
+    say(f"{url}: {counted(len(found.versions), 'version')}", "bold")
+    events: list[PageVersion | Removal] = [*found.versions, *found.removals]
     for event in sorted(events, key=lambda event: event.first_seen):
         say()
+        start = f"{_time(event.first_seen)}  " + f"{event.url}: " * (event.url != url)
         if isinstance(event, Removal):
             end = f"back at {_time(event.back_at)}" if event.back_at else "not seen since"
-            say(f"{_time(event.first_seen)}  removed from the site ({event.cause}), {end}")
+            say(f"{start}removed from the site ({event.cause}), {end}")
         else:
-            _print_version(event)
+            _print_version(start, event)
 
 
 def _subject(connection: Connection, ref: str) -> Subject:
@@ -150,15 +153,19 @@ def _time(moment: datetime) -> str:
     return f"{moment:%Y-%m-%dT%H:%M:%S}Z"
 
 
-def _print_version(version: PageVersion) -> None:
+def _print_version(start: str, version: PageVersion) -> None:
     cause = f": {version.cause}" if version.cause else ""
-    say(f"{_time(version.first_seen)}  {version.change}{cause}", "bold")
+    say(f"{start}{version.change}{cause}", "bold")
     say(
-        f"  download {version.page_id}, sha256 {version.sha256[:12]}, {version.size:,} bytes; "
+        f"  {'import' if version.imported else 'download'} {version.page_id}, "
+        f"sha256 {version.sha256[:12]}, {version.size:,} bytes; "
         f"seen {counted(version.downloads, 'time')}, last at {_time(version.last_seen)}"
     )
-    for line in version.lines:
-        say(f"  {line.sign} {line.text}", "green" if line.sign == "+" else "red")
+    for passage in version.passages:
+        if passage[1:]:
+            say_pieces((as_text([each]), _COLOURS.get(each.sign, "")) for each in passage)
+        else:
+            say(f"  {passage[0].sign} {passage[0].text}", _COLOURS[passage[0].sign])
 
 
 def _print_explanation(ref: str, found: Explanation) -> None:
@@ -198,9 +205,10 @@ def _print_trace(trace: Trace) -> None:
     for each in trace.downloads:
         holder = each.shared_content_with_page_id
         content = f"the same bytes as download {holder}" if holder else f"{each.size:,} bytes"
+        how = "imported" if each.source == Provenance.IMPORT else f"from {each.source}"
         _field(
             "used" if each.used else "latest",
-            f"download {each.id}, {_time(each.created_at)}, from {each.source}, {content}",
+            f"download {each.id}, {_time(each.created_at)}, {how}, {content}",
         )
         _field("", f"sha256 {each.sha256}")
     _print_asset("fetched by", trace.downloaded_by)

@@ -10,6 +10,7 @@ from datetime import date
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 _SHOWN = 20
 # Whatever a terminal would obey rather than show.
@@ -32,6 +33,12 @@ def say(text: object = "", style: str | None = None) -> None:
         console().print(printable(text), style=style, soft_wrap=True)
     else:
         print(printable(text))
+
+
+def say_pieces(pieces: Iterable[tuple[str, str]]) -> None:
+    """An indented line of data, with a style for each piece."""
+    line = Text(" ").join(Text(printable(text), style) for text, style in pieces)
+    console().print(" ", line, soft_wrap=True)
 
 
 def tell(text: object) -> None:

@@ -1,5 +1,6 @@
 """Gathering one bulletin's evidence from its stored pages and rows."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,8 +10,9 @@ from bocajarro_assets.boc.addresses import PDF_KINDS, PageKind
 from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.pages import parse_page
-from bocajarro_assets.boc.records import ArticlePage, ParseError
+from bocajarro_assets.boc.records import ParseError, PdfDocument
 from bocajarro_assets.engine.assets import Partition
+from bocajarro_assets.history.versions import Chronicle, annex_links
 from bocajarro_assets.quality.evidence import (
     BulletinEvidence,
     History,
@@ -65,8 +67,6 @@ def bulletin_history(
     refused = refusals(connection, key, versions)
     history = History()
     index_versions = 0
-    has_changes = any(found[1:] for found in versions.values())
-    listed = listed_in(connection, versions) if has_changes else None
     for url, found in versions.items():
         address = found[0].address
         history.served.append((subject_of(address), refused.get(url)))
@@ -74,21 +74,38 @@ def bulletin_history(
             # An error page is no version of the index.
             indexes = _read(connection, found if found[1:] else [])
             index_versions = sum(page.record is not None for _, page in indexes)
-        elif address.kind is PageKind.BULLETIN_ARTICLE:
-            read = _read(connection, found if found[1:] else [], listed)
-            records = (page.record for _, page in read)
-            texts = [
-                wording(record.entry.title, record.body)
-                for record in records
-                if isinstance(record, ArticlePage)
-            ]
-            history.texts.append((address.article_id, texts))
+    for subject, sources in _texts(connection, versions, rows).items():
+        changed = [texts for texts in sources if len(set(texts)) > 1]
+        history.texts += [(subject, texts) for texts in changed or [max(sources, key=len)]]
     history.entries = [
         (row["id"], row["listed"] if index_versions > 1 else None)
         for row in rows
         if row["index_page_id"]
     ]
     return history
+
+
+def _texts(
+    connection: Connection, versions: Versions, rows: Sequence[Row]
+) -> dict[str, list[list[str]]]:
+    """By article, for its page, its links to annexes and each of its PDFs: every version's text."""
+    chronicle = Chronicle(connection, versions)
+    found: dict[str, list[list[str]]] = defaultdict(list)
+    for address in (history[0].address for history in versions.values()):
+        if address.kind is PageKind.BULLETIN_ARTICLE:
+            records = chronicle.records(address)
+            found[address.article_id] += [
+                [wording(each.entry.title, each.body) for each in records],
+                [" ".join(url.rpartition("/")[2] for url in annex_links(each)) for each in records],
+            ]
+    for row in rows:
+        for pdf in chronicle.pdfs_of(row):
+            found[row["id"]].append([_pdf_wording(each) for each in chronicle.records(pdf, row)])
+    return found
+
+
+def _pdf_wording(document: PdfDocument) -> str:
+    return " ".join(wording(e.entry.title if e.entry else "", e.body) for e in document.articles)
 
 
 def refusals(connection: Connection, key: str, versions: Versions) -> Mapping[str, str]:

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bocajarro_assets import __version__
+from bocajarro_assets.history.differences import ADDED, KEPT, REMOVED, Passage
 from bocajarro_assets.quality.report import MapCell, Point, Report, page_of
 from bocajarro_assets.wording import say
 
@@ -20,6 +21,7 @@ Href = Callable[[str], str | None]
 _TEMPLATES = Path(__file__).with_name("templates")
 _STATES = ("complete", "warning", "partial", "refused", "error", "pending")
 _FEWEST_COLUMNS = 20
+_MARKS = {KEPT: "{}", ADDED: "<ins>{}</ins>", REMOVED: "<del>{}</del>"}
 
 
 class _MapRow(NamedTuple):
@@ -112,13 +114,19 @@ def in_figures(language: str, count: int) -> str:
 
 
 def templates_in(folder: Path) -> Environment:
-    return Environment(
+    environment = Environment(
         loader=FileSystemLoader(folder),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["marked_up"] = _marked_up
+    return environment
+
+
+def _marked_up(passage: Passage) -> Markup:
+    return Markup(" ").join(Markup(_MARKS[each.sign]).format(each.text) for each in passage)
 
 
 @cache

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, make_dataclass
+from datetime import datetime
 from typing import Annotated, Any
 
 from fastapi import Depends, Path
 from sqlalchemy import select
 
+from bocajarro_assets.audit.subjects import page_of
 from bocajarro_assets.boc.citations import Relation
 from bocajarro_assets.boc.names import ArticleName
+from bocajarro_assets.history.versions import removed_at
 from bocajarro_assets.references.tables import Reference, Resolution, cited_by, cites
 from bocajarro_assets.store import lookup, tables
 from bocajarro_assets.store.columns import python_type
@@ -57,6 +60,7 @@ class ArticleDetail(_Columns):  # type: ignore[misc]
 
     bulletin_pdf_url: str | None
     dropped_from_index: bool
+    removed_at: datetime | None
     missing_pdfs: list[str] | None
     previous: str | None
     next: str | None
@@ -104,6 +108,7 @@ def article(visit: Visit, row: ShownRow, page: PageNumber = 1) -> ArticleDetail:
         row,
         bulletin_pdf_url=bulletin["pdf_url"] if bulletin else None,
         dropped_from_index=bool(row["index_page_id"]) and not row["listed"],
+        removed_at=removed_at(connection, own) if (own := page_of(connection, row)) else None,
         previous=order[place - 1],
         next=order[place + 1],
         changed_by=_incoming(visit, changes[:_NOTICES]),

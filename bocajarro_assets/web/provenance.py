@@ -10,7 +10,6 @@ from typing import Annotated, NamedTuple
 from fastapi import Depends, Path, Response
 from sqlalchemy import select
 
-from bocajarro_assets.audit.changes import PageVersion, versions_of
 from bocajarro_assets.audit.explaining import explain
 from bocajarro_assets.audit.lineage import AssetRun, PageDownload, Presence
 from bocajarro_assets.audit.subjects import Subject, locate
@@ -23,6 +22,7 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.boc.names import ArticleName
 from bocajarro_assets.engine.planner import State
+from bocajarro_assets.history.versions import PageVersion, Removal, timeline
 from bocajarro_assets.store import pages, tables
 from bocajarro_assets.web import browsing
 from bocajarro_assets.web.articles import ShownRow
@@ -54,12 +54,13 @@ class Origin:
 
 @dataclass(frozen=True)
 class PageHistory:
-    """`versions` are those of its HTML page, and null if they would quote a withheld article."""
+    """`versions` are those of its page and PDFs, and null if they name a withheld article."""
 
     id: str
     title: str | None
     status: Presence
     versions: list[PageVersion] | None
+    removals: list[Removal]
     derived_by: Run | None
     chain: list[Origin]
 
@@ -73,7 +74,7 @@ class PageLink:
 
 @dataclass(frozen=True)
 class StoredPageDetail:
-    """`links` are those of this version and of earlier ones."""
+    """`links` are those of this version and of earlier ones. A saved file has no `status`."""
 
     id: int
     name: PageKind
@@ -81,7 +82,7 @@ class StoredPageDetail:
     created_at: datetime
     sha256: str
     size: int
-    status: int
+    status: int | None
     source: str
     shared_content_with_page_id: int | None
     headers: list[tuple[str, str]]
@@ -105,11 +106,21 @@ def bulletin_history(
 
 def _history(visit: Reading, identifier: str, title: str | None, subject: Subject) -> PageHistory:
     exposures = Exposures(visit, identifier[:8].replace("/", "-"))
-    address, versions = subject.address, None
-    if address is None or address.kind in PDF_KINDS:
-        versions = []  # Comparing them would read whole PDFs at each request.
-    elif exposures.of(address) is Exposure.BYTES:
-        versions = [replace(each, cause=None) for each in versions_of(visit.connection, address)]
+    events = timeline(visit.connection, subject.address, subject.article)
+    page = subject.address
+    is_quotable = not page or page.kind in PDF_KINDS or exposures.of(page) is Exposure.BYTES
+    versions = [
+        replace(each, cause=None)
+        if exposure is Exposure.BYTES
+        else replace(each, cause=None, lines=[], passages=[])
+        for each in events.versions
+        if (exposure := exposures.of(known_address(each.url))) is not Exposure.NOTHING
+    ]
+    removals = [
+        each
+        for each in events.removals
+        if exposures.of(known_address(each.url)) is not Exposure.NOTHING
+    ]
     found = explain(visit.library.archive, visit.connection, subject)
     chain = [
         from_row(Origin, vars(trace), downloaded_by=_run(trace.downloaded_by))
@@ -118,7 +129,8 @@ def _history(visit: Reading, identifier: str, title: str | None, subject: Subjec
         or exposures.of(own) is not Exposure.NOTHING
     ]
     derived_by = _run(found.derived_by) if found.derived_by else None
-    return PageHistory(identifier, title, found.standing.status, versions, derived_by, chain)
+    shown = versions if is_quotable else None
+    return PageHistory(identifier, title, found.standing.status, shown, removals, derived_by, chain)
 
 
 def _run(run: AssetRun) -> Run:
@@ -163,11 +175,13 @@ def stored_page(visit: Visit, download: Download) -> StoredPageDetail:
         .order_by(page.created_at, page.id)
     )
     newest = {row.url: row.id for row in stored}
+    headers = pages.headers(visit.connection, capture.id)
     return from_row(
         StoredPageDetail,
         capture._asdict(),
         name=address.kind,
-        headers=pages.headers(visit.connection, capture.id),
+        status=capture.status if headers or capture.source != pages.Provenance.IMPORT else None,
+        headers=headers,
         bytes_withheld=not exposures.shows_bytes(pages.Version(address, [capture])),
         links=[PageLink(each.kind, each.url, newest.get(each.url)) for each in linked],
     )

@@ -1,15 +1,13 @@
 """`diff`: a page's versions."""
 
-from collections import Counter
+import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from bocajarro_assets.audit.changes import ChangedLine, changed_lines
 from bocajarro_assets.demo import faults
 from bocajarro_assets.demo.gazette import Gazette
 from tests.support.archiving import archive_everything, settle
+from tests.support.quality import failing, report_of, reprint, rewrite
 
 ARTICLE = "/boc/2020/001/001.html"
 
@@ -52,21 +50,23 @@ def test_text_markup_error_pages_and_removals_are_told_apart(archive, site, gaze
     assert cli("diff", "2020/9/9").code == 1
 
 
-@settings(derandomize=True, deadline=None, database=None)
-@given(*[st.lists(st.sampled_from("abcde"))] * 2)
-def test_the_changes_account_for_every_line(old, new):
-    changed = changed_lines(old, new)
-    added, removed = (Counter(each.text for each in changed if each.sign == sign) for sign in "+-")
-    assert Counter(old) + added == Counter(new) + removed
-    assert bool(changed) == (old != new)
+@pytest.mark.parametrize("database_url", [None])
+@pytest.mark.parametrize("gazette", [Gazette([2009], 2, 3, annexes=True, pdf_only=["2009-001"])])
+def test_a_change_in_a_pdf_or_in_a_link_to_one_is_a_change(archive, site, gazette, cli):
+    archive_everything(archive, pdfs=True)
+    annexed = next(each for each in gazette.bulletin("2009-002").articles if each.annex)
+    link = re.search(r"anexo-[\d-]+\.pdf", gazette.page(annexed.path).decode())[0]
 
+    def changes(ref):
+        return [each["change"] for each in cli("diff", ref, "--json").json["versions"]]
 
-def test_a_huge_repetitive_page_gives_only_what_changed():
-    old = [f"row {n % 7}" for n in range(100_000)]
-    new = ["first", *old[:50_000], "changed", *old[50_001:], "last"]
-    assert changed_lines(old, new) == [
-        ChangedLine("+", "first"),
-        ChangedLine("-", old[50_000]),
-        ChangedLine("+", "changed"),
-        ChangedLine("+", "last"),
-    ]
+    assert changes(annexed.id) == ["first version", "text added from a PDF"]
+    reprint(gazette, "2009/001/002", "en Tacoronte")
+    rewrite(gazette, annexed.path, link, "anexo-1-2.pdf")
+    settle(archive, refresh=True)
+
+    assert changes("2009/001/002") == ["first version", "new text"]
+    assert " en Tacoronte.+}" in cli("diff", "2009/001/002").out
+    assert changes("2009/001/001") == ["first version", "new file, same text"]
+    assert changes(annexed.id) == ["first version", "new link to an annex"]
+    assert failing(report_of(archive))["text_unchanged"] == ["2009/001/002", annexed.id]

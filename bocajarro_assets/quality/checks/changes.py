@@ -47,13 +47,14 @@ def still_allowed(year: YearEvidence) -> Observations:
     Level.TIME,
     Severity.WARNING,
     title=("Texts have not changed", "Los textos no han cambiado"),
-    regla="Todas las versiones de la página de un artículo dan el mismo título y texto al leerlas "
-    "con el mismo analizador. Un cambio de marcado no cuenta.",
+    regla="Todas las versiones de la página y los PDF de un artículo dan el mismo título, texto y "
+    "enlaces a anexos al leerlas con el mismo analizador. Un cambio de marcado no cuenta.",
+    version=2,
     says=("“{0}” became “{1}”", "«{0}» pasó a ser «{1}»"),
 )
 def text_unchanged(history: History) -> Observations:
-    """Every version of an article's page gives the same title and text when one parser reads them
-    all. New markup alone is no change."""
+    """Every version of an article's page and PDFs gives the same title, text and links to annexes
+    when one parser reads them all. New markup alone is no change."""
     for subject, texts in history.texts:
         changes = [(old, new) for old, new in pairwise(texts) if old != new]
         for old, new in changes:

@@ -1,0 +1,1 @@
+"""What the site has changed or removed since it was first archived."""
