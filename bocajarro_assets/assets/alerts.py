@@ -35,6 +35,7 @@ def _watched_days(facts: Facts) -> list[str]:
     sources=[ALERTS],
     keys=_watched_days,
     main_home_only=True,
+    live=True,
     tables=[alert_match],
 )
 def alert_matches(day: Partition) -> Rows:
@@ -51,6 +52,7 @@ def alert_matches(day: Partition) -> Rows:
     sources=[ALERTS, WITHHELD_NAMES],
     keys=lambda facts: [WHOLE] if facts.source(ALERTS) else [],
     main_home_only=True,
+    live=True,
     files=written_feeds,
     discard=write_feeds,
 )

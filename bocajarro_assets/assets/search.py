@@ -19,6 +19,7 @@ def _discard(archive: Archive) -> None:
     group="search",
     deps=[optional(articles)],
     main_home_only=True,
+    live=True,
     files=lambda settings: sealed_contents(index_folder(settings)),
     discard=_discard,
 )

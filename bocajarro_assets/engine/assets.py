@@ -195,6 +195,8 @@ class DerivedAsset(Asset):
     """Empties what it keeps in the home. Called once a partition has been cleared."""
     checks: DerivedAsset | None = None
     """Dagster shows it as a check of this asset, and not as an asset."""
+    live: bool = False
+    """It is brought up to date every few seconds while a long job makes its inputs."""
     checks_itself: bool = False
     """Dagster shows it as an asset, with its result as a check."""
 

@@ -22,6 +22,7 @@ from bocajarro_assets.download.connections import CONNECTIONS
 from bocajarro_assets.download.errors import SiteUnavailableError
 from bocajarro_assets.engine.assets import Asset, Graph, RawAsset
 from bocajarro_assets.engine.attempts import Options, Result
+from bocajarro_assets.engine.live import LiveRounds
 from bocajarro_assets.engine.worker import Worker
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
@@ -57,6 +58,7 @@ class Runner:
         self.archive, self.graph = archive, graph
         self.stop = StopFlag()
         self._worker = Worker(archive, graph, self.stop)
+        self._live = LiveRounds(archive, graph, self.stop)
         self._threads = ThreadPoolExecutor(CONNECTIONS)
         self._process_count = archive.settings.workers or min(os.cpu_count() or 1, MOST_PROCESSES)
         self._processes: ProcessPoolExecutor | None = None
@@ -69,6 +71,7 @@ class Runner:
         self._threads.shutdown()
         if self._processes:
             self._processes.shutdown(cancel_futures=True)
+        self._live.close()
         self._worker.close()
 
     @property
@@ -92,6 +95,7 @@ class Runner:
                     running |= {self._submit(executor, task) for task in starting}
                 if not running:
                     break
+                self._live.tick(assets, options)
                 done, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
                 for result in (result for future in done for result in future.result()):
                     site_down = site_down or result.site_down
