@@ -42,15 +42,29 @@ WORDS = {
     "query hint": ("Words, an act or a CVE", "Palabras, norma o CVE"),
     "syntax": (
         'Accents and case don\'t matter. Try `"exact phrase"`, `this OR that`, `-without`, '
-        "or a name such as `Decreto 29/2020`.",
+        "`subvenc*`, a date, or a name such as `Decreto 29/2020`.",
         'Dan igual las tildes y las mayúsculas. Prueba `"frase exacta"`, `esto OR aquello`, '
-        "`-sin` o un nombre como `Decreto 29/2020`.",
+        "`-sin`, `subvenc*`, una fecha o un nombre como `Decreto 29/2020`.",
     ),
     "filters": ("Filters", "Filtros"),
     "from": ("From", "Desde"),
     "period hint": ("year or date", "año o fecha"),
     "to": ("To", "Hasta"),
     "section": ("Section", "Sección"),
+    "subsection": ("Subsection", "Subsección"),
+    "titles alone": ("In titles alone", "Solo en los títulos"),
+    "did you mean": ("Did you mean:", "Quizá quisiste decir:"),
+    "closest": ("The closest articles", "Los artículos más parecidos"),
+    "closest note": (
+        "These lack some of your words, so they are not counted.",
+        "Les falta alguna de tus palabras, así que no se cuentan.",
+    ),
+    "published on": ("Published on {0}.", "Publicados el {0}."),
+    "published between": ("Published from {0} to {1}.", "Publicados del {0} al {1}."),
+    "filters ignored": (
+        "The filters were ignored, because they leave out what you named.",
+        "Se han ignorado los filtros, porque dejan fuera lo que has nombrado.",
+    ),
     "issuer": ("Issuer", "Organismo"),
     "kind": ("Kind", "Tipo"),
     "any": ("Any", "Cualquiera"),

@@ -15,10 +15,12 @@ from bocajarro_assets.cli.options import (
     Kind,
     Section,
     Subsection,
+    Titles,
     open_archive,
     read_query,
 )
 from bocajarro_assets.cli.output import print_json, print_table, say
+from bocajarro_assets.search.query import in_titles
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.filters import read_filter
 
@@ -40,6 +42,7 @@ def add(
     subsection: Subsection = None,
     issuer: Issuer = None,
     kind: Kind = None,
+    titles: Titles = False,
     first: Annotated[
         str | None,
         typer.Option("--from", metavar="DATE", help="Start at this date instead of from now on."),
@@ -47,7 +50,7 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Watch new bulletins for a search. Each sync adds what it finds to the alert's feed."""
-    query = read_query(context, words)
+    query = in_titles(read_query(context, words), titles)
     chosen = read_filter(first, None, section, issuer, kind, subsection)
     with open_archive() as archive:
         saved = add_alert(archive, query, chosen, name)

@@ -124,6 +124,7 @@ Issuer = Annotated[
 Kind = Annotated[
     str | None, typer.Option("--kind", metavar="KIND", help='A kind of act, such as "decreto".')
 ]
+Titles = Annotated[bool, typer.Option("--titles", help="Look for the words in titles alone.")]
 
 
 def read_query(context: typer.Context, words: list[str] | None) -> str:

@@ -15,6 +15,7 @@ from bocajarro_assets.cli.options import (
     Kind,
     Section,
     Subsection,
+    Titles,
     To,
     open_archive,
     read_query,
@@ -22,7 +23,8 @@ from bocajarro_assets.cli.options import (
 from bocajarro_assets.cli.output import console, counted, print_json, printable, say, tell
 from bocajarro_assets.coverage import year_spans
 from bocajarro_assets.search.answers import Answer, ArchiveSearch, Coverage
-from bocajarro_assets.search.results import Excerpt, Order
+from bocajarro_assets.search.query import in_titles
+from bocajarro_assets.search.results import Counts, Excerpt, Hit, Order
 from bocajarro_assets.store.filters import read_filter
 
 app = typer.Typer()
@@ -38,7 +40,7 @@ def search(
     words: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="QUERY", help='Words, a "phrase", this OR that, -word; or an id, CVE or act.'
+            metavar="QUERY", help='Words, a "phrase", a OR b, -word, word*; an id, act or date.'
         ),
     ] = None,
     first: From = None,
@@ -47,6 +49,7 @@ def search(
     subsection: Subsection = None,
     issuer: Issuer = None,
     kind: Kind = None,
+    titles: Titles = False,
     order: Annotated[Order, typer.Option(case_sensitive=False, help="What comes first.")] = (
         Order.RELEVANCE
     ),
@@ -55,7 +58,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find articles, whatever their case and accents, and say how much was there to search."""
-    query = read_query(context, words)
+    query = in_titles(read_query(context, words), titles)
     chosen = read_filter(first, last, section, issuer, kind, subsection)
     offset = (page - 1) * limit
     with open_archive() as archive:
@@ -70,31 +73,57 @@ def search(
 
 
 def _print_answer(answer: Answer, offset: int) -> None:
-    for hit in answer.results:
-        say("  ".join(filter(None, (hit.id, str(hit.published_on), hit.issuer))), "cyan")
-        _print_marked(hit.marked_title, "bold")
-        if hit.excerpt.text:
-            _print_marked(hit.excerpt, "")
-        say()
+    _print_hits(answer.results)
     shown = len(answer.results)
     part = f", showing {offset + 1:,} to {offset + shown:,}" if 0 < shown < answer.total else ""
-    say(f"{counted(answer.total, 'article')}{part}.", "bold")
+    say(f"{counted(answer.total, 'article')}{_published(answer)}{part}.", "bold")
+    if answer.filters_ignored:
+        say("The filters were ignored, because they leave out what you named.")
     if answer.total > 1:
-        say("By year: " + ", ".join(f"{y} ({n:,})" for y, n in answer.counts.year.items()))
-        for name, counts in (("section", answer.counts.section), ("issuer", answer.counts.issuer)):
-            largest = [f"{key} ({n:,})" for key, n in counts.items()][:_LARGEST_COUNTS]
-            say(f"By {name}: {'; '.join(largest)}{'; …' if len(counts) > len(largest) else ''}")
+        _print_counts(answer.counts)
+    if answer.suggestion:
+        say(f"Did you mean: {answer.suggestion}", "yellow")
+    if answer.closest:
+        say()
+        say("The closest articles, which lack some of your words and are not counted:", "bold")
+        say()
+        _print_hits(answer.closest)
     _print_coverage(answer.coverage)
     if answer.named and answer.total == 1 and answer.results:
         tell(f"`bocajarro show {answer.results[0].id}` gives its text and what cites it.")
 
 
-def _print_marked(excerpt: Excerpt, style: str) -> None:
+def _published(answer: Answer) -> str:
+    if not answer.published:
+        return ""
+    first, last = answer.published.first_day, answer.published.last_day
+    return f" published on {first}" if first == last else f" published from {first} to {last}"
+
+
+def _print_hits(hits: list[Hit]) -> None:
+    for hit in hits:
+        say("  ".join(filter(None, (hit.id, str(hit.published_on), hit.issuer))), "cyan")
+        _print_marked(hit.marked_title, "bold")
+        if hit.excerpt.text:
+            _print_marked(hit.excerpt, "", f"[{hit.provision}] " if hit.provision else "")
+        say()
+
+
+def _print_counts(counts: Counts) -> None:
+    for name, own in vars(counts).items():
+        listed = [f"{key} ({n:,})" for key, n in own.items()]
+        if name != "year" and len(listed) > _LARGEST_COUNTS:
+            listed[_LARGEST_COUNTS:] = ["…"]
+        if listed:
+            say(f"By {name}: {(', ' if name == 'year' else '; ').join(listed)}")
+
+
+def _print_marked(excerpt: Excerpt, style: str, label: str = "") -> None:
     if not sys.stdout.isatty():
-        say("".join(f"«{text}»" if marked else text for text, marked in excerpt.pieces()))
+        say(label + "".join(f"«{text}»" if marked else text for text, marked in excerpt.pieces()))
         return
     pieces = ((printable(text), "reverse" if marked else "") for text, marked in excerpt.pieces())
-    console().print(Text.assemble(*pieces, style=style))
+    console().print(Text.assemble((printable(label), "dim"), *pieces, style=style))
 
 
 def _print_coverage(coverage: Coverage) -> None:

@@ -90,6 +90,8 @@ class ArchiveSearch:
             found = self.searcher.search(
                 connection, query, chosen, order=order, offset=offset, limit=limit
             )
+            if days := found.published:
+                chosen = chosen.within(days.first_day, days.last_day)
             return Answer(**vars(found), coverage=self.coverage(connection, chosen))
 
     def coverage(self, connection: Connection, chosen: ArticleFilter = EVERYTHING) -> Coverage:

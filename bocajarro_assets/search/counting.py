@@ -9,12 +9,13 @@ from bocajarro_assets.search.index import IndexUnavailableError
 from bocajarro_assets.search.matching import Matcher, equal
 from bocajarro_assets.search.ranking import with_whole_ties
 from bocajarro_assets.search.results import Counts
+from bocajarro_assets.store.filters import ArticleFilter
 
 ISSUERS_COUNTED = 20
 _ALL = 20_000
 
 
-def counts_of(matcher: Matcher, query: Query) -> Counts:
+def counts_of(matcher: Matcher, query: Query, chosen: ArticleFilter) -> Counts:
     counted: dict[str, dict[Any, int]] = {}
 
     def largest_issuers(size: int) -> list[tuple[int, str]]:
@@ -27,10 +28,11 @@ def counts_of(matcher: Matcher, query: Query) -> Counts:
         # The filter takes a body's articles too from the years when it was another's unit.
         if matcher.searcher.doc_freq("unit", name):
             counted["issuer"][name] += matcher.count(query.and_must_match(equal("unit", name)))
-    return ordered_counts(**counted)
+    return ordered_counts(chosen, **counted)
 
 
 def ordered_counts(
+    chosen: ArticleFilter,
     year: Mapping[int, int],
     section: Mapping[str, int],
     subsection: Mapping[str, int],
@@ -39,11 +41,13 @@ def ordered_counts(
     def largest_first(counts: Mapping[str, int]) -> list[tuple[str, int]]:
         return sorted(counts.items(), key=lambda each: (-each[1], each[0]))
 
+    # An issuer that only its unit let through would, once chosen, give more than its count.
+    names = chosen.issuers_among(issuer) if chosen.issuer else issuer
     return Counts(
         year={int(each): count for each, count in sorted(year.items())},
         section=dict(largest_first(section)),
         subsection=dict(largest_first(subsection)),
-        issuer=dict(largest_first(issuer)[:ISSUERS_COUNTED]),
+        issuer=dict(largest_first({name: issuer[name] for name in names})[:ISSUERS_COUNTED]),
     )
 
 

@@ -56,6 +56,7 @@ def named_by(connection: Connection, query: str, withheld: Withheld) -> Named:
 def among(
     connection: Connection, ids: Sequence[str], chosen: ArticleFilter, order: Order
 ) -> tuple[list[str], Counts]:
+    chosen = chosen.settled(connection)
     query = HITS.add_columns(article.c.bulletin, article.c.position, article.c.unit)
     rows = sorted(
         connection.execute(query.where(*chosen.conditions(connection)), {"ids": ids}),
@@ -65,6 +66,7 @@ def among(
     issuers = Counter(row.issuer for row in rows if row.issuer)
     issuers.update([row.unit for row in rows if row.unit in issuers and row.unit != row.issuer])
     counts = ordered_counts(
+        chosen,
         Counter(row.published_on.year for row in rows),
         Counter(row.section for row in rows if row.section),
         Counter(subsection_name(row.subsection) for row in rows if row.subsection),

@@ -31,7 +31,7 @@ _PIECE = re.compile(
 )
 _TITLES_ALONE = re.compile(rf"{_TITLE}(?: |$)")
 _DATE_ALONE = re.compile(
-    r"(?:(?:b\.?o\.?c\.?|bolet[ií]n(?:es)?)(?: del?| del d[ií]a| de fecha)?,? )?(.{7,40}?)\.?",
+    r"(?:(?:b\.?o\.?c\.?|bolet[ií]n(?:es)?)(?: del?| del d[ií]a| de fecha)?,? )?(.{6,40}?)\.?",
     re.IGNORECASE,
 )
 # An act's number, a bulletin's id and an article's. Ids have no zero before a single figure.
@@ -158,9 +158,9 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", "".join(shown)).split())
 
 
-def in_titles(text: str) -> str:
-    """The query that looks for the same in titles alone."""
-    return text if _TITLES_ALONE.match(text) or not text.strip() else f"title: {text}"
+def in_titles(text: str, wanted: bool = True) -> str:
+    """The query that looks for the same in titles alone, if that is wanted."""
+    return f"title: {text}" if wanted and text.strip() and not _TITLES_ALONE.match(text) else text
 
 
 def period_asked(text: str) -> Period | None:

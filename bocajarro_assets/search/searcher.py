@@ -8,12 +8,14 @@ from pathlib import Path
 from sqlalchemy import Connection
 from tantivy import Occur
 
+from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.search.analysis import words
 from bocajarro_assets.search.counting import counts_of
 from bocajarro_assets.search.excerpts import Marker, Sought
 from bocajarro_assets.search.hits import hits
+from bocajarro_assets.search.index import IndexUnavailableError, current_stamps
 from bocajarro_assets.search.naming import Named, among, named_by
 from bocajarro_assets.search.query import LONGEST, Term, parse_query, period_asked, tidy
 from bocajarro_assets.search.ranking import by_date, by_relevance
@@ -27,6 +29,7 @@ from bocajarro_assets.search.scoring import (
 )
 from bocajarro_assets.search.spelling import spellings_of, visible
 from bocajarro_assets.search.view import View, Views
+from bocajarro_assets.store import ledger
 from bocajarro_assets.store.filters import ArticleFilter
 
 MOST_RESULTS = 1000
@@ -50,16 +53,23 @@ class Searcher:
         limit: int = 10,
         excerpts: bool = True,
     ) -> Found:
-        """Raises `IndexUnavailableError` if there are articles and no index to find them in."""
+        """Raises `IndexUnavailableError` if the index has been lost or damaged."""
         if offset < 0 or not 0 <= limit <= MOST_RESULTS:
             raise UsageError(f"A page has up to {MOST_RESULTS:,} results, from the first on.")
         query, hidden = tidy(query), withheld(connection)
         named, page = named_by(connection, query, hidden), slice(offset, offset + limit)
         if named.is_whole_query:
             return _opened(connection, named, chosen, order, page, Marker([]) if excerpts else None)
-        if view := self._views.current(connection, hidden):
-            return _Search(connection, view, query, chosen, excerpts).run(named.ids, order, page)
-        return Found()
+        try:
+            view = self._views.current(connection, hidden)
+        except IndexUnavailableError:
+            if ledger.head(connection, "search_index", WHOLE):
+                raise
+            # A first sync is about to build it.
+            return Found(bulletins_behind=len(current_stamps(connection)))
+        if view is None:
+            return Found()
+        return _Search(connection, view, query, chosen, excerpts).run(named.ids, order, page)
 
     def all_ids(
         self, connection: Connection, query: str, chosen: ArticleFilter = EVERYTHING
@@ -91,7 +101,7 @@ class _Search:
         self.matching = self.matcher.query(self.parsed, self.chosen, *view.hidden)
 
     def run(self, first: Sequence[str], order: Order, page: slice) -> Found:
-        counts = counts_of(self.matcher, self.matching)
+        counts = counts_of(self.matcher, self.matching, self.chosen)
         total, period = sum(counts.year.values()), period_asked(self.query)
         if period and period.first == period.last and order is Order.RELEVANCE:
             order = Order.OLDEST  # A day reads as it was printed.

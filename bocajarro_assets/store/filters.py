@@ -41,10 +41,15 @@ class ArticleFilter:
     kind: str | None = None
     """As `article.kind` spells it."""
     subsection: str | None = None
-    """As `subsection_name` spells it."""
+    """As typed. Once `settled`, as `subsection_name` spells it."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
+
+    def within(self, first: date, last: date) -> Self:
+        """Narrowed to these days."""
+        first, last = max(first, self.first_day or first), min(last, self.last_day or last)
+        return replace(self, first_day=first, last_day=last)
 
     def settled(self, connection: Connection) -> Self:
         """See `settled_among`. Whoever keeps a filter keeps this, so that its meaning stays."""
@@ -158,7 +163,7 @@ def read_filter(
         _read_section(section) if section else None,
         issuer or None,
         _read_kind(kind) if kind else None,
-        _read_subsection(subsection) if subsection else numbered(section)[1],
+        numbered(subsection or section)[1] or subsection or None,
     )
 
 
@@ -174,13 +179,6 @@ def _read_section(typed: str) -> str:
     """An early section takes its whole name, so that "personal" still means today's."""
     name = numbered(typed)[0] or section_name(typed)
     return name if name in KNOWN_SECTIONS else _one_of(SECTIONS, name, "section")
-
-
-def _read_subsection(typed: str) -> str:
-    """An unknown one may still be the archive's, which `settled` finds out."""
-    name = numbered(typed)[1] or subsection_name(typed)
-    holding = [each for each in SUBSECTIONS if spelling_key(name) in spelling_key(each)]
-    return holding[0] if len(holding) == 1 else name
 
 
 def _read_kind(typed: str) -> str:

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.dependencies.utils import get_flat_params
+from fastapi.params import Query
 
+from bocajarro_assets.errors import UsageError
 from bocajarro_assets.web import articles, browsing, finding, provenance, reports
 
 ARTICLE = "/articles/{year}/{number}/{item}"
@@ -15,8 +18,21 @@ class ErrorBody:
     detail: str
 
 
+def _refuse_unknown_parameters(request: Request) -> None:
+    """Ignoring one would quietly drop a filter, and so would keeping the last of several."""
+    fields = get_flat_params(request.scope["route"].dependant)
+    known = [each.alias for each in fields if isinstance(each.field_info, Query)]
+    for name in request.query_params:
+        if name not in known:
+            takes = f"It takes: {', '.join(known)}." if known else "It takes none."
+            raise UsageError(f"This call has no parameter {name[:40]!r}. {takes}")
+        if len(request.query_params.getlist(name)) > 1:
+            raise UsageError(f"Give the parameter {name} only once.")
+
+
 router = APIRouter(
     prefix="/api",
+    dependencies=[Depends(_refuse_unknown_parameters)],
     responses={"4XX": {"model": ErrorBody, "description": "A wrong call, or nothing to show."}},
 )
 router.get("/search")(finding.search)

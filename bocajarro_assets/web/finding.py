@@ -1,5 +1,6 @@
 """Search, and the saved searches' feeds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Annotated
@@ -10,7 +11,8 @@ from bocajarro_assets.alerts.feeds import MEDIA_TYPE, render_feed
 from bocajarro_assets.alerts.tables import saved_alerts
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS
 from bocajarro_assets.search.answers import Answer
-from bocajarro_assets.search.results import Order
+from bocajarro_assets.search.query import in_titles
+from bocajarro_assets.search.results import Hit, Order
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.web.browsing import from_row
 from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit
@@ -38,25 +40,45 @@ class Feed:
 
 def search(
     visit: Visit,
-    q: Annotated[str, Query(description='Words, "a phrase", OR, -word; an id, CVE or act.')] = "",
+    q: Annotated[
+        str, Query(description='Words, "a phrase", OR, -word, word*; a name or date.')
+    ] = "",
     first: Annotated[str, Query(alias="from", max_length=40, description=_PERIOD)] = "",
     last: Annotated[str, Query(alias="to", max_length=40, description=_PERIOD)] = "",
     section: Annotated[str, Query(max_length=200)] = "",
     subsection: Annotated[str, Query(max_length=1000)] = "",
     issuer: Annotated[str, Query(max_length=1000, description="Any part of its name.")] = "",
     kind: Annotated[str, Query(max_length=200)] = "",
+    titles: Annotated[bool, Query(description="Look for the words in titles alone.")] = False,
     order: Order = Order.RELEVANCE,
     page: PageNumber = 1,
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> Results:
-    """Articles with marked excerpts, counts of all that match, and how much was archived."""
+    """Articles with marked excerpts, counts of all that match, and how much was archived.
+
+    When they fill less than a page, `closest` has articles that lack some word. They count nowhere.
+    """
     if _is_old_section(visit, section):
         chosen = replace(read_filter(first, last, None, issuer, kind, subsection), section=section)
     else:
         chosen = read_filter(first, last, section, issuer, kind, subsection)
-    offset = (page - 1) * limit
-    answer = visit.library.search.search(q, chosen, order=order, offset=offset, limit=limit)
+    query, offset = in_titles(q, titles), (page - 1) * limit
+    answer = visit.library.search.search(query, chosen, order=order, offset=offset, limit=limit)
     return Results(**vars(answer), page=page, limit=limit)
+
+
+def path_of(hit: Hit) -> str:
+    """It opens at the provision that matched."""
+    return f"/articles/{hit.id}#{hit.anchor}" if hit.anchor else f"/articles/{hit.id}"
+
+
+def year_period(asked: Mapping[str, str], year: int) -> dict[str, object]:
+    """What a year's bar links to. It stays within the period asked for, as its count does."""
+    whole = date(year, 1, 1), date(year, 12, 31)
+    part = read_filter(asked.get("from"), asked.get("to")).within(*whole)
+    if (part.first_day, part.last_day) == whole:
+        return {"from": year, "to": year}
+    return {"from": part.first_day, "to": part.last_day}
 
 
 def _is_old_section(visit: Reading, section: str) -> bool:

@@ -13,7 +13,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment
 
 from bocajarro_assets.boc.acts import KINDS
-from bocajarro_assets.boc.sections import SECTIONS
+from bocajarro_assets.boc.sections import SECTIONS, SUBSECTIONS
 from bocajarro_assets.coverage import year_spans
 from bocajarro_assets.quality.page import in_figures, templates_in
 from bocajarro_assets.wording import say
@@ -109,7 +109,8 @@ def _environment(language: str) -> Environment:
     def counted(count: int, wording: str) -> str:
         return t(wording, number(count)).split("|")[count != 1]
 
-    environment.globals.update(t=t, language=language, sections=SECTIONS, kinds=KINDS)
+    environment.globals.update(t=t, language=language)
+    environment.globals.update(sections=SECTIONS, subsections=SUBSECTIONS, kinds=KINDS)
     environment.filters.update(
         n=number,
         month=month,

@@ -41,12 +41,19 @@ def search(
     request: Request, data: Annotated[finding.Results, Depends(finding.search)], q: str = ""
 ) -> Response:
     if data.named and data.results:
-        first = data.results[0].id
+        first = data.results[0]
         if isinstance(parse_name(q), BulletinName):
-            return RedirectResponse(f"/bulletins/{first.rpartition('/')[0]}", 303)
+            return RedirectResponse(f"/bulletins/{first.id.rpartition('/')[0]}", 303)
         if data.total == 1:
-            return RedirectResponse(f"/articles/{first}", 303)
-    return render(request, "search.html", data=data, bars=bars(data.counts.year))
+            return RedirectResponse(finding.path_of(first), 303)
+    return render(
+        request,
+        "search.html",
+        data=data,
+        bars=bars(data.counts.year),
+        year_period=finding.year_period,
+        path_of=finding.path_of,
+    )
 
 
 @router.get(ARTICLE)

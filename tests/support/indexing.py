@@ -5,6 +5,7 @@ from itertools import groupby
 
 from bocajarro_assets.boc.acts import read_act
 from bocajarro_assets.boc.markdown import escape
+from bocajarro_assets.search.folder import index_folder
 from bocajarro_assets.search.index import update_index
 from bocajarro_assets.search.searcher import EVERYTHING, Searcher
 from bocajarro_assets.settings import Settings
@@ -30,7 +31,7 @@ class IndexedTexts:
 
     def __init__(self, home, rows=None):
         self.archive = Archive(Settings(home=home, database_url=None))
-        self.folder = home / "search" / "index"
+        self.folder = index_folder(self.archive.settings)
         self.searcher = Searcher(self.folder)
         if rows is not None:
             self.store(rows)
