@@ -15,15 +15,17 @@ _SHORTEST_SAFE_STEM = 5
 
 # Each looks like a form of another word, and is not. They keep their own plural.
 _APART = word_set("""
-    acera altar bazar bebida caldera camara cantera carrera carretera cartera casa casino collar
-    comida corrida ejercito entrada escolar estado familiar frontera helada hogar jornada lugar
-    lunar madera manera manzana medida medina mercado militar molino mujer oficina palmar palmera
-    papelera parada partida partido pescado pilar pinar placer polar romero rosario salida sentido
+    acera altar auditoria auditorio bazar bebida cabrera caldera camara cantera carrera carretera
+    cartera casa casino collar comida corrida destino ejercito entrada escolar estado familiar
+    frontera ganado genero helada herrera hogar jornada juzgado lugar lunar madera manera manzana
+    mariano medida medina mercado militar molino montero motor mujer oficina palmar palmera papelera
+    parada partida partido pescado pilar pinar placer polar rivera romero rosario salida sentido
     solar taller telar temporada titular vestido
 """)
 _NOT_VERBS = _APART | word_set("""
-    acerca articular articulo auxiliar causa circular conciencia conforme embargo estandar figura
-    genero modulo nombre obra persona presente programa publico termino
+    acerca articular articulo auxiliar causa cautelar celular circular conciencia conforme
+    curricular ejemplar embargo espectacular estandar figura genero insular modulo nombre obra
+    particular peninsular persona presente programa publico termino
 """)
 _NO_PLURAL = word_set("bien inter sed")
 """Bienes, interés and sedes are not theirs."""
@@ -45,7 +47,7 @@ _ENDINGS = {
     "er": ("e", "iendo", "id", "ieron"),
     "ir": ("e", "iendo", "id", "ieron"),
 }
-_CONJUGATED = re.compile(r"(.{3,}?)(?:([aei]r)(?:se|an|on|a|ia|ian)?|(ando|iendo|ieron))")
+_CONJUGATED = re.compile(r"(.{3,}?)(?:([aei]r)(?:se|an|on|a|(?<!er)ia|ian)?|(ando|iendo|ieron))")
 _STRESSED = {
     "aprob": "aprueb", "comprob": "comprueb", "acord": "acuerd", "resolv": "resuelv",
     "devolv": "devuelv", "renov": "renuev", "promov": "promuev", "requer": "requier",
@@ -114,17 +116,18 @@ def _conjugation(word: str) -> list[str]:
     """The third persons, which are those that a gazette uses, and the forms with no person."""
     if found := _CONJUGATED.fullmatch(word):
         stem, infinitive, other = found.groups()
-        # "enfermera" and "funcionaria" are far likelier than a future or a conditional.
+        # "enfermera", "funcionaria" and "ganadería" are far likelier than any tense.
         if not _genders(word):
             classes = [infinitive] if infinitive else ["ar"] if other == "ando" else ["er", "ir"]
             return [form for each in classes for form in _verb(stem, each, participles=True)]
     # "convoca" is a verb, but "licencia" is not, and must not lead to "licenciado".
     present = re.fullmatch(r"(.{5,})([ae])n?", word)
-    if not present or _genders(word):
+    if not present or _genders(word) or word.endswith("eria"):
         return []
     stem = _UNSTRESSED.get(present[1], present[1])
     classes = ["ar"] if present[2] == "a" else ["er", "ir"]
-    return [form for each in classes for form in _verb(stem, each, participles=False)]
+    forms = (form for each in classes for form in _verb(stem, each, participles=False))
+    return [form for form in forms if form != f"{stem}era"]  # "financie" is not "financiera".
 
 
 def _verb(stem: str, ending: str, *, participles: bool) -> list[str]:

@@ -15,7 +15,6 @@ from bocajarro_assets.search.analysis import Phrase, places_of, words
 from bocajarro_assets.search.inflections import inflections
 from bocajarro_assets.search.vocabulary import ACRONYMS, PLACES, PLACES_IF_CAPITALIZED, TOO_COMMON
 
-SHORTEST_PREFIX = 3
 _ACT_NUMBER = re.compile(rf"\W*{NUMBER_SIGN}?{ACT_NUMBER}\W*")
 _SIGN = re.compile(NUMBER_SIGN)
 _ABBREVIATION = re.compile(TYPED_ABBREVIATION, re.IGNORECASE)
@@ -68,7 +67,7 @@ def bare_term(text: str, word_before: str = "") -> Term:
     if number := _ACT_NUMBER.fullmatch(text):
         return _act_number(number, word_before)
     typed = words(text)
-    if len(typed) == 1 and len(typed[0]) >= SHORTEST_PREFIX and _STARRED.fullmatch(text):
+    if len(typed) == 1 and _STARRED.fullmatch(text):
         return Term(typed, prefix=True)
     joined = "".join(typed)
     if not joined.isalpha():

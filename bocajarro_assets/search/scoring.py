@@ -19,11 +19,12 @@ from bocajarro_assets.search.matching import (
     any_of,
     best_of,
     boosted,
+    equal,
     published_in,
     weighted_forms,
 )
 from bocajarro_assets.search.query import Neighbours, ParsedQuery, Term, bare_term
-from bocajarro_assets.search.vocabulary import ASKING
+from bocajarro_assets.search.vocabulary import ASKING, SUBSECTION_WORDS
 from bocajarro_assets.store.filters import ArticleFilter
 
 TITLE_WEIGHT = 3.0
@@ -75,6 +76,11 @@ def strict_scoring(
     ]
     if len(parsed.terms) == 1:
         bonuses += _as_typed(matcher, parsed.terms[0])
+    for term in terms:
+        if term.word in SUBSECTION_WORDS:  # Its heading counts as a title that has the word.
+            rarity = matcher.title.rarity(0) * (_AS_TYPED if len(terms) == 1 else 1)
+            heading = equal("subsection", SUBSECTION_WORDS[term.word])
+            bonuses.append(Query.const_score_query(heading, rarity))
     if first:
         named = Query.term_set_query(ARTICLES, "id", first)
         bonuses.append(Query.const_score_query(named, _FIRST_OF_ALL))

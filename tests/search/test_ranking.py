@@ -76,6 +76,7 @@ def test_an_issuers_count_is_what_its_name_gives(shuffled):
         ("becas comedor", {"body": "Comedor y becas."}, {"body": "Comedor: beca, beca, beca."}),
         ("plan insular", {"body": "Los planes insulares."}, {"body": "Insular es el plan."}),
         ("bolsa de empleo", {"body": "Su bolsa de empleo."}, {"body": "Empleo de bolsa."}),
+        ("oposiciones", {"subsection": "Oposiciones y concursos"}, {"body": "Sin oposición."}),
         ("de oficio", {"body": "Se actúa de oficio."}, {"body": "Oficio de un oficio."}),
     ],
 )

@@ -18,8 +18,9 @@ def laws(tmp_path_factory):
         yield laws
 
 
-def test_three_questions_in_four_find_their_law_in_the_first_five(laws):
-    assert share_within(places(laws, "held out")) >= 0.75
+@pytest.mark.parametrize("questions", ["held out", "later"])
+def test_three_questions_in_four_find_their_law_in_the_first_five(laws, questions):
+    assert share_within(places(laws, questions)) >= 0.75
 
 
 def test_quotes_find_what_a_scan_of_the_laws_finds(laws):

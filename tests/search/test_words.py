@@ -72,7 +72,7 @@ def texts(tmp_path_factory):
         ("autotax*", ["hyphen", "joined", "titled"]),
         ("subvenc*", ["grant", "grants", "titled"]),
         ("subvenc* -subvencionad*", ["grant", "titled"]),
-        ("su*", []),
+        ("vi*", ["island"]),
         ("convocar", ["grant", "grants"]),
         ("convocó", ["grant", "grants"]),
         ("subvencionado", ["grants"]),
@@ -148,6 +148,8 @@ def test_forms_find_one_another(forms):
         "partido partida", "parado parada", "parar para", "casar casa", "casa casado", "solar sola",
         "licencia licenciado", "articular articulo", "nombrar nombre", "sedes sed", "bienes bien",
         "cartero cartera", "mejor mejora", "plano plana", "pesca pescado", "importe importar",
+        "consejeria consejera", "guarderia guarde", "financie financiera", "ejemplar ejemplo",
+        "particular particula", "auditoria auditorio", "genero genera", "herrera herrero",
     ],
 )  # fmt: skip
 def test_unrelated_words_stay_apart(pair):

@@ -1,6 +1,8 @@
 """How often a question in plain words finds its law: `python -m tests.support.questions`.
 
-The questions and their answers are model-written, and were fixed before the ranking was tuned.
+The questions and their answers are model-written. The ranking was tuned on the "tuning" set alone.
+The "held out" set was fixed with it, but before the list of everyday words was written, which may
+flatter it. The "later" set was written once the ranking and that list were settled.
 """
 
 import csv
@@ -45,7 +47,7 @@ def share_within(found, first=FIRST):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, IndexedTexts(Path(home), law_rows()) as laws:
-        for half in ("tuning", "held out"):
+        for half in ("tuning", "held out", "later"):
             found = places(laws, half)
             print(
                 f"{half}: {len(found)} questions; first for {share_within(found, 1):.0%}, "
