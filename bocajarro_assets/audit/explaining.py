@@ -8,18 +8,14 @@ from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.audit.lineage import (
     AssetRun,
     Lineage,
-    Presence,
-    Standing,
     Trace,
-    forbids,
     not_listed_by,
     standing_of,
     unfinished,
 )
 from bocajarro_assets.audit.subjects import Subject, address_of_download
-from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, known_address
-from bocajarro_assets.boc.assembly import Bulletin
-from bocajarro_assets.boc.supplements import whole_pdf
+from bocajarro_assets.boc.addresses import PDF_KINDS, Address, known_address
+from bocajarro_assets.coverage.standing import Presence, Standing
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.targets import Row
@@ -77,7 +73,7 @@ def _article(lineage: Lineage, address: Address | None, row: Row, index: Address
     chain += lineage.chain(index, row["index_page_id"])
     own = standing_of(lineage, address) if address else None
     found = Explanation(
-        Standing(Presence.ARCHIVED, f"its text is from {row['text_source']}"),
+        Standing(Presence.ARCHIVED, f"its text is from {row['text_source']}", held=True),
         {name: row[name] for name in _ROW_FIELDS},
         chain=chain,
     )
@@ -115,7 +111,7 @@ def _why_no_text(
 def _bulletin(lineage: Lineage, index: Address, derived_by: AssetRun) -> Explanation:
     row = lookup.bulletin_row(lineage.connection, index.year, index.bulletin)
     used = row["page_id"] if row else None
-    own = standing_of(lineage, index)
+    own = lineage.standings.of_bulletin(index.window) if row else standing_of(lineage, index)
     found = Explanation(own, chain=lineage.chain(index, used))
     if used is None:
         if own.status is Presence.ARCHIVED:
@@ -123,12 +119,14 @@ def _bulletin(lineage: Lineage, index: Address, derived_by: AssetRun) -> Explana
         return found
     if (source := address_of_download(lineage.connection, used)) != index:
         found.chain.insert(0, lineage.trace(source, used))
-    if own.status is not Presence.ARCHIVED:
-        found.notes.append(f"Its index is {own.status}: {own.reason}.")
     articles = lookup.bulletin_articles(lineage.connection, index.window)
     whole = sum(not each["text_missing"] for each in articles)
     reason = f"{whole} of its {len(articles)} articles have all their text"
-    found.standing = Standing(Presence.ARCHIVED, reason if articles else "it lists no articles")
+    if own.held:
+        found.notes += [f"It is now {own.status}: {own.reason}."] * own.is_refusal
+        found.standing = Standing(Presence.ARCHIVED, reason, held=True)
+    elif articles:
+        found.notes.append(f"It may have more articles than the {len(articles)} archived.")
     urls = (url for each in articles if each["page_id"] for url in each["missing_pdfs"] or ())
     wanted = (
         list(map(known_address, dict.fromkeys(urls))) if articles else _whole_pdf(lineage, index)
@@ -156,15 +154,11 @@ def _rowless(
 
 
 def _whole_pdf(lineage: Lineage, index: Address) -> list[Address]:
-    """The bulletin's own PDF, if it has one: later bulletins link only their summary."""
-    row = lookup.bulletin_row(lineage.connection, index.year, index.bulletin)
-    pdf = whole_pdf(Bulletin(index.year, index.bulletin))
-    is_linked = pdf and row and pdf.kind is PageKind.BULLETIN_PDF and row["pdf_url"] == pdf.url
-    return [pdf] if pdf and is_linked else []
+    return list(filter(None, [lineage.standings.whole_pdf(index)]))
 
 
 def _missing(lineage: Lineage, pdf: Address) -> MissingPdf:
     standing = standing_of(lineage, pdf)
     if standing.status is Presence.ARCHIVED:
         standing = unfinished(lineage.asset_run(GRAPH["articles"], pdf.window)) or standing
-    return MissingPdf(pdf.url, forbids(lineage, pdf), standing)
+    return MissingPdf(pdf.url, lineage.standings.forbids(pdf), standing)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
@@ -13,15 +12,14 @@ from bocajarro_assets.boc.addresses import (
     Address,
     PageKind,
     bulletin_address,
-    bulletin_id,
     year_address,
 )
+from bocajarro_assets.coverage.standing import DERIVE, Presence, Standing, Standings, sync_for
 from bocajarro_assets.engine.assets import Asset
 from bocajarro_assets.engine.facts import load_facts_for
 from bocajarro_assets.engine.planner import Planner, State
-from bocajarro_assets.store import failures, ledger, robots
+from bocajarro_assets.store import ledger
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.failures import Failure, FailureKind
 from bocajarro_assets.store.pages import Capture
 from bocajarro_assets.store.tables import link, page
 
@@ -92,6 +90,9 @@ class Lineage:
     def __init__(self, archive: Archive, connection: Connection) -> None:
         self._archive, self.connection = archive, connection
         self._planners: dict[str, Planner] = {}
+        self.standings = Standings(
+            connection, lambda to: self.planner(GRAPH.downloader_of(to.kind), to.window).facts
+        )
 
     def planner(self, asset: Asset, key: str) -> Planner:
         if key not in self._planners:
@@ -154,49 +155,22 @@ def _download(capture: Capture, used: int | None) -> PageDownload:
     return PageDownload(**fields, used=capture.id == used)
 
 
-DERIVE = "bocajarro sync --offline"
 _UNKNOWN = ", so what it lists is unknown"
 
 
-class Presence(StrEnum):
-    ARCHIVED = "archived"
-    NOT_LISTED = "not listed"
-    NOT_ASKED = "not asked for"
-    FORBIDDEN = "forbidden"
-    GONE = "gone"
-    FAILED = "failed"
-    PENDING = "pending"
-
-
-@dataclass(frozen=True)
-class Standing:
-    status: Presence
-    reason: str
-    remedy: str | None = None
-    next_try: datetime | None = None
-
-
 def standing_of(lineage: Lineage, address: Address) -> Standing:
+    """For any address, even one that nothing links to."""
+    own = lineage.standings.of_page(address)
+    if own.held or address.url in lineage.standings.failures(address.window):
+        return own
     trace = lineage.trace(address)
-    failure = failures.latest(lineage.connection, address.window).get(address.url)
-    last_seen = trace.downloads[-1].created_at if trace.downloads else None
-    if failure and (last_seen is None or failure.created_at >= last_seen):
-        return _after_failure(lineage, trace, failure)
-    if last_seen:
-        return Standing(Presence.ARCHIVED, f"{address.url} is stored")
     # An annex is linked from its article, and an old bulletin's PDF may be from nowhere.
     if (parent := parent_of(address)) and not trace.link and address.kind not in PDF_KINDS:
         return not_listed_by(lineage, parent, trace.linked_by)
-    if forbids(lineage, address):
-        return _forbidden(address)
-    asset = GRAPH.downloader_of(address.kind)
-    if not lineage.planner(asset, address.window).facts.requests.cover(asset.name, address.window):
-        return Standing(
-            Presence.NOT_ASKED, f"no sync has asked for {address.url}", sync_for(address)
-        )
-    if address.kind in PDF_KINDS and trace.downloaded_by.state is State.FRESH:
+    is_settled = own.status is Presence.PENDING and trace.downloaded_by.state is State.FRESH
+    if address.kind in PDF_KINDS and is_settled:
         return Standing(Presence.NOT_ASKED, f"{address.url} would add no text, so no sync wants it")
-    return Standing(Presence.PENDING, f"{address.url} is yet to be downloaded", "bocajarro sync")
+    return own
 
 
 def not_listed_by(lineage: Lineage, index: Address, reading: AssetRun | None) -> Standing:
@@ -218,36 +192,3 @@ def unfinished(run: AssetRun) -> Standing | None:
     if run.state is State.FAILED:
         return Standing(Presence.FAILED, reason, None, run.next_try)
     return Standing(Presence.PENDING, reason, DERIVE)
-
-
-def forbids(lineage: Lineage, address: Address) -> bool | None:
-    """None until the host's robots.txt has been fetched."""
-    stored = robots.in_force(lineage.connection, address.origin)
-    return (
-        address.kind is not PageKind.ROBOTS and not stored.rules.allow(address) if stored else None
-    )
-
-
-def sync_for(address: Address) -> str:
-    if address.bulletin:
-        pdfs = " --pdfs" if address.kind in PDF_KINDS else ""
-        return f"bocajarro sync --bulletin {bulletin_id(address.year, address.bulletin)}{pdfs}"
-    return f"bocajarro sync --year {address.year}" if address.year else "bocajarro sync --latest 1"
-
-
-def _after_failure(lineage: Lineage, trace: Trace, failure: Failure) -> Standing:
-    address = failure.address
-    reason = f"{address.url}, at {failure.created_at:%Y-%m-%d %H:%M} UTC: {failure.cause}"
-    if failure.kind is not FailureKind.FORBIDDEN:
-        return Standing(
-            Presence(failure.kind.value), reason, sync_for(address), trace.downloaded_by.next_try
-        )
-    if trace.downloaded_by.state is State.STALE and forbids(lineage, address) is False:
-        return Standing(Presence.PENDING, f"robots.txt now allows {address.url}", "bocajarro sync")
-    return replace(_forbidden(address), reason=reason)
-
-
-def _forbidden(address: Address) -> Standing:
-    name = address.url.rpartition("/")[2]
-    remedy = f"bocajarro import {name}" if address.kind in PDF_KINDS else None
-    return Standing(Presence.FORBIDDEN, f"robots.txt forbids {address.url}", remedy)

@@ -9,10 +9,11 @@ import typer
 from sqlalchemy import Connection
 
 from bocajarro_assets.audit.explaining import Explanation, explain
-from bocajarro_assets.audit.lineage import AssetRun, Standing, Trace
+from bocajarro_assets.audit.lineage import AssetRun, Trace
 from bocajarro_assets.audit.subjects import Subject, locate, page_named
 from bocajarro_assets.cli.options import Json, open_archive, read_name, read_time
 from bocajarro_assets.cli.output import counted, print_json, say, say_pieces, tell
+from bocajarro_assets.coverage.standing import Standing
 from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.history.differences import ADDED, REMOVED, as_text

@@ -21,7 +21,7 @@ from bocajarro_assets.cli.options import (
     read_query,
 )
 from bocajarro_assets.cli.output import console, counted, print_json, printable, say, tell
-from bocajarro_assets.coverage import year_spans
+from bocajarro_assets.coverage.progress import year_spans
 from bocajarro_assets.search.answers import Answer, ArchiveSearch, Coverage
 from bocajarro_assets.search.query import in_titles
 from bocajarro_assets.search.results import Counts, Excerpt, Hit, Order

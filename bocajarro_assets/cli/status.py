@@ -8,14 +8,8 @@ import typer
 from bocajarro_assets.cli.dataset import print_datasets
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import counted, print_json, print_some, print_table, say
-from bocajarro_assets.coverage import (
-    Tally,
-    failed_partitions,
-    only_in_pdfs,
-    pdfs_to_save,
-    progress_by_year,
-    total_of,
-)
+from bocajarro_assets.coverage.holdings import Cause, holdings
+from bocajarro_assets.coverage.progress import Tally, failed_partitions, pdfs_to_save, year_spans
 from bocajarro_assets.datasets.tables import list_datasets
 from bocajarro_assets.engine.facts import ledger_facts
 from bocajarro_assets.quality.tables import LevelTotals, level_totals
@@ -31,23 +25,23 @@ def status(as_json: Json = False) -> None:
     """
     with open_archive() as archive, archive.read() as connection:
         facts = ledger_facts(connection)
-        years = progress_by_year(facts)
+        held = holdings(connection)
         report: dict[str, Any] = {
             "home": archive.settings.home,
             "invented": archive.settings.invented,
             "years": [
                 {"year": year, "bulletins": each.bulletins, "articles": each.articles}
-                for year, each in years.items()
+                for year, each in held.by_year.items()
             ],
-            "total": vars(total_of(years.values())),
-            "years_without_index": [
-                int(year) for year in facts.calendar.years if int(year) not in years
-            ],
+            "total": vars(held.total),
+            "years_without_index": held.years_unread,
+            "articles_incomplete": held.incomplete,
+            "missing": list(map(_described, held.causes)),
             "failed": [
                 {"step": last.step, "window": last.window_key, "reason": last.reason}
                 for last in failed_partitions(facts)
             ],
-            "only_in_pdfs": only_in_pdfs(facts),
+            "only_in_pdfs": held.only_in_pdfs,
             "pdfs_to_save": pdfs_to_save(connection, facts),
             "levels": {name: each._asdict() for name, each in level_totals(connection).items()},
             "datasets": list_datasets(connection),
@@ -56,6 +50,30 @@ def status(as_json: Json = False) -> None:
         print_json(report)
     else:
         _print(report)
+
+
+def _described(cause: Cause) -> dict[str, Any]:
+    """What is merely awaited is counted and not listed: it may be the whole gazette."""
+    listed = cause.gaps if cause.gaps[0].standing.is_refusal else cause.gaps[:1]
+    gaps = [{"subject": each.subject} | vars(each.standing) for each in listed]
+    return cause._asdict() | {"count": cause.size, "gaps": gaps}
+
+
+def _print_missing(causes: list[dict[str, Any]]) -> None:
+    rows = [
+        (
+            f"{each['kind']}s",
+            each["status"] + " (copy kept)" * each["held"],
+            each["count"],
+            first["subject"],
+            first["tried_at"] and first["tried_at"].date(),
+            first["remedy"],
+        )
+        for each in causes
+        for first in each["gaps"][:1]
+    ]
+    headers = ["what", "cause", "count", "first", "tried on", "its remedy"]
+    print_table(headers, rows, "Missing, by cause (`bocajarro why` explains any one)")
 
 
 def _print(report: dict[str, Any]) -> None:
@@ -71,8 +89,16 @@ def _print(report: dict[str, Any]) -> None:
         print_table(["level", *LevelTotals._fields], rows, "Checks")
     if report["datasets"]:
         print_datasets(report["datasets"])
-    if unread := report["years_without_index"]:
-        say(f"The index of {counted(len(unread), 'more year')} has not been read.")
+    if report["years"] and (unread := report["years_without_index"]):
+        say(f"The bulletins of {counted(len(unread), 'year')} are unknown: {year_spans(unread)}.")
+    if report["articles_incomplete"]:
+        say(
+            f"Part of the text, such as an annex, is missing from "
+            f"{counted(report['articles_incomplete'], 'stored article')}: "
+            "`bocajarro check --only annexes_in_hand` says why."
+        )
+    if report["years"] and report["missing"]:
+        _print_missing(report["missing"])
     print_some(
         "Failed:",
         [f"{each['step']} {each['window']}: {each['reason']}" for each in report["failed"]],

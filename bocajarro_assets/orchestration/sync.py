@@ -11,7 +11,7 @@ import dagster as dg
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import WHOLE
-from bocajarro_assets.coverage import failed_partitions, standing_failures
+from bocajarro_assets.coverage.progress import failed_partitions, standing_failures
 from bocajarro_assets.engine.assets import Asset, RawAsset
 from bocajarro_assets.engine.attempts import Options, Result
 from bocajarro_assets.engine.forecast import expected_requests

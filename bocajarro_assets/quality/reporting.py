@@ -7,14 +7,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, func, select, true
 
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.coverage import (
-    bulletin_progress,
-    failed_partitions,
-    progress_by_year,
-    total_of,
-)
+from bocajarro_assets.coverage.holdings import BulletinHolding, holdings
+from bocajarro_assets.coverage.progress import failed_partitions
+from bocajarro_assets.coverage.standing import Presence
 from bocajarro_assets.engine.assets import Graph
-from bocajarro_assets.engine.facts import Facts, ledger_facts, load_facts
+from bocajarro_assets.engine.facts import Facts, load_facts
 from bocajarro_assets.engine.planner import Planner, State
 from bocajarro_assets.privacy.withholding import withheld_ids
 from bocajarro_assets.quality.checks.years import rows_derived
@@ -32,6 +29,7 @@ from bocajarro_assets.quality.tables import (
     status_snapshot,
 )
 from bocajarro_assets.store.archive import Archive, merge
+from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import article, page
 
 _ROWS_AT_A_TIME = 500
@@ -68,8 +66,8 @@ def archive_report(
         summary.add_runs(key, run_checks(clock), accepted_in(connection, key))
     report = finish_report(archive, connection, summary)
     report.years, report.withheld = sorted(years), len(withheld)
-    keys = [key for key in facts.calendar.bulletins if _is_in(key, years)]
-    report.coverage = [_cell(facts, key, summary.worst.get(key)) for key in keys]
+    held = [each for each in holdings(connection).bulletins if _is_in(each.key, years)]
+    report.coverage = [_cell(each, summary.worst.get(each.key)) for each in held]
     report.progress = list(_progress(connection))
     report.unchecked = _unchecked(Planner(graph, facts), years)
     newest = select(page.c.created_at).order_by(page.c.id.desc()).limit(1)
@@ -114,15 +112,16 @@ def cell_state(known: int, stored: int, worst: str | None, *, refused: bool = Fa
     return "partial" if stored < known else worst or "complete"
 
 
-def _cell(facts: Facts, key: str, worst: str | None) -> MapCell:
-    progress = bulletin_progress(facts, key)
-    _, has_index, forbidden, gone, failed = progress.bulletin
-    known, stored, *refusals, articles_failed = progress.articles
-    worst = "error" if failed or articles_failed else worst
-    state = cell_state(known, stored, worst, refused=any([forbidden, gone, *refusals]))
-    if state in ("complete", "warning") and not (has_index and known):
-        state = "partial" if has_index or stored else "pending"
-    return MapCell(key, state, known, stored)
+def _cell(bulletin: BulletinHolding, worst: str | None) -> MapCell:
+    own, articles = bulletin.standing, bulletin.articles
+    if not own.held and not own.is_refusal:
+        state = "pending"
+    else:
+        failed = own.status is Presence.FAILED or articles.failed
+        refused = bool(own.is_refusal or articles.forbidden or articles.gone)
+        worst = "error" if failed else worst
+        state = cell_state(articles.known, articles.stored, worst, refused=refused)
+    return MapCell(bulletin.key, state, articles.known, articles.stored)
 
 
 def _progress(connection: Connection) -> Iterator[Point]:
@@ -143,14 +142,13 @@ def _within(table: Table, years: Collection[str]) -> ColumnElement[bool]:
 def take_snapshot(archive: Archive, *, if_changed: bool = False) -> dict[str, Any]:
     """A later snapshot of the same day replaces the earlier one."""
     with archive.read() as connection:
-        facts = ledger_facts(connection)
-        years = progress_by_year(facts).values()
+        held = holdings(connection)
         levels = {name: each._asdict() for name, each in level_totals(connection).items()}
-        totals = asdict(total_of(years)) | {"levels": levels}
+        totals = asdict(held.total) | {"levels": levels}
         last = select(status_snapshot.c.totals).order_by(status_snapshot.c.day.desc()).limit(1)
-        if not years or (if_changed and connection.scalar(last) == totals):
+        if not held.by_key or (if_changed and connection.scalar(last) == totals):
             return totals
     with archive.write() as connection:
-        row = {"day": canary_date(facts.now), "totals": totals}
+        row = {"day": canary_date(now()), "totals": totals}
         connection.execute(merge(connection, status_snapshot, ("totals",)), row)
     return totals

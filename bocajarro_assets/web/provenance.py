@@ -11,7 +11,7 @@ from fastapi import Depends, Path, Response
 from sqlalchemy import select
 
 from bocajarro_assets.audit.explaining import explain
-from bocajarro_assets.audit.lineage import AssetRun, PageDownload, Presence
+from bocajarro_assets.audit.lineage import AssetRun, PageDownload
 from bocajarro_assets.audit.subjects import Subject, locate
 from bocajarro_assets.boc.addresses import (
     PDF_KINDS,
@@ -21,6 +21,7 @@ from bocajarro_assets.boc.addresses import (
     known_address,
 )
 from bocajarro_assets.boc.names import ArticleName
+from bocajarro_assets.coverage.standing import Presence
 from bocajarro_assets.engine.planner import State
 from bocajarro_assets.history.versions import PageVersion, Removal, timeline
 from bocajarro_assets.store import pages, tables

@@ -14,7 +14,7 @@ from jinja2 import Environment
 
 from bocajarro_assets.boc.acts import KINDS
 from bocajarro_assets.boc.sections import SECTIONS, SUBSECTIONS
-from bocajarro_assets.coverage import year_spans
+from bocajarro_assets.coverage.progress import year_spans
 from bocajarro_assets.quality.page import in_figures, templates_in
 from bocajarro_assets.wording import say
 

@@ -8,7 +8,8 @@ import pytest
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.backup.saved_files import import_saved
-from bocajarro_assets.coverage import Tally, failed_partitions, progress_by_year
+from bocajarro_assets.coverage.holdings import holdings
+from bocajarro_assets.coverage.progress import Tally, failed_partitions
 from bocajarro_assets.demo import faults
 from bocajarro_assets.download.errors import SiteUnavailableError
 from bocajarro_assets.engine.attempts import Options
@@ -29,7 +30,8 @@ def body(archive):
 
 
 def progress(archive):
-    return progress_by_year(plan(archive, GRAPH).facts)[2020]
+    with archive.read() as connection:
+        return holdings(connection).by_year[2020]
 
 
 def head(archive, asset):

@@ -5,7 +5,7 @@ import pytest
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.backup.saved_files import import_saved
 from bocajarro_assets.boc.markdown import plain_text
-from bocajarro_assets.coverage import pdfs_to_save
+from bocajarro_assets.coverage.progress import pdfs_to_save
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine.planner import State
 from bocajarro_assets.engine.scheduler import plan

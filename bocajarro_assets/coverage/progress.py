@@ -1,10 +1,8 @@
-"""How much of the gazette is in hand, read from the ledger."""
+"""Tallies of what is in hand, and what the ledger says of failures."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import groupby
-from typing import NamedTuple
 
 from sqlalchemy import Connection, exists, select
 
@@ -15,8 +13,6 @@ from bocajarro_assets.store import failures, pages
 from bocajarro_assets.store.failures import Failure, FailureKind
 from bocajarro_assets.store.ledger import Attempt, Outcome
 from bocajarro_assets.store.tables import failure, page
-
-_NOTHING = Attempt("", "", "")
 
 
 @dataclass(slots=True)
@@ -30,13 +26,14 @@ class Tally:
     gone: int = 0
     failed: int = 0
 
-    def add(self, known: int, stored: int, forbidden: int, gone: int, failed: int) -> None:
+    def add(self, known: int, stored: int, refusals: Mapping[tuple[str, bool], int]) -> None:
+        """`refusals` counts by column, and by whether those are stored as well."""
         self.known += known
         self.stored += stored
-        self.pending += max(0, known - stored - forbidden - gone - failed)
-        self.forbidden += forbidden
-        self.gone += gone
-        self.failed += failed
+        lost = sum(count for (_, held), count in refusals.items() if not held)
+        self.pending += max(0, known - stored - lost)
+        for (column, _), count in refusals.items():
+            setattr(self, column, getattr(self, column) + count)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -48,40 +45,6 @@ class Tally:
 class YearProgress:
     bulletins: Tally = field(default_factory=Tally)
     articles: Tally = field(default_factory=Tally)
-
-
-class BulletinProgress(NamedTuple):
-    """Each as `Tally.add` takes it: known, stored, forbidden, gone, failed."""
-
-    bulletin: tuple[int, int, int, int, int]
-    articles: tuple[int, int, int, int, int]
-
-
-def bulletin_progress(facts: Facts, key: str) -> BulletinProgress:
-    heads = facts.heads
-    index = heads["bulletin_page"].get(key, _NOTHING)
-    links = heads["article_links"].get(key, _NOTHING)
-    texts = heads["article_pages"].get(key, _NOTHING)
-    rows = heads["articles"].get(key, _NOTHING)
-    known = rows.known or links.known
-    gaps = texts.forbidden, texts.gone, texts.failed
-    if texts.outcome == Outcome.PARTIAL and rows.stored >= known:
-        gaps = 0, 0, 0  # An import has filled them.
-    unreadable = links.outcome == Outcome.FAILED
-    stored = bool(index.stored) and not (unreadable and not rows.known)
-    failed = bool(index.failed) or unreadable or rows.outcome == Outcome.FAILED
-    return BulletinProgress(
-        (1, stored, index.forbidden, index.gone, failed), (known, rows.stored, *gaps)
-    )
-
-
-def progress_by_year(facts: Facts) -> dict[int, YearProgress]:
-    years: dict[int, YearProgress] = defaultdict(YearProgress)
-    for key in facts.calendar.bulletins:
-        year, own = years[int(key[:4])], bulletin_progress(facts, key)
-        year.bulletins.add(*own.bulletin)
-        year.articles.add(*own.articles)
-    return dict(years)
 
 
 def total_of(years: Iterable[YearProgress]) -> YearProgress:
@@ -109,17 +72,6 @@ def standing_failures(connection: Connection, asset: RawAsset, key: str) -> list
         for url, last in sorted(failures.latest(connection, key).items())
         if last.address.kind in asset.kinds and last.outlasts(versions.get(url, []))
     ]
-
-
-def only_in_pdfs(facts: Facts) -> list[str]:
-    """Bulletins that list no articles, and whose PDF nobody has asked for."""
-    return sorted(
-        key
-        for key, rows in facts.heads["articles"].items()
-        if rows.outcome == Outcome.DONE and not rows.known
-        if bulletin_progress(facts, key).bulletin[1]
-        if not facts.requests.cover("pdfs", key)
-    )
 
 
 def pdfs_to_save(connection: Connection, facts: Facts) -> list[str]:
