@@ -1,4 +1,4 @@
-"""Bocajarro: an archive of the Boletín Oficial de Canarias. `library.py` lists its public names."""
+"""Bocajarro: an archive of the Boletín Oficial de Canarias. `library` lists its public names."""
 
 from importlib import import_module
 from importlib.util import find_spec

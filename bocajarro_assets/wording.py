@@ -26,6 +26,11 @@ WORDS = {
         "Fuente: Boletín Oficial de Canarias, Gobierno de Canarias. Este archivo es independiente "
         "y su texto no es oficial: solo lo son los PDF del boletín.",
     ),
+    "for excel": ("Download these results for Excel", "Descargar estos resultados para Excel"),
+    "too many to download": (
+        "Narrow the search to {0} articles or fewer to download it for Excel.",
+        "Acota la búsqueda a {0} artículos o menos para descargarla para Excel.",
+    ),
     "search": ("Search", "Buscar"),
     "years": ("Bulletins", "Boletines"),
     "quality": ("Quality", "Calidad"),

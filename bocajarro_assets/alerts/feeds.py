@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Row, select
 from bocajarro_assets.alerts.tables import Alert, alert_match, saved_alerts
 from bocajarro_assets.boc.addresses import bulletin_address
 from bocajarro_assets.boc.spanish import CANARY_TIME
+from bocajarro_assets.changes.feed import note_withheld
 from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
@@ -85,7 +86,8 @@ def write_feeds(archive: Archive) -> dict[str, str]:
 
 
 def refresh_feeds(archive: Archive) -> None:
-    """For whoever changes what is withheld. A home that has no feeds gets none."""
+    """For whoever changes what is withheld. A home that has no Atom files gets none."""
+    note_withheld(archive)
     if _files(archive.settings):
         write_feeds(archive)
 

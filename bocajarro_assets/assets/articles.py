@@ -9,6 +9,7 @@ from bocajarro_assets.boc.assembly import Article, Bulletin
 from bocajarro_assets.boc.citations import find_citations
 from bocajarro_assets.boc.issuers import Issuers, spelling_key
 from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.changes.tables import NotedArticles
 from bocajarro_assets.engine.assets import (
     PageCounts,
     Partition,
@@ -40,7 +41,7 @@ ISSUERS_TOML = Source("issuers.toml", issuers.accepted, _names_in_force)
     job="bulletins",
     deps=[optional(bulletin_page), optional(article_pages), optional(pdfs, stored_pdfs)],
     sources=[ISSUERS_TOML],
-    tables=[PRINTED_BULLETIN, tables.article, reference],
+    tables=[PRINTED_BULLETIN, reference, NotedArticles(tables.article)],
 )
 def articles(bulletin: Partition) -> Rows:
     """A bulletin's rows in `article`, `reference` and `bulletin`, from its pages."""

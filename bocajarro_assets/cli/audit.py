@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from bocajarro_assets.audit.explaining import Explanation, explain
 from bocajarro_assets.audit.lineage import AssetRun, Trace
 from bocajarro_assets.audit.subjects import Subject, locate, page_named
-from bocajarro_assets.cli.options import Json, open_archive, read_name, read_time
+from bocajarro_assets.cli.options import Json, open_archive, read_name
 from bocajarro_assets.cli.output import counted, print_json, say, say_pieces, tell
 from bocajarro_assets.coverage.standing import Standing
 from bocajarro_assets.engine.selection import Selection
@@ -20,6 +20,7 @@ from bocajarro_assets.history.differences import ADDED, REMOVED, as_text
 from bocajarro_assets.history.versions import PageVersion, Removal, timeline
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.pages import Provenance
+from bocajarro_assets.store.times import read_time
 
 app = typer.Typer()
 

@@ -18,9 +18,11 @@ from bocajarro_assets.cli.options import (
 )
 from bocajarro_assets.cli.output import counted, print_json, say, tell
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.export.articles import Choice, export_to_path, export_to_stream
 from bocajarro_assets.export.formats import Format, format_of
+from bocajarro_assets.export.listings import Choice
+from bocajarro_assets.export.writing import export_to_path, export_to_stream
 from bocajarro_assets.store.filters import read_filter
+from bocajarro_assets.store.times import read_since
 
 app = typer.Typer()
 
@@ -43,6 +45,13 @@ def export(
     ] = None,
     query: Annotated[str | None, typer.Option(help="Only what this search finds.")] = None,
     dataset: Annotated[str | None, typer.Option(metavar="NAME", help="A frozen dataset.")] = None,
+    changed_since: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Only what changed or was removed after this ISO time."),
+    ] = None,
+    references: Annotated[
+        bool, typer.Option("--references", help="What the articles cite, and not the articles.")
+    ] = False,
     first: From = None,
     last: To = None,
     section: Section = None,
@@ -56,9 +65,11 @@ def export(
     if form is None:
         raise UsageError(f"Choose a --format for {output}: {', '.join(Format)}.")
     streamed = str(output) == "-"
-    if streamed and (as_json or form in (Format.PARQUET, Format.WARC)):
+    if streamed and (as_json or form in (Format.XLSX, Format.PARQUET, Format.WARC)):
         raise UsageError("Standard output takes csv, jsonl or markdown, and no --json.")
-    choice = Choice(query, read_filter(first, last, section, issuer, kind, subsection), dataset)
+    chosen = read_filter(first, last, section, issuer, kind, subsection)
+    since = None if changed_since is None else read_since(changed_since)
+    choice = Choice(query, chosen, dataset, since, references)
     if form is Format.WARC:
         if choice != Choice():
             raise UsageError("A WARC is the whole archive: it takes no query, filter or dataset.")
@@ -69,10 +80,15 @@ def export(
             done = export_to_stream(archive, choice, form, sys.stdout.buffer)
         else:
             done = export_to_path(archive, choice, form, output)
+    noun = "reference" if references else "change" if since else "article"
     if as_json:
-        print_json(vars(done) | {"output": output, "format": form})
-    elif not streamed:
-        say(f"Exported {counted(done.articles, 'article')} to {output}.")
+        report = {f"{noun}s": done.rows, "output": output, "format": form}
+        print_json(report | {k: v for k, v in vars(done).items() if k != "rows" and v is not None})
+    else:
+        if not streamed:
+            say(f"Exported {counted(done.rows, noun)} to {output}.")
+        if done.next_since:
+            (tell if streamed else say)(f"Next time use --changed-since {done.next_since}")
     if done.withheld:
         where = "period" if dataset is None else "dataset"
         tell(f"Withheld in this {where}, and not exported: {counted(done.withheld, 'article')}.")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, time
 from difflib import get_close_matches
 from typing import Annotated
 
@@ -62,16 +61,6 @@ def read_scope(years: Iterable[str] | None, bulletins: Iterable[str] | None = No
         frozenset(str(year) for text in _listed(years) for year in _read_years(text)),
         frozenset(map(_read_bulletin, _listed(bulletins))),
     )
-
-
-def read_time(text: str) -> datetime:
-    try:
-        if len(text.strip()) <= len("2024-04-18"):
-            return datetime.combine(date.fromisoformat(text.strip()), time.max, UTC)
-        moment = datetime.fromisoformat(text.strip().upper().removesuffix(" UTC"))
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        raise UsageError(f"{text!r} is not a time. Write 2024-04-18 or 2024-04-18T09:30.") from None
 
 
 def _listed(values: Iterable[str] | None) -> Iterator[str]:

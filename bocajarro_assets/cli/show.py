@@ -11,13 +11,14 @@ from sqlalchemy import Connection
 from bocajarro_assets.audit.subjects import BulletinView, Viewer
 from bocajarro_assets.boc.addresses import Address, bulletin_address, bulletin_id, parse_address
 from bocajarro_assets.boc.names import ArticleName, BulletinName, Name, name_of
-from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name, read_time
+from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name
 from bocajarro_assets.cli.output import print_json, print_some, print_table, say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.privacy.withholding import withheld_in
 from bocajarro_assets.references.tables import Reference, cited_by, cites
 from bocajarro_assets.store import pages
 from bocajarro_assets.store.targets import Row
+from bocajarro_assets.store.times import read_time
 
 app = typer.Typer()
 

@@ -74,7 +74,7 @@ def clear_partition(
 ) -> Attempt:
     """Remove a partition's rows. The caller holds its lock."""
     for target in asset.targets:
-        target.replace(connection, key, [])
+        target.clear(connection, key)
     attempt = Attempt(asset.name, key, Outcome.CLEARED, reason=reason)
     ledger.record(connection, attempt, run_id)
     return attempt

@@ -1,1 +1,1 @@
-"""Articles for other tools."""
+"""Articles, their changes and their references, for other tools."""

@@ -1,8 +1,9 @@
 """Where a derived partition keeps its rows, and how they are replaced."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from sqlalchemy import Connection, Table, and_, bindparam, select
 
@@ -22,18 +23,22 @@ _DROP_UNKNOWN = bulletin.delete().where(
 )
 
 
-class Target(Protocol):
-    @property
-    def table(self) -> Table: ...
+class Target(ABC):
+    table: Table
 
+    @abstractmethod
     def stored(self, connection: Connection, partition: str) -> list[Row]:
         """The partition's rows, in the form that `replace` takes."""
 
+    @abstractmethod
     def replace(self, connection: Connection, partition: str, rows: Sequence[Row]) -> None: ...
+
+    def clear(self, connection: Connection, partition: str) -> None:
+        self.replace(connection, partition, [])
 
 
 @dataclass(frozen=True)
-class PartitionRows:
+class PartitionRows(Target):
     """The rows of a table whose `window_key` is the partition."""
 
     table: Table
@@ -49,7 +54,7 @@ class PartitionRows:
 
 
 @dataclass(frozen=True)
-class BulletinColumns:
+class BulletinColumns(Target):
     """One asset's columns of `bulletin`. The first, a page id, says whether it knows the row."""
 
     columns: tuple[str, ...]

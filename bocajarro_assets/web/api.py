@@ -7,7 +7,7 @@ from fastapi.dependencies.utils import get_flat_params
 from fastapi.params import Query
 
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.web import articles, browsing, finding, provenance, reports
+from bocajarro_assets.web import articles, browsing, exporting, finding, provenance, reports
 
 ARTICLE = "/articles/{year}/{number}/{item}"
 BULLETIN = "/bulletins/{year}/{number}"
@@ -36,6 +36,7 @@ router = APIRouter(
     responses={"4XX": {"model": ErrorBody, "description": "A wrong call, or nothing to show."}},
 )
 router.get("/search")(finding.search)
+router.get("/changes")(exporting.changes)
 router.get("/years")(browsing.overview)
 router.get("/years/{year}")(browsing.year)
 router.get(BULLETIN)(browsing.bulletin)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Annotated
 
-from fastapi import Query, Response
+from fastapi import Depends, Query, Response
 
 from bocajarro_assets.alerts.feeds import MEDIA_TYPE, render_feed
 from bocajarro_assets.alerts.tables import saved_alerts
@@ -38,18 +38,37 @@ class Feed:
     path: str
 
 
-def search(
-    visit: Visit,
+def _query(
     q: Annotated[
         str, Query(description='Words, "a phrase", OR, -word, word*; a name or date.')
     ] = "",
+    titles: Annotated[bool, Query(description="Look for the words in titles alone.")] = False,
+) -> str:
+    return in_titles(q, titles)
+
+
+def _filter(
+    visit: Visit,
     first: Annotated[str, Query(alias="from", max_length=40, description=_PERIOD)] = "",
     last: Annotated[str, Query(alias="to", max_length=40, description=_PERIOD)] = "",
     section: Annotated[str, Query(max_length=200)] = "",
     subsection: Annotated[str, Query(max_length=1000)] = "",
     issuer: Annotated[str, Query(max_length=1000, description="Any part of its name.")] = "",
     kind: Annotated[str, Query(max_length=200)] = "",
-    titles: Annotated[bool, Query(description="Look for the words in titles alone.")] = False,
+) -> ArticleFilter:
+    if _is_old_section(visit, section):
+        return replace(read_filter(first, last, None, issuer, kind, subsection), section=section)
+    return read_filter(first, last, section, issuer, kind, subsection)
+
+
+Asked = Annotated[str, Depends(_query)]
+Chosen = Annotated[ArticleFilter, Depends(_filter)]
+
+
+def search(
+    visit: Visit,
+    query: Asked,
+    chosen: Chosen,
     order: Order = Order.RELEVANCE,
     page: PageNumber = 1,
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
@@ -58,11 +77,7 @@ def search(
 
     When they fill less than a page, `closest` has articles that lack some word. They count nowhere.
     """
-    if _is_old_section(visit, section):
-        chosen = replace(read_filter(first, last, None, issuer, kind, subsection), section=section)
-    else:
-        chosen = read_filter(first, last, section, issuer, kind, subsection)
-    query, offset = in_titles(q, titles), (page - 1) * limit
+    offset = (page - 1) * limit
     answer = visit.library.search.search(query, chosen, order=order, offset=offset, limit=limit)
     return Results(**vars(answer), page=page, limit=limit)
 

@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from bocajarro_assets.boc.names import BulletinName, parse_name
 from bocajarro_assets.quality import page as report_page
 from bocajarro_assets.quality.advice import bulletin_of
-from bocajarro_assets.web import articles, browsing, finding, provenance
+from bocajarro_assets.web import articles, browsing, exporting, finding, provenance
 from bocajarro_assets.web.api import ARTICLE, BULLETIN
 from bocajarro_assets.web.bodies import render_body
 from bocajarro_assets.web.rendering import bars, language_of, render
@@ -34,6 +34,7 @@ _show(f"{ARTICLE}/history", "history.html", provenance.article_history)
 _show("/pages/{page_id}", "stored.html", provenance.stored_page)
 _show("/alerts", "alerts.html", finding.feeds)
 router.get("/feeds/{name}.atom")(finding.feed)
+router.get("/search.xlsx")(exporting.spreadsheet)
 
 
 @router.get("/search")
@@ -49,6 +50,7 @@ def search(
     return render(
         request,
         "search.html",
+        most_downloaded=exporting.MOST_DOWNLOADED,
         data=data,
         bars=bars(data.counts.year),
         year_period=finding.year_period,

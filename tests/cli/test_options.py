@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bocajarro_assets.cli.options import read_time
 from bocajarro_assets.errors import UsageError
+from bocajarro_assets.store.times import read_time
 
 
 def test_a_time_is_read_into_utc_or_refused():

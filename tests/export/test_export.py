@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import json
+from datetime import date
 
 import pyarrow.parquet
 import pytest
@@ -11,10 +12,13 @@ import yaml
 
 from bocajarro_assets.boc.addresses import WWW
 from bocajarro_assets.datasets.freezing import create_dataset
-from bocajarro_assets.export.formats import COLUMNS, write_csv
+from bocajarro_assets.export.formats import COLUMNS, write_csv, write_xlsx
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.tables import article
+from bocajarro_assets.web import exporting
 from tests.support.archiving import archive_everything, rows, settle
+from tests.support.reader import reading, select
+from tests.support.sheets import sheet_of
 
 pytestmark = pytest.mark.usefixtures("site")
 TITLE_ONLY = "2019/001/003"
@@ -104,8 +108,12 @@ def test_a_wrong_or_failed_export_changes_nothing(archive, cli, tmp_path):
         (tmp_path / "link.csv",),
         (folder, "--format", "markdown"),
         (folder, "--format", "csv"),
-        (folder / "a.xlsx",),
+        (folder / "a.ods",),
         ("-", "--format", "parquet"),
+        (folder / "old.csv", "--changed-since", "ayer"),
+        (folder / "old.csv", "--changed-since", "2020-01-01", "--query", "agua"),
+        (folder / "old.csv", "--changed-since", "2020-01-01", "--references"),
+        (folder / "a.md", "--references"),
         (folder / "a.warc.gz", "--from", "2020"),
         (folder / "old.csv", "--dataset", "unknown"),
         (folder / "old.csv", "--dataset", "unknown", "--query", "agua"),
@@ -141,3 +149,29 @@ def test_the_released_columns_keep_their_order():
         "text_missing",
     ]
     assert list(COLUMNS)[: len(released)] == released and list(COLUMNS)[-1] == "body"
+
+
+def test_excel_gets_real_dates_and_text_that_stays_text():
+    texts = ["=1+1", "3/2020", "007", "{=A1}", "<r><t>a</t></r>", "https://a.es/", "-a;\n=b"]
+    day, long = date(2020, 3, 4), "á" * 32_766 + "=" * 40_000
+    given = [{"title": text, "published_on": day, "year": 2020, "body": long} for text in texts]
+    given[0] |= {"act_date": date(1899, 1, 2), "text_missing": False}
+    file = io.BytesIO()
+    write_xlsx(lambda: iter(given), file)
+    lines = sheet_of(file.getvalue())
+    assert [(e["title"].value, e["title"].data_type) for e in lines] == [(t, "s") for t in texts]
+    first = {name: cell.value for name, cell in lines[0].items()}
+    assert (first["published_on"].date(), first["year"]) == (day, 2020)
+    assert (first["act_date"], first["text_missing"]) == ("1899-01-02", False)
+    assert first["body"] + first["body_2"] + first["body_3"] == long
+
+
+def test_a_search_in_the_reader_downloads_as_a_sheet(archive, cli, monkeypatch):
+    archive_everything(archive)
+    with reading(archive) as client:
+        page = client.get("/search?q=de&from=2020&limit=2&page=2")
+        link = select(page, "a[download]::attr(href)").get()
+        ids = [line["id"].value for line in sheet_of(client.get(link).content)]
+        assert ids == [row["id"] for row in jsonl(cli, "--query", "de", "--from", "2020")] != []
+        monkeypatch.setattr(exporting, "MOST_DOWNLOADED", 8)
+        assert "holds 8 articles, and these are 9" in client.get(link).text

@@ -5,6 +5,7 @@ import json
 import pyarrow.parquet
 import pytest
 
+from bocajarro_assets import BocajarroError, RemovedArticle, open_archive
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import WWW, parse_address
 from bocajarro_assets.boc.robots import Rules
@@ -20,6 +21,7 @@ from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.filters import ArticleFilter
 from tests.support.archiving import archive_everything, settle
 from tests.support.searching import forbid, found
+from tests.support.sheets import sheet_text
 
 pytestmark = pytest.mark.usefixtures("site")
 on_sqlite = pytest.mark.parametrize("database_url", [None])
@@ -56,17 +58,30 @@ def outlets(archive, cli, folder, article):
         "query": ("--query", SECRET),
         "dataset": ("--dataset", "frozen"),
     }.items():
-        for name in ("a.csv", "a.jsonl", "a.md", "a.parquet", "markdown"):
+        for name in ("a.csv", "a.jsonl", "a.md", "a.parquet", "a.xlsx", "markdown"):
             path = folder / choice / name
             form = () if path.suffix else ("--format", name)
             assert cli("export", "--output", path, *form, *options).code == 0
             if path.suffix == ".parquet":
                 text = str(pyarrow.parquet.read_table(path).to_pylist())
+            elif path.suffix == ".xlsx":
+                text = sheet_text(path.read_bytes())
             else:
                 text = "".join(
                     each.read_text() for each in [path, *path.rglob("*")] if each.is_file()
                 )
             shown[f"export {choice} {name}"] = text
+    changes = cli("export", "-o", "-", "--format", "jsonl", "--changed-since", "1980-01-01").out
+    shown["changes"] = changes.replace(json.dumps({"id": article.id, "removed": True}), "")
+    with open_archive() as boc:
+        shown["python search"] = str(boc.search(SECRET))
+        shown["python articles"] = str(list(boc.articles()))
+        shown["python arrow"] = str(boc.articles().to_arrow().to_pylist())
+        shown["python changes"] = str(set(boc.changes("1980-01-01")) - {RemovedArticle(article.id)})
+        try:
+            shown["python article"] = str(boc.article(article.id))
+        except BocajarroError as error:
+            shown["python article"] = str(error)
     shown["feed"] = (archive.settings.home / "feeds" / "watch.atom").read_text()
     return shown
 
@@ -220,9 +235,13 @@ def test_references_neither_come_from_nor_lead_to_a_withheld_article(archive, ga
                 source.id in [each.source_id for each in shown(cited_by(connection, target))],
             )
 
+    def exported():
+        return cli("export", "--references", "--format", "csv", "-o", "-").out
+
     assert linked() == (True, True)
+    assert target in exported() and source.id in exported()
     cli("withhold", target)
-    assert not linked()[0]
+    assert not linked()[0] and target not in exported()
     cli("withhold", "--undo", target)
     cli("withhold", source.id)
-    assert not linked()[1]
+    assert not linked()[1] and source.id not in exported()

@@ -15,6 +15,7 @@ from bocajarro_assets.store.tables import page
 from tests.support.archiving import archive_everything, rows, settle
 from tests.support.reader import crawl, reading, text_of
 from tests.support.searching import forbid
+from tests.support.sheets import sheet_text
 
 pytestmark = pytest.mark.usefixtures("site")
 SECRET = "Zumaque"
@@ -32,6 +33,8 @@ def everything(client, archive, article):
         client,
         "/",
         "/search?limit=100",
+        "/search.xlsx",
+        "/api/changes?since=1980-01-01",
         "/search?q=se+notifica+zumaques",
         f"/search?q={article.id.replace('/', '-')}",
         f"/articles/{article.id}",
@@ -46,8 +49,15 @@ def telling(responses, article):
     return {
         path
         for path, response in responses.items()
-        if any(t in html.unescape(response.text) + str(response.headers) for t in traces)
+        if any(t in told(response, article) + str(response.headers) for t in traces)
     }
+
+
+def told(response, article):
+    """All but the bare id by which the change feed tells a copy to drop the article."""
+    if response.url.path.endswith(".xlsx"):
+        return sheet_text(response.content)
+    return html.unescape(response.text).replace(f'{{"id":"{article.id}","removed":true}}', "")
 
 
 @pytest.mark.parametrize(
@@ -69,6 +79,8 @@ def test_a_crawl_finds_no_trace(archive, gazette, cli, way):
         assert telling(before, article) >= {
             "/bulletins/2009/002",
             "/feeds/watch.atom",
+            "/search.xlsx",
+            "/api/changes?since=1980-01-01",
             "/api/search?limit=100",
             f"/articles/{citing.id}",
             f"/api/articles/{article.id}/history",

@@ -4,6 +4,12 @@ from bocajarro_assets.boc.acts import KINDS as KINDS
 from bocajarro_assets.boc.addresses import parse_address as parse_address
 from bocajarro_assets.boc.names import parse_name as parse_name
 from bocajarro_assets.boc.pdf.document import parse_pdf as parse_pdf
+from bocajarro_assets.errors import BocajarroError as BocajarroError
+from bocajarro_assets.library.opening import OpenArchive as OpenArchive
+from bocajarro_assets.library.opening import open_archive as open_archive
+from bocajarro_assets.library.records import ArticleRecord as ArticleRecord
+from bocajarro_assets.library.records import RemovedArticle as RemovedArticle
+from bocajarro_assets.references.tables import Reference as Reference
 from bocajarro_assets.references.tables import cited_by as cited_by
 from bocajarro_assets.references.tables import cites as cites
 from bocajarro_assets.search.answers import ArchiveSearch as ArchiveSearch

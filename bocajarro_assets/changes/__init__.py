@@ -1,0 +1,1 @@
+"""When each article last changed, for those who keep a copy."""
