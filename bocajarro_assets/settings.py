@@ -13,6 +13,7 @@ from bocajarro_assets.errors import UsageError
 PREFIX = "BOCAJARRO_"
 INVENTED_MARKER = "INVENTED.txt"
 MAIN_MARKER = "MAIN.txt"
+USUAL_PORT = 8000
 
 
 class Settings(BaseSettings):
@@ -28,6 +29,7 @@ class Settings(BaseSettings):
     database_url: str | None = Field(default=None, repr=False)
     broker_url: str | None = Field(default=None, repr=False)
     mirror: str | None = None
+    reader_url: str = f"http://127.0.0.1:{USUAL_PORT}"
     rate: float = Field(default=2, ge=0)
     contact: str | None = Field(default=None, pattern=r"^[ -'*-~]+$")
     timeout: float = Field(default=30, gt=0)
@@ -54,12 +56,12 @@ class Settings(BaseSettings):
         # Dagster's storage fails on psycopg 3, which SQLAlchemy would pick.
         return f"postgresql+psycopg2://{rest}"
 
-    @field_validator("mirror")
+    @field_validator("mirror", "reader_url")
     @classmethod
-    def _origin(cls, mirror: str | None) -> str | None:
-        if mirror is None:
+    def _origin(cls, url: str | None) -> str | None:
+        if url is None:
             return None
-        parts = urlsplit(mirror)
+        parts = urlsplit(url)
         beyond_origin = parts.path.strip("/") or parts.query or parts.fragment
         if parts.scheme not in ("http", "https") or not parts.hostname or beyond_origin:
             raise ValueError("must be an origin with no path, such as http://127.0.0.1:8000")

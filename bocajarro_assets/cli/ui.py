@@ -12,12 +12,11 @@ import typer
 from bocajarro_assets.cli.options import open_archive
 from bocajarro_assets.cli.output import tell
 from bocajarro_assets.engine.selection import Selection
-from bocajarro_assets.settings import load_settings
+from bocajarro_assets.settings import USUAL_PORT, load_settings
 from bocajarro_assets.store.archive import Archive
 
 app = typer.Typer()
 
-USUAL_PORT = 8000
 PORT_HELP = f"The reader's port. Default: {USUAL_PORT}, or a free one if that is in use."
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The port of Dagster's UI.")]
 Browser = Annotated[bool, typer.Option(help="Open it in a browser.")]
