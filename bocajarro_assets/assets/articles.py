@@ -3,8 +3,11 @@
 from collections import Counter
 from datetime import date
 
+from sqlalchemy import Connection, select
+
 from bocajarro_assets.assets.bulletins import article_pages, bulletin_page, pdfs, stored_pdfs
 from bocajarro_assets.boc.acts import read_act
+from bocajarro_assets.boc.addresses import bulletin_key, year_address
 from bocajarro_assets.boc.assembly import Article, Bulletin
 from bocajarro_assets.boc.citations import find_citations
 from bocajarro_assets.boc.issuers import Issuers, spelling_key
@@ -34,13 +37,24 @@ def _names_in_force(rules: Issuers, key: str, calendar: Calendar, last: Attempt 
 
 
 ISSUERS_TOML = Source("issuers.toml", issuers.accepted, _names_in_force)
+_UNDATED = select(*tables.bulletin.c["year", "number", "listed_on"]).where(
+    tables.bulletin.c.printed_on.is_(None), tables.bulletin.c.page_id.is_not(None)
+)
+
+
+def _borrowed_dates(connection: Connection) -> dict[str, str]:
+    return {bulletin_key(*name): str(day or "") for *name, day in connection.execute(_UNDATED)}
+
+
+# Not a dependency on the year's index, or each new bulletin would make its whole year stale.
+LISTED_DATE = Source("its listed date", _borrowed_dates, lambda days, key, *_: days.get(key, ""))
 
 
 @derived_asset(
     partitions=BULLETINS,
     job="bulletins",
     deps=[optional(bulletin_page), optional(article_pages), optional(pdfs, stored_pdfs)],
-    sources=[ISSUERS_TOML],
+    sources=[ISSUERS_TOML, LISTED_DATE],
     tables=[PRINTED_BULLETIN, reference, NotedArticles(tables.article)],
 )
 def articles(bulletin: Partition) -> Rows:
@@ -52,11 +66,22 @@ def articles(bulletin: Partition) -> Rows:
 def bulletin_rows(shelf: Shelf, rules: Issuers) -> Rows:
     """From any versions of its pages: the newest, those of some time, or a dataset's."""
     bulletin = read_bulletin(shelf)
+    empty: list[Row] = []
+    nothing = dict.fromkeys((tables.bulletin, tables.article, reference), empty)
     if bulletin.heading is None:
-        empty: list[Row] = []
-        nothing = dict.fromkeys((tables.bulletin, tables.article, reference), empty)
         return Rows(nothing, shelf.problems, facet=[])
-    day = bulletin.heading.published_on
+    own_row = {
+        "year": bulletin.year,
+        "number": bulletin.number,
+        "page_id": bulletin.page_id,
+        "printed_on": bulletin.heading.published_on,
+        "printed_pdf_url": bulletin.pdf.url if bulletin.pdf else None,
+        "extraordinary": bulletin.heading.extraordinary,
+    }
+    day = bulletin.heading.published_on or _date_elsewhere(shelf, bulletin)
+    if day is None:
+        cause = f"{bulletin.heading.misprint!r} gives no date, and its year's index is needed"
+        return Rows(nothing | {tables.bulletin: [own_row]}, [*shelf.problems, cause], facet=[])
     names = rules.names_on(day)
     found = sorted(bulletin.articles, key=lambda article: article.id)
     rows = [_article_row(shelf.key, bulletin, article, day, names) for article in found]
@@ -69,14 +94,6 @@ def bulletin_rows(shelf: Shelf, rules: Issuers) -> Rows:
             find_citations(article.entry.title, article.body or "", day, article.entry.title_links),
         )
     ]
-    own_row = {
-        "year": bulletin.year,
-        "number": bulletin.number,
-        "page_id": bulletin.page_id,
-        "printed_on": day,
-        "printed_pdf_url": bulletin.pdf.url if bulletin.pdf else None,
-        "extraordinary": bulletin.heading.extraordinary,
-    }
     stored = [article for article in found if article.page_id is not None]
     with_text = sum(article.body is not None for article in found)
     tally = Counter((row["section"] or "", row["issuer"] or "") for row in rows)
@@ -98,6 +115,15 @@ def bulletin_rows(shelf: Shelf, rules: Issuers) -> Rows:
             ),
         },
     )
+
+
+def _date_elsewhere(shelf: Shelf, bulletin: Bulletin) -> date | None:
+    """In its year's index, or else in the heading of one of its articles."""
+    indexes = shelf.of_its_year().history(year_address(bulletin.year))
+    listings = [each for _, found in indexes for each in found if each.address.window == shelf.key]
+    days = [each.published_on for each in reversed(listings)]
+    days += [each.page.record.heading.published_on for each in bulletin.articles if each.page]
+    return next(filter(None, days), None)
 
 
 def _article_row(

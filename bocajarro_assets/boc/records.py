@@ -24,10 +24,18 @@ class Heading:
 
     year: int
     number: int
-    published_on: date
+    published_on: date | None
+    """None where it is misprinted beyond mending."""
     weekday: str | None
     """As printed, in lower case."""
     extraordinary: bool
+    misprint: str | None = None
+    """The heading as printed, if its date or its number can't be this bulletin's."""
+
+
+def falls_in(day: date, year: int) -> bool:
+    """Whether a bulletin of that year may bear this date: it has a week's margin at each end."""
+    return (year - 1, 12, 25) <= (day.year, day.month, day.day) <= (year + 1, 1, 7)
 
 
 @dataclass(frozen=True, slots=True)

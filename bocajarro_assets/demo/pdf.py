@@ -196,6 +196,7 @@ def _bulletin_name(heading: Heading) -> str:
 
 def _day(heading: Heading, after_weekday: str) -> str:
     day = heading.published_on
+    assert day
     weekday = heading.weekday or WEEKDAYS[day.weekday()]
     return f"{weekday}{after_weekday}{day.day} de {MONTHS[day.month - 1]} de {day.year}"
 

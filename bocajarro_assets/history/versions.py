@@ -245,7 +245,8 @@ def _parts(record: Any) -> Iterator[str]:
                 yield from (*_parts(article.entry), plain_text(article.body))
         case Heading():
             mark = ", extraordinario" if record.extraordinary else ""
-            yield f"BOC {bulletin_id(record.year, record.number)}, {record.published_on}{mark}"
+            day = record.misprint or record.published_on
+            yield f"BOC {bulletin_id(record.year, record.number)}, {day}{mark}"
         case Entry():
             place = record.section_label, record.subsection, record.issuer
             named = *place, record.number, record.title, record.cve

@@ -159,6 +159,15 @@ _PROBLEMS = {
         ),
     },
     Remedy.ACCEPT: {
+        "heading_sound": (
+            "A page's heading has a misprinted date or number, which the archive does not use.",
+            "La cabecera de una página tiene una errata en la fecha o en el número, y el archivo "
+            "no la usa.",
+        ),
+        "act_precedes_publication": (
+            "An act is dated after its publication, so its date is probably misprinted.",
+            "Un acto lleva una fecha posterior a su publicación, así que quizá sea una errata.",
+        ),
         "number_present": ("An article has no number.", "Un artículo no tiene número."),
         "section_present": (
             "An article has no section, so a filter by section misses it.",

@@ -46,6 +46,7 @@ class Shelf:
         parse: Parser | None = None,
         as_of: datetime | None = None,
     ) -> None:
+        self._as_of = as_of
         self._connection, self.key, self._parser = (
             connection,
             key,
@@ -57,6 +58,9 @@ class Shelf:
     def addresses(self, *kinds: PageKind) -> list[Address]:
         stored = (history[0].address for history in self.versions.values())
         return [address for address in stored if address.kind in kinds]
+
+    def of_its_year(self) -> "Shelf":
+        return Shelf(self._connection, self.key[:4], as_of=self._as_of)
 
     @cached_property
     def listed(self) -> Entries:

@@ -152,7 +152,7 @@ def test_an_error_page_that_nothing_can_replace_fails_no_partition(
 def test_a_wrong_date_leaves_no_month_behind(archive, site, gazette):
     index, day = "/boc/2020/002/", "1 de mayo de 2020"
     months = []
-    for printed in ("1 de junio de 2020", "1 de mayo de 2015", day):
+    for printed in ("1 de junio de 2020", "1 de enero de 2020", day):
         gazette.restore(index)
         rewrite(gazette, index, "BOC Nº 002. ", "BOC - 2020/002. ")
         rewrite(gazette, index, day, printed)

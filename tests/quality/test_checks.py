@@ -40,7 +40,7 @@ ROW = {
     **{"id": ID, "year": 2020, "number": 1, "published_on": DAY, "listed": True},
     **{"title": ENTRY.title, "section": ENTRY.section, "issuer_label": ENTRY.issuer},
     **{"cve": ENTRY.cve, "body": PAGE.record.body, "page_id": 2, "index_page_id": 1},
-    **{"text_missing": False, "text_source": "html", "missing_pdfs": None},
+    **{"text_missing": False, "text_source": "html", "missing_pdfs": None, "act_date": None},
 }
 EMPTY = BulletinEvidence("2020-001")
 ONLY_A_PDF = replace(EMPTY, index=INDEX._replace(record=replace(INDEX.record, entries=())))
@@ -101,6 +101,12 @@ CASES = {
     "cve_present": (bulletin(), bulletin(cve=None), bulletin(cve=None, year=2009)),
     "date_plausible": (bulletin(), headed(published_on=date(2002, 1, 2)), EMPTY),
     "weekday_matches": (bulletin(), headed(weekday="lunes"), headed(weekday=None)),
+    "heading_sound": (bulletin(), replace(EMPTY, pages=[headed(misprint="BOC").index]), EMPTY),
+    "act_precedes_publication": (
+        bulletin(act_date=DAY),
+        bulletin(act_date=date(2020, 1, 3)),
+        bulletin(),
+    ),
     "no_replacement_characters": (bulletin(), bulletin(body="a\ufffdo"), EMPTY),
     "no_mojibake": (bulletin(body="SÃO BRÁS"), bulletin(title="ResoluciÃ³n"), EMPTY),
     "no_markup": (bulletin(body="m<sup>2</sup> < 3 & I+D;"), bulletin(body="a&ntilde;o"), EMPTY),

@@ -8,6 +8,7 @@ import pytest
 from bocajarro_assets.assets import GRAPH, articles
 from bocajarro_assets.assets import checks as checking
 from bocajarro_assets.backup.saved_files import import_saved
+from bocajarro_assets.demo import misprints
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine import selection
 from bocajarro_assets.engine.deriving import forget, wipe
@@ -39,6 +40,8 @@ def plant_in_the_site(gazette):
     gazette.replace(article(2, 2), gazette.page("/boc/2020/002/"))
     gazette.remove(article(2, 3))
     gazette.unlist("2020/003/005")
+    gazette.misprint(article(4, 1), misprints.heading_number(40))
+    gazette.misprint("/boc/2020/004/", misprints.act_dated("14 de diciembre de 2062"))
     index = gazette.page("/boc/2020/005/").decode()
     gazette.replace(
         "/boc/2020/005/", re.sub(r"\d+ de \w+ de 2020</h2>", "2 de enero de 2020</h2>", index)
@@ -98,6 +101,8 @@ def test_every_planted_fault_is_caught(archive, gazette, site):
         "body_present": "2020/007/006",
         "date_plausible": "2020-009",
         "weekday_matches": "2020-001",
+        "heading_sound": "2020/004/001",
+        "act_precedes_publication": "2020/004/001",
         "no_replacement_characters": "2020/001/001",
         "no_mojibake": "2020/001/002",
         "no_markup": "2020/001/003",

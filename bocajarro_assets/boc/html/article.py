@@ -35,7 +35,7 @@ _LINK_TARGET = re.compile(r"\]\(([^\s()]+)\)")
 
 def parse_article(address: Address, content: bytes) -> ArticlePage:
     page = read_content(address, content, BULLETIN_HEADING, "an article")
-    heading, number = read_heading(address, page[0])
+    heading, number = read_heading(address, page)
     title, place = _find_title(address, page)
     markup = EntryMarkup(address)
     flow = _read_title(title, markup)

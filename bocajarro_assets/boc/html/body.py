@@ -28,8 +28,9 @@ _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
 _LISTS = ("ul", "ol", "dir", "menu")
 _BLOCK_TAGS = frozenset({
     "address", "article", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt",
-    "fieldset", "figcaption", "figure", "form", "header", "hr", "legend", "li", "main", "option",
-    "p", "pre", "section", "summary", "table", "td", "textarea", "th", "tr", *_HEADINGS, *_LISTS,
+    "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main",
+    "option", "p", "pre", "section", "summary", "table", "td", "textarea", "th", "tr", *_HEADINGS,
+    *_LISTS,
 })  # fmt: skip
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 

@@ -25,7 +25,7 @@ _ARTICLE_KINDS = (PageKind.BULLETIN_ARTICLE, PageKind.ARTICLE_PDF)
 
 def parse_bulletin(address: Address, content: bytes) -> BulletinIndex:
     page = read_content(address, content, BULLETIN_HEADING, "a bulletin's index")
-    heading, article_number = read_heading(address, page[0])
+    heading, article_number = read_heading(address, page)
     if article_number is not None:
         raise ParseError(address.url, f"not a bulletin's index: it is article {article_number}")
     detach(page[0])

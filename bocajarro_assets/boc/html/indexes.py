@@ -12,6 +12,7 @@ from bocajarro_assets.boc.html.bulletin import parse_bulletin
 from bocajarro_assets.boc.html.page import (
     UNSEEN_TAGS,
     Element,
+    decode,
     detach,
     heading_pattern,
     read_content,
@@ -43,7 +44,7 @@ def parse_index(address: Address, content: bytes) -> Any:
 def parse_archive(content: bytes) -> tuple[Address, ...]:
     """Each year's index, in page order."""
     page = read_content(ARCHIVE, content, _ARCHIVE_HEADING, "the archive")
-    if _YEAR_HEADING.search(content.decode("utf-8", "replace")):
+    if _YEAR_HEADING.search(decode(content)):
         raise ParseError(ARCHIVE.url, "not the archive: it is a year's index")
     years = [to for _, to in _links(ARCHIVE, page) if to and to.kind is PageKind.YEAR_INDEX]
     if not years:

@@ -1,15 +1,18 @@
 """What all pages share: the content between a heading and the site's footer."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
+from datetime import date
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from lxml import etree
 from parsel import Selector
+from w3lib.encoding import html_body_declared_encoding, read_bom, to_unicode
 
-from bocajarro_assets.boc.addresses import Address, bulletin_id
-from bocajarro_assets.boc.records import Heading, ParseError
+from bocajarro_assets.boc.addresses import PDF_KINDS, Address, bulletin_id, parse_address
+from bocajarro_assets.boc.records import Heading, ParseError, falls_in
 from bocajarro_assets.boc.spanish import WEEKDAYS, find_date, fold
 
 Element: TypeAlias = etree._Element
@@ -17,12 +20,13 @@ Element: TypeAlias = etree._Element
 MAX_DEPTH = 2048
 """How deep libxml2 nests elements. It drops the rest of a deeper page without a word."""
 UNSEEN_TAGS = frozenset(
-    {"script", "style", "title", "iframe", "noscript", "template", "nav", "footer", "aside"}
+    {"script", "style", "title", "iframe", "noscript", "template", "nav", "aside"}
 )
 
 _FOOTER = re.compile(
-    r"""<(?i:div\s[^<>]{0,200}?\b(?:id=["']?pie|class=["']?menu)["'\s>]|footer\b)"""
+    r"""<(?i:div\s[^<>]{0,200}?\b(?:id=["']?(pie)|class=["']?(menu))["'\s>]|footer\b)"""
 )
+_LINK_OR_TAG = re.compile(r"<a\b[^<>]*+>[^<]*+|<[^<>]*+>", re.IGNORECASE)
 _PAGE_END = re.compile(r"</(?i:body|html)\s*>")
 # libxml2 ignores an end tag that closes nothing, where a browser parts the text around it,
 # and it stops at an early </html>, where a browser reads on.
@@ -30,6 +34,12 @@ _RISKY_END_TAG = re.compile(
     r"</(?!p>[ \t\r\n]*+<p)"  # The usual case, ruled out first for speed.
     r"(?i:(p|div|br|center)>(?=\s*+(?:[^<]|<(?:[abiu]|em|font|span|strong)\b))|(?:body|html)\s*>)"
 )
+_NESTABLE_TAG = re.compile(
+    r"<(?P<end>/?)(?:(?P<inline>font|span|b|i|u|s|em|strong|small|big|tt|sub|sup|nobr|o:p)"
+    r"|(?P<block>div|center|blockquote))(?:\s[^<>]*+)?>",
+    re.IGNORECASE,
+)
+_DEEPEST_REPEAT = 32
 _NOT_XML = re.compile("[\x0b\x0c\x1c-\x1f\ufffe\uffff]")
 _END_MARK = "end-of-content"
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
@@ -52,29 +62,79 @@ def read_content(address: Address, content: bytes, heading: re.Pattern[str], kin
     Cutting the furniture off as text, and not from the tree, halves the work, and keeps a stray
     `</div>` or an unclosed `<table>` from moving the border.
     """
-    text = content.decode("utf-8", "replace").replace("\0", "")
+    text = decode(content).replace("\0", "")
+    if _lost_letters(text) > 1 and _PAGE_END.search(text):
+        raise ParseError(address.url, "the page is not in UTF-8, and declares no other charset")
     start = heading.search(text)
     if not start:
         cause = f"it has no heading of {kind}" if text.strip() else "it is empty"
         raise ParseError(address.url, f"not {kind}: {cause}")
-    if footer := _FOOTER.search(text, start.end()):
-        text = text[start.start() : footer.start()]
-    elif _PAGE_END.search(text, start.end()):
-        text = text[start.start() :]
-    else:
+    text = text[start.start() :]
+    end = _footer_start(text)
+    if end is None and not _PAGE_END.search(text):
         raise ParseError(address.url, "the page is cut off: it has no footer and no end")
-    text = _RISKY_END_TAG.sub(lambda tag: f"{tag[0]}<hr>" if tag[1] else "<hr>", text)
-    markup = f"{text}<{_END_MARK}>".encode()
-    # Under a plain element, nodes skip the Python call that lxml.html makes to wrap each one.
-    holder = etree.Element("html")
-    holder.append(Selector(body=markup, type="html").root[-1])
-    if next(holder.iter(_END_MARK), None) is None:
+    text = text[:end]
+    tree = _whole_tree(text)
+    if tree is None and (tree := _whole_tree(_flattened(text))) is None:
         raise ParseError(
             address.url,
-            f"text would be lost: tags nest over the limit of {MAX_DEPTH} levels, "
+            f"text would be lost: tables or lists nest over the limit of {MAX_DEPTH} levels, "
             "or a tag, comment or script is never closed",
         )
-    return holder[0]
+    return tree
+
+
+def decode(content: bytes) -> str:
+    """In UTF-8 or, if the bytes are not that, in the charset that the page declares."""
+    text = content.decode("utf-8", "replace")
+    if _lost_letters(text) or read_bom(content)[0]:
+        return to_unicode(
+            content, read_bom(content)[0] or html_body_declared_encoding(content) or "utf-8"
+        )
+    return text
+
+
+def _lost_letters(text: str) -> int:
+    """How many bytes were unreadable, unless they are strays among accents that were read."""
+    lost = text.count("\ufffd")
+    return lost if lost and 2 * lost > len(text) - len(text.encode("ascii", "ignore")) else 0
+
+
+def _footer_start(text: str) -> int | None:
+    """The text itself may have a menu or a footer, so the site's are known by coming last."""
+    marks = list(_FOOTER.finditer(text))
+    footers = [mark for mark in marks if mark[1]] or [mark for mark in marks if not mark[2]]
+    end = footers[-1].start() if footers else None
+    if above := [mark for mark in marks if end is None or mark.start() < end]:
+        between = text[above[-1].start() : end].lower()
+        if above[-1][2]:  # The text-only layout's menu is nothing but links to other pages.
+            if "href" in between and ".pdf" not in between:
+                words = _LINK_OR_TAG.sub("", between).strip(" \t\r\n|-")
+                return end if words else above[-1].start()
+        elif not above[-1][1] and "</footer" not in between:
+            return above[-1].start()
+    return end
+
+
+def _whole_tree(text: str) -> Element | None:
+    text = _RISKY_END_TAG.sub(lambda tag: f"{tag[0]}<hr>" if tag[1] else "<hr>", text)
+    # Under a plain element, nodes skip the Python call that lxml.html makes to wrap each one.
+    holder = etree.Element("html")
+    holder.append(Selector(body=f"{text}<{_END_MARK}>".encode(), type="html").root[-1])
+    return None if next(holder.iter(_END_MARK), None) is None else holder[0]
+
+
+def _flattened(text: str) -> str:
+    """Without the tags that lie deep inside others of their name, as unclosed ones come to."""
+    depths = Counter[str]()
+
+    def shallow(tag: re.Match[str]) -> str:
+        name, closes = (tag["inline"] or tag["block"]).lower(), bool(tag["end"])
+        depth = depths[name] + (not closes)
+        depths[name] = max(0, depth - closes)
+        return tag[0] if depth <= _DEEPEST_REPEAT else "<hr>" if tag["block"] else ""
+
+    return _NESTABLE_TAG.sub(shallow, text)
 
 
 def detach(element: Element) -> None:
@@ -109,26 +169,50 @@ def text_of(element: Element) -> str:
 
 BULLETIN_HEADING = heading_pattern(r"B\.?O\.?C\b")
 _HEADING = re.compile(
-    r"B\.?O\.?C\b\D*+(?:(?P<year>\d{4})/)?(?P<number>\d{1,3})\b(?P<day>.*?\d\.?\d{3})"
+    r"B\.?O\.?C\b\D*+(?:(?P<year>\d{4})/)?(?P<number>\d{1,4})\b"
+    r"(?P<day>.*?(?:\bdel?\s+|(?=\d\.?\d{3}))(?P<in>\d(?:\.?\d)*+)|[^-–—]*+)"
     r"(?:\D*?[-–—]\D*+(?P<article>\d{1,6})\b)?",
     re.IGNORECASE | re.ASCII,
 )
 _WEEKDAYS = frozenset(WEEKDAYS) | {fold(name) for name in WEEKDAYS}
 
 
-def read_heading(address: Address, element: Element) -> tuple[Heading, int | None]:
-    """The bulletin that a page says it belongs to and, on an article's page, its number."""
-    text = text_of(element)[:200]
+def read_heading(address: Address, page: Element) -> tuple[Heading, int | None]:
+    """The bulletin that a page belongs to and, on an article's page, its number."""
+    text = text_of(page[0])[:200]
     if "\ufffd" in text:
         raise ParseError(address.url, f"the page is not in UTF-8: its heading reads {text!r}")
-    found = _HEADING.match(text)
-    published_on = find_date(found["day"]) if found else None
-    if not found or not published_on:
+    if not (found := _HEADING.match(text)):
         raise ParseError(address.url, f"the heading {text!r} gives no bulletin number and date")
-    year, number = int(found["year"] or published_on.year), int(found["number"])
-    if (year, number) != (address.year, address.bulletin):
-        raise ParseError(address.url, f"the page belongs to bulletin {bulletin_id(year, number)}")
+    year, number = int(found["year"] or (found["in"] or "0").replace(".", "")), int(found["number"])
     words = found["day"].lower().replace(",", " ").replace(".", " ").split()
     weekday = next((word for word in words if word in _WEEKDAYS), None)
-    heading = Heading(year, number, published_on, weekday, "extraordinari" in text.lower())
+    day = find_date(found["day"])
+    misdated = not (day and falls_in(day, address.year))
+    only_its_year_is_wrong = False
+    if misdated:
+        # A wrong year is mended only where the weekday bears the right one out.
+        printed = day
+        day = find_date(found["day"].removesuffix(found["in"] or "") + str(address.year))
+        day = day if _is_a(day, weekday) else None
+        only_its_year_is_wrong = bool(day) and not (found["year"] or _is_a(printed, weekday))
+    names_another = (year, number) != (address.year, address.bulletin)
+    is_ours = not names_another or (only_its_year_is_wrong and number == address.bulletin)
+    if not is_ours and not _links_to_its_own_pdf(address, page):
+        cause = f"the page belongs to bulletin {bulletin_id(year, number)}"
+        raise ParseError(address.url, cause if year else f"the heading {text!r} gives no date")
+    misprint = text if names_another or misdated else None
+    extraordinary = "extraordinari" in text.lower()
+    heading = Heading(address.year, address.bulletin, day, weekday, extraordinary, misprint)
     return heading, int(found["article"]) if found["article"] else None
+
+
+def _is_a(day: date | None, weekday: str | None) -> bool:
+    return bool(day and weekday and fold(weekday) == fold(WEEKDAYS[day.weekday()]))
+
+
+def _links_to_its_own_pdf(address: Address, page: Element) -> bool:
+    """A PDF's name holds its bulletin, which tells a misprint from a page served for another."""
+    links = (parse_address(link.get("href", ""), address.url) for link in page.iter("a"))
+    pdf = next((link for link in links if link and link.kind in PDF_KINDS), None)
+    return pdf is not None and pdf.window == address.window

@@ -1,14 +1,24 @@
-"""A second reading of a page, for checking the parsers: it builds no tree and shares no code."""
+"""A second reading of a page, for checking the parsers: it shares only their decoding."""
 
 import re
 from html import unescape
+
+from bocajarro_assets.boc.html.page import decode
 
 _UNSEEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|title|iframe|noscript|template|nav|aside)\b.*?(?:</\1\s*>|\Z)",
     re.IGNORECASE | re.DOTALL,
 )
 _TITLE = re.compile(r"<h3\b(?![^<>]*titboc).*?(?:</h3\s*>|(?=<p\b)|\Z)", re.IGNORECASE | re.DOTALL)
-_FOOTER = re.compile(r"""<div\s[^<>]*?(?:id=["']?pie|class=["']?menu)["'\s>]|<footer\b""", re.I)
+_FOOTERS = (
+    re.compile(r"""(?:<footer\b[^<>]*+>\s*+)?<div\s[^<>]*?id=["']?pie["'\s>]""", re.IGNORECASE),
+    re.compile(r"<footer\b", re.IGNORECASE),
+)
+_SITE_MENU = re.compile(
+    r"""<div\s[^<>]*?class=["']?menu\b[^<>]*+>\s*+<ul\b[^<>]*+>"""
+    r"(?:\s*+<li\b[^<>]*+>\s*+<a\b[^<>]*+>[^<>]*+</a>\s*+(?:</li>)?)++(?:\s|<[^<>]*+>)*+\Z",
+    re.IGNORECASE,
+)
 _INLINE_TAG = re.compile(
     r"</?(?:a|abbr|acronym|b|big|cite|code|del|em|font|i|ins|mark|nobr|o:p|s|small|span|strike"
     r"|strong|sub|sup|tt|u|wbr)(?:\s[^<>]*+)?/?>",
@@ -39,7 +49,13 @@ def visible_text(content: bytes) -> str:
     title = _TITLE.search(markup)
     if not title:
         return ""
-    body = _FOOTER.split(markup[title.end() :], maxsplit=1)[0]
+    body = markup[title.end() :]
+    for footer in _FOOTERS:
+        if starts := [found.start() for found in footer.finditer(body)]:
+            body = body[: starts[-1]]
+            break
+    if "menu" in body:
+        body = _SITE_MENU.sub("", body)
     text = unescape(_TAG.sub(" ", _INLINE_TAG.sub("", body)))
     opening = " ".join(text.split(maxsplit=_MOST_DOWNLOAD_WORDS))
     return _DOWNLOAD_LINES.sub("", opening, count=1)
@@ -52,4 +68,4 @@ def count_entries(content: bytes) -> int:
 
 
 def _markup(content: bytes) -> str:
-    return _UNSEEN.sub("", content.decode("utf-8", "replace"))
+    return _UNSEEN.sub("", decode(content))

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 
+from bocajarro_assets.boc.records import falls_in
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS
 from bocajarro_assets.boc.spanish import WEEKDAYS, fold
 from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
-from bocajarro_assets.quality.evidence import BulletinEvidence
+from bocajarro_assets.quality.evidence import BulletinEvidence, subject_of
 from bocajarro_assets.store.targets import Row
 
 CHECKS = Checks()
@@ -131,10 +132,10 @@ def cve_present(bulletin: BulletinEvidence) -> Observations:
 def date_plausible(bulletin: BulletinEvidence) -> Observations:
     """A bulletin's date falls in its year, give or take a week, and all its articles bear it."""
     days = {row["published_on"] for row in bulletin.articles}
-    days |= {bulletin.heading.published_on} if bulletin.heading else set()
+    if bulletin.heading and bulletin.heading.published_on:
+        days.add(bulletin.heading.published_on)
     if days:
-        year, day = int(bulletin.key[:4]), min(days)
-        in_year = (year - 1, 12, 25) <= (day.year, day.month, day.day) <= (year + 1, 1, 7)
+        in_year = falls_in(min(days), int(bulletin.key[:4]))
         yield observe(bulletin.key, in_year and len(days) == 1, ", ".join(map(str, sorted(days))))
 
 
@@ -149,12 +150,40 @@ def weekday_matches(bulletin: BulletinEvidence) -> Observations:
     """The weekday printed in a bulletin's heading is that of its date."""
     if heading := bulletin.heading:
         day, printed = heading.published_on, heading.weekday
-        if printed:
+        if day and printed:
             yield observe(
                 bulletin.key, fold(printed) == fold(WEEKDAYS[day.weekday()]), str(day), printed
             )
         else:
             yield Skip.LAYOUT
+
+
+@CHECKS.add(
+    Level.FIELD,
+    Severity.WARNING,
+    title=("Heading without misprints", "Cabecera sin erratas"),
+    regla="La cabecera de cada página da el número de su boletín y una fecha real de su año.",
+)
+def heading_sound(bulletin: BulletinEvidence) -> Observations:
+    """Each page's heading gives its bulletin's number, and a real date of its year."""
+    for page in bulletin.pages:
+        if page.record:
+            misprint = page.record.heading.misprint
+            yield observe(subject_of(page.address), not misprint, misprint or "")
+
+
+@CHECKS.add(
+    Level.FIELD,
+    Severity.WARNING,
+    title=("Act dated before its publication", "Acto anterior a su publicación"),
+    regla="La fecha de un acto no es posterior a la del boletín que lo publica.",
+    says=("dated {0}, published on {1}", "de fecha {0}, publicado el {1}"),
+)
+def act_precedes_publication(bulletin: BulletinEvidence) -> Observations:
+    """An act's date is no later than that of the bulletin that publishes it."""
+    for row in bulletin.articles:
+        dated, day = row["act_date"], row["published_on"]
+        yield observe(row["id"], dated <= day, str(dated), str(day)) if dated else Skip.BLANK
 
 
 @CHECKS.add(

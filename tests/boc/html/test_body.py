@@ -82,10 +82,34 @@ def test_hundreds_of_unclosed_tags_lose_no_text(tags):
     assert "w399" in RENDERER.render(body)
 
 
-@pytest.mark.parametrize("markup", ["<font>a " * 3000, "<p>a</p><!-- b", "<script>a"])
+@pytest.mark.parametrize("markup", ["<ul><li>a " * 3000, "<p>a</p><!-- b", "<script>a"])
 def test_text_that_libxml2_would_drop_is_an_error(markup):
     with pytest.raises(ParseError, match="limit of 2048"):
         read_article(markup)
+
+
+@pytest.mark.parametrize(
+    "tags", ["<font face='Arial'>", "<p><FONT size=2><b>", "<span><i>", "<div>", "<blockquote>"]
+)
+def test_thousands_of_unclosed_tags_cost_no_word(tags):
+    words = [f"w{number}" for number in range(2500)]
+    body = read_article("".join(f"{tags}{word} " for word in words)).body
+    assert plain_text(body).split() == words
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        '<div class="menu">dos</div>',
+        '<div class="menu"><ul><li><a href="/boc/1990/001/">dos</a></li></ul></div>',
+        '<div id="pie">dos</div>',
+        "<blockquote><footer>dos</footer></blockquote>",
+    ],
+)
+def test_the_text_may_hold_what_looks_like_the_sites_furniture(inner):
+    markup = f"<p>uno</p>{inner}<p>tres</p>"
+    assert plain_text(read_article(markup).body).split() == ["uno", "dos", "tres"]
+    assert visible_words(article_page(markup)) == ["uno", "dos", "tres"]
 
 
 def test_a_huge_paragraph_is_kept_whole():

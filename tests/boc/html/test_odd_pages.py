@@ -1,8 +1,12 @@
 """Layouts that no example shows, and pages that only look right."""
 
+from datetime import date
+
 import pytest
 
+from bocajarro_assets.boc.html.visible import visible_words
 from bocajarro_assets.boc.records import ParseError
+from bocajarro_assets.demo.misprints import heading_date
 from tests.support.html_pages import article_page, in_furniture, parse
 
 HEADING = "<h2>BOC Nº 010. Lunes 23 de Enero de 1995</h2>"
@@ -86,6 +90,49 @@ def test_a_title_that_starts_with_a_figure_keeps_it():
     assert (entry.number, entry.title) == (77, "25 ideas sobre el color de las boyas.")
 
 
-def test_a_page_saved_in_another_encoding_is_an_error():
-    with pytest.raises(ParseError, match="not in UTF-8"):
-        parse("/boc/1995/010/004.html", article_page("<p>Año.</p>").decode().encode("latin-1"))
+TEXT = "Doña Ágata pagará 30 € de “fianza”."
+
+
+@pytest.mark.parametrize(
+    ("declaration", "encoding"),
+    [
+        ('<meta http-equiv="Content-Type" content="text/html; charset=windows-1252">', "cp1252"),
+        ("<META CHARSET=ISO-8859-1>", "cp1252"),
+        ('<meta charset="windows-1252">', "utf-8-sig"),
+        ("", "utf-16"),
+        ('<meta charset="iso-8859-1">', "utf-8"),
+    ],
+)
+def test_a_page_is_read_in_the_charset_that_it_declares_unless_it_is_utf8(declaration, encoding):
+    page = article_page(f"<p>{TEXT}</p>").decode().replace("<head>", f"<head>{declaration}")
+    content = page.encode(encoding)
+    assert parse("/boc/1995/010/004.html", content).body == TEXT
+    assert visible_words(content) == TEXT.split()
+
+
+@pytest.mark.parametrize("sign", ["º", "&ordm;"])
+def test_a_page_in_a_charset_that_it_does_not_declare_is_an_error(sign):
+    page = article_page(f"<p>{TEXT}</p>").decode().replace("º", sign)
+    with pytest.raises(ParseError, match="not in UTF-8, and declares no other charset"):
+        parse("/boc/1995/010/004.html", page.encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("printed", "day"),
+    [
+        ("Lunes 23 de enero de 1959", date(1995, 1, 23)),
+        ("Lunes 23 de enero de 195", date(1995, 1, 23)),
+        ("Lunes 32 de enero de 1995", None),
+    ],
+)
+def test_a_misprinted_date_is_mended_only_if_its_weekday_agrees(printed, day):
+    page = heading_date(printed)(article_page("<p>Uno.</p>").decode())
+    heading = parse("/boc/1995/010/004.html", page.encode()).heading
+    assert heading.published_on == day and printed in heading.misprint
+
+
+@pytest.mark.parametrize("printed", ["Martes 23 de enero de 1996", "Lunes 23 de enero de 1989"])
+def test_a_sound_heading_of_another_year_is_another_bulletins_page(printed):
+    page = heading_date(printed)(article_page("<p>Uno.</p>").decode())
+    with pytest.raises(ParseError, match="belongs to bulletin 19"):
+        parse("/boc/1995/010/004.html", page.encode())
