@@ -22,6 +22,11 @@ compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
 
+# Or a poll that waits for the site would hold up `catch_up`.
+sensors:
+  use_threads: true
+  num_workers: 2
+
 retention:
   sensor:
     purge_after_days:

@@ -61,7 +61,8 @@ def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
                     results.extend(runner.run(poll.assets, poll.keys, options))
         finally:
             deadline.cancel()
-    if not results:
+        timed_out = runner.stop.is_set()
+    if not (results or timed_out):
         return dg.SensorResult(
             skip_reason="Nothing is watched until the current year is asked for."
         )
@@ -69,6 +70,8 @@ def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     trouble = [
         each.site_down or each.attempt.reason for each in results if each.attempt and each.failed
     ]
+    if timed_out:
+        trouble.append(f"The site did not answer within {_POLL_DEADLINE_SECONDS} s.")
     return dg.SensorResult(
         asset_events=changes,
         skip_reason=next(iter(trouble), "The index changed." if changes else "Nothing new."),
