@@ -195,6 +195,11 @@ class Gazette:
         self._unlisted.add(self.article(article_id).id)
         self._changed()
 
+    def relist(self, article_id: str) -> None:
+        """Undoes `unlist`, so that an index gains an entry."""
+        self._unlisted.remove(self.article(article_id).id)
+        self._changed()
+
     def restyle(self, path: str) -> None:
         """Gives a page new markup around the same text."""
         self._restyled[self._served(path)] += 1

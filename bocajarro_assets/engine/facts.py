@@ -65,15 +65,19 @@ def listed_years(connection: Connection) -> list[int]:
     return sorted(known_address(url).year for url in connection.scalars(_LISTED_YEARS))
 
 
+def bulletin_dates(connection: Connection) -> dict[str, date | None]:
+    return _dates(connection, _EVERY_YEAR)
+
+
 def known_bulletins(connection: Connection) -> list[str]:
-    return sorted(_dates(connection, _EVERY_YEAR))
+    return sorted(bulletin_dates(connection))
 
 
 def ledger_facts(connection: Connection, names: Collection[str] | None = None) -> Facts:
     """Of these assets or of all. Enough to tell what is in hand, though not to plan."""
     heads = ledger.heads(connection, assets=names)
     years = map(str, listed_years(connection))
-    calendar = _calendar(years, _dates(connection, _EVERY_YEAR), heads)
+    calendar = _calendar(years, bulletin_dates(connection), heads)
     return Facts(heads, calendar, requests.load(connection), now())
 
 

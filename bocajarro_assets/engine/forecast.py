@@ -11,7 +11,7 @@ from bocajarro_assets.engine.assets import DerivedAsset, RawAsset
 from bocajarro_assets.engine.partitions import YEARS, Scope
 from bocajarro_assets.engine.planner import Planner
 from bocajarro_assets.engine.scheduler import due
-from bocajarro_assets.engine.selection import bulletin_downloads, polls
+from bocajarro_assets.engine.selection import bulletin_downloads, open_bulletins, polls
 from bocajarro_assets.store import robots
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import failure, page
@@ -54,7 +54,7 @@ def expected_requests(planner: Planner, asset: RawAsset, key: str, *, refresh: b
 def forecast(archive: Archive, planner: Planner, scope: Scope) -> Forecast:
     """Exact for the pages whose links are stored, and a typical figure for the others."""
     graph, calendar = planner.graph, planner.facts.calendar
-    looks = polls(archive, graph, thorough=True)
+    looks = *polls(archive, graph, thorough=True), open_bulletins(archive, graph)
     polled = {(poll.assets[0], key) for poll in looks for key in poll.keys}
     batches = due(planner, staged=False)
     work = {(asset, key) for batch in batches for key in batch for asset in batch[key]}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
@@ -11,7 +11,7 @@ from bocajarro_assets.boc.addresses import WHOLE, PageKind, known_address, year_
 from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.engine import requests
 from bocajarro_assets.engine.assets import Asset, Graph, RawAsset
-from bocajarro_assets.engine.facts import known_bulletins, listed_years
+from bocajarro_assets.engine.facts import bulletin_dates, known_bulletins, listed_years
 from bocajarro_assets.engine.partitions import (
     BULLETINS,
     EVERYWHERE,
@@ -26,6 +26,7 @@ from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.ledger import LAST_KEY
 from bocajarro_assets.store.tables import link, page
 
+_INDEX_GROWS_FOR = timedelta(days=7)
 _YEAR_LINKS = select(link.c.url, link.c.created_at).where(link.c.window_key == WHOLE)
 _LAST_SEEN = select(func.max(page.c.created_at)).where(
     page.c.window_key == bindparam("year"), page.c.url == bindparam("url")
@@ -138,6 +139,26 @@ def polls(archive: Archive, graph: Graph, *, thorough: bool = False) -> Iterator
         yield poll_of(graph, PageKind.ARCHIVE, [WHOLE])
     years = (year for year in open_years(archive) if asked.cover(year_page, year))
     yield poll_of(graph, PageKind.YEAR_INDEX, years)
+
+
+def open_bulletins(archive: Archive, graph: Graph) -> Poll:
+    """Those whose index may still gain an entry: it was last seen within a week of its date."""
+    index = graph.downloader_of(PageKind.BULLETIN_INDEX)
+    looks = (
+        select(page.c.window_key, func.max(page.c.created_at))
+        .where(page.c.window_key >= str(newest_year(archive) - 1))
+        .where(page.c.name == PageKind.BULLETIN_INDEX.value)
+        .group_by(page.c.window_key)
+    )
+    with archive.read() as connection:
+        asked, dates = requests.load(connection), bulletin_dates(connection)
+        seen = {key: min(moment, now()) for key, moment in connection.execute(looks)}
+    keys = (
+        key
+        for key, moment in seen.items()
+        if (day := dates.get(key)) and canary_date(moment) - day <= _INDEX_GROWS_FOR
+    )
+    return Poll((index,), sorted(key for key in keys if asked.cover(index.name, key)))
 
 
 def newest_year(archive: Archive) -> int:

@@ -131,6 +131,15 @@ class Sync:
         else:
             for poll in selection.polls(archive, graph, thorough=True):
                 self._materialize(*poll, again=True)
+        self._look_at_recent_indexes()
+
+    def _look_at_recent_indexes(self) -> None:
+        assets, keys = selection.open_bulletins(self._archive, self._graph)
+        if self.selection.latest and self.scope:
+            self.scope = Scope(bulletins=self.scope.bulletins.union(keys))
+        calendar = self.planner.facts.calendar
+        keys = [key for key in keys if self.scope.holds(assets[0].partitions, key, calendar)]
+        self._materialize(assets, keys, again=True)
 
     def _ask_scope(self) -> None:
         archive, scope, years = self._archive, self.scope, self.scope.all_years

@@ -126,13 +126,13 @@ def test_a_page_in_a_charset_that_it_does_not_declare_is_an_error(sign):
     ],
 )
 def test_a_misprinted_date_is_mended_only_if_its_weekday_agrees(printed, day):
-    page = heading_date(printed)(article_page("<p>Uno.</p>").decode())
+    page = heading_date(printed)(article_page("<p>Uno.</p>").decode()).replace(".pdf", "")
     heading = parse("/boc/1995/010/004.html", page.encode()).heading
     assert heading.published_on == day and printed in heading.misprint
 
 
 @pytest.mark.parametrize("printed", ["Martes 23 de enero de 1996", "Lunes 23 de enero de 1989"])
 def test_a_sound_heading_of_another_year_is_another_bulletins_page(printed):
-    page = heading_date(printed)(article_page("<p>Uno.</p>").decode())
+    page = heading_date(printed)(article_page("<p>Uno.</p>").decode()).replace(".pdf", "")
     with pytest.raises(ParseError, match="belongs to bulletin 19"):
         parse("/boc/1995/010/004.html", page.encode())
