@@ -1,8 +1,9 @@
 """Every setting and its default. Each is read from a `BOCAJARRO_*` variable."""
 
+import re
 from pathlib import Path
 from typing import Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator, model_validator
@@ -14,6 +15,7 @@ PREFIX = "BOCAJARRO_"
 INVENTED_MARKER = "INVENTED.txt"
 MAIN_MARKER = "MAIN.txt"
 USUAL_PORT = 8000
+_QUERY = re.compile(r"\?(?=[a-z_]{4,}=)")
 
 
 class Settings(BaseSettings):
@@ -23,6 +25,7 @@ class Settings(BaseSettings):
         frozen=True,
         str_strip_whitespace=True,
         allow_inf_nan=False,
+        hide_input_in_errors=True,
     )
 
     home: Path = Field(default_factory=lambda: user_data_path("bocajarro", appauthor=False))
@@ -55,6 +58,17 @@ class Settings(BaseSettings):
             raise ValueError("must start with postgresql://; unset it to use SQLite in the home")
         # Dagster's storage fails on psycopg 3, which SQLAlchemy would pick.
         return f"postgresql+psycopg2://{rest}"
+
+    @field_validator("database_url", "broker_url")
+    @classmethod
+    def _password_escaped(cls, url: str | None) -> str | None:
+        """Otherwise part of a password with `@` or `/` is taken for the host, and printed."""
+        if url is None or "://" not in url:
+            return url
+        scheme, login, place, query = _parts(url)
+        login = ":".join(quote(unquote(part), safe="") for part in login.split(":", 1))
+        query = query.replace("@", "%40")
+        return f"{scheme}://{login}{'@' * bool(login)}{place}{'?' * bool(query)}{query}"
 
     @field_validator("mirror", "reader_url")
     @classmethod
@@ -101,6 +115,21 @@ class Settings(BaseSettings):
             PREFIX + name.upper(): "" if value is None else str(value)
             for name, value in self.model_dump().items()
         }
+
+
+def without_secrets(url: str) -> str:
+    """For messages: the user, the server and the database, with no password and no options."""
+    scheme, login, place, _ = _parts(url)
+    user = login.partition(":")[0]
+    return f"{scheme.partition('+')[0]}://{user}{'@' * bool(user)}{place}"
+
+
+def _parts(url: str) -> tuple[str, str, str, str]:
+    """The scheme, the login, the place and the query, of a URL as people type it."""
+    scheme, _, rest = url.partition("://")
+    address, query = [*_QUERY.split(rest, maxsplit=1), ""][:2]
+    login, _, place = address.rpartition("@")
+    return scheme, login, place, query
 
 
 def load_settings() -> Settings:

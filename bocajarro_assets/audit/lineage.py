@@ -1,9 +1,9 @@
 """What the archive recorded about a page; and if it is absent, why, and what would bring it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import (
@@ -18,7 +18,7 @@ from bocajarro_assets.coverage.standing import DERIVE, Presence, Standing, Stand
 from bocajarro_assets.engine.assets import Asset
 from bocajarro_assets.engine.facts import load_facts_for
 from bocajarro_assets.engine.planner import Planner, State
-from bocajarro_assets.store import ledger
+from bocajarro_assets.store import ledger, pages
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.pages import Capture
 from bocajarro_assets.store.tables import link, page
@@ -28,6 +28,9 @@ LINKS_STEP = {
     PageKind.YEAR_INDEX: GRAPH["bulletin_links"],
     PageKind.BULLETIN_INDEX: GRAPH["article_links"],
 }
+_COUNT = select(func.count()).where(
+    page.c.window_key == bindparam("partition"), page.c.url == bindparam("url")
+)
 
 
 @dataclass(frozen=True)
@@ -122,23 +125,20 @@ class Lineage:
         return [trace, *self.chain(parent_of(address), trace.link.page_id if trace.link else None)]
 
     def trace(self, address: Address, used: int | None = None) -> Trace:
-        own = (page.c.window_key == address.window) & (page.c.url == address.url)
-        shown = {*self._latest(own), *(self._latest(page.c.id == used) if used else ())}
+        own = pages.captures(self.connection, address.window, every=False)[address.url]
+        shown = [each for each in own if each.id == used or each is own[-1]]
         parent = parent_of(address)
         return Trace(
             address.url,
             address.kind,
-            [_download(each, used) for each in sorted(shown) if each.url == address.url],
-            self.connection.execute(select(func.count()).where(own)).scalar_one(),
+            [_download(each, used) for each in shown],
+            self.connection.execute(
+                _COUNT, {"partition": address.window, "url": address.url}
+            ).scalar_one(),
             self.asset_run(GRAPH.downloader_of(address.kind), address.window),
             self._link(parent, address) if parent else None,
             self.asset_run(LINKS_STEP[parent.kind], parent.window) if parent else None,
         )
-
-    def _latest(self, condition: ColumnElement[bool]) -> list[Capture]:
-        query = select(*page.c[Capture._fields]).where(condition)
-        newest = query.order_by(page.c.created_at.desc(), page.c.id.desc()).limit(1)
-        return list(map(Capture._make, self.connection.execute(newest)))
 
     def _link(self, parent: Address, address: Address) -> FoundLink | None:
         query = select(link.c.id, link.c.page_id).where(
@@ -149,10 +149,10 @@ class Lineage:
 
 
 def _download(capture: Capture, used: int | None) -> PageDownload:
-    fields = {
-        name: value for name, value in capture._asdict().items() if name not in ("url", "name")
-    }
-    return PageDownload(**fields, used=capture.id == used)
+    shared = (each.name for each in fields(PageDownload) if each.name != "used")
+    return PageDownload(
+        **{name: getattr(capture, name) for name in shared}, used=capture.id == used
+    )
 
 
 _UNKNOWN = ", so what it lists is unknown"

@@ -74,6 +74,7 @@ def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportRepor
                 )
             copier.add(scanned.download())
     copier.flush()
+    importing.count_failures(target)
     return copier.report
 
 

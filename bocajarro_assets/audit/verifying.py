@@ -12,13 +12,14 @@ from sqlalchemy.exc import DBAPIError
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import bulletin_key, parse_address
 from bocajarro_assets.engine.assets import DerivedAsset, Partition
-from bocajarro_assets.engine.downloading import holding_fingerprint
 from bocajarro_assets.engine.facts import load_facts_for
+from bocajarro_assets.engine.holdings import holding_fingerprint
 from bocajarro_assets.engine.planner import Planner, State
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.worker import Worker
 from bocajarro_assets.store import ledger, pages
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.damage import remedy
 from bocajarro_assets.store.ledger import fingerprint
 from bocajarro_assets.store.scanning import scan
 from bocajarro_assets.store.tables import bulletin, ledger_head, page
@@ -121,6 +122,8 @@ def _check_pages(first: int, archive: Archive, connection: Connection) -> Findin
         filed = row.url, row.name, row.window_key
         if not address or filed != (address.url, address.kind, address.window):
             damage = damage or "its name, partition and address don't agree"
+        elif damage:
+            damage += f". {remedy(row.url)}"
         if damage:
             found.problems.append(Problem(page.name, f"{row.id} ({row.url})", damage))
     return found
@@ -134,7 +137,7 @@ def check_holdings(connection: Connection, key: str, found: Findings) -> None:
     except ValueError:
         return  # A row with a foreign address, which `_check_pages` names.
     for asset in GRAPH.raw:
-        own = {url: each for url, each in stored.items() if each[0].first.name in asset.kinds}
+        own = pages.of_kinds(stored, asset.kinds)
         last = heads[asset.name].get(key)
         recorded = (last and last.output_fingerprint) or holding_fingerprint({})
         if recorded != holding_fingerprint(own):

@@ -9,26 +9,26 @@ from importlib import import_module
 from operator import itemgetter
 from typing import NamedTuple
 
-import zstandard
-from sqlalchemy import ColumnElement, Connection, Table, func, select
+from sqlalchemy import ColumnElement, Connection, Table, select
 
 from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.boc.addresses import Address
+from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.engine.assets import RawAsset
 from bocajarro_assets.engine.attempts import lock_name
 from bocajarro_assets.engine.code_versions import PACKAGE
-from bocajarro_assets.engine.downloading import append_unfinished
-from bocajarro_assets.store import pages
+from bocajarro_assets.engine.holdings import append_unfinished, unfinished
+from bocajarro_assets.store import ledger, pages
+from bocajarro_assets.store.appending import damaged_among
 from bocajarro_assets.store.archive import Archive, upsert
 from bocajarro_assets.store.pages import (
     BATCH_BYTES,
     BATCH_PAGES,
     Capture,
     Download,
-    Provenance,
+    Version,
     in_batches,
 )
-from bocajarro_assets.store.tables import KEPT, metadata, page
+from bocajarro_assets.store.tables import IS_LANDMARK, KEPT, failure, metadata, page
 from bocajarro_assets.store.targets import Row
 
 _ROWS_PER_BATCH = 1000
@@ -58,6 +58,17 @@ def merge_rows(archive: Archive, table: Table, rows: Sequence[Row]) -> None:
     if rows:
         with archive.write() as connection:
             connection.execute(upsert(connection, table).on_conflict_do_nothing(), rows)
+
+
+def count_failures(archive: Archive) -> None:
+    """Tell the ledger of restored failures, which may be all that a partition has."""
+    with archive.read() as connection:
+        places = connection.execute(select(failure.c.name, failure.c.window_key).distinct()).all()
+    for name, key in places:
+        asset = GRAPH.downloader_of(PageKind(name))
+        with archive.lock(lock_name(asset, key)), archive.write() as connection:
+            if ledger.head(connection, asset.name, key) is None:
+                ledger.record(connection, unfinished(connection, asset, key))
 
 
 class Skipped(NamedTuple):
@@ -97,7 +108,7 @@ def import_downloads(
             ].append(download)
         for (asset, key), downloads in by_partition.items():
             with archive.lock(lock_name(asset, key)), archive.write() as connection:
-                new = _not_stored(downloads, pages.captures(connection, key), keep_repeats)
+                new = _not_stored(connection, key, downloads, keep_repeats)
                 if new:
                     append_unfinished(connection, asset, key, new)
             report.added += len(new)
@@ -115,27 +126,57 @@ def _downloads(found: Iterable[Download | Skipped], report: ImportReport) -> Ite
 
 
 def _not_stored(
-    downloads: list[Download], stored: dict[str, list[Capture]], keep_repeats: bool
+    connection: Connection, key: str, downloads: list[Download], keep_repeats: bool
 ) -> list[Download]:
-    held = {url: [(each.created_at, each.sha256) for each in own] for url, own in stored.items()}
+    """With those whose stored bytes are damaged, which they mend."""
+    downloads = sorted(downloads, key=lambda each: each.rank)
+    stored = pages.captures(connection, key, every=False)
+    unsound = damaged_among(connection, stored, downloads)
+    held = _stored_at(connection, key, downloads) if keep_repeats else set()
+    files = {
+        url: [(each.created_at, each.sha256) for each in own if each.is_file]
+        for url, own in stored.items()
+    }
     new = []
-    for download in sorted(downloads, key=lambda each: each.created_at):
-        history = held.setdefault(download.address.url, [])
-        first = bisect_left(history, download.created_at, key=itemgetter(0))
-        end = bisect_right(history, download.created_at, key=itemgetter(0))
-        nearby = history[first:end] if keep_repeats else history[max(first - 1, 0) : end + 1]
-        if not keep_repeats and _was_served(download, stored.get(download.address.url, ())):
-            continue
-        if all(digest != download.sha256 for _, digest in nearby):
-            history.insert(end, (download.created_at, download.sha256))
+    for download in downloads:
+        url, digest = download.address.url, download.sha256
+        if keep_repeats:
+            is_held = (url, download.created_at, digest) in held
+            held.add((url, download.created_at, digest))
+        else:
+            served = _was_served(download, stored.get(url, ()))
+            is_held = served or not _is_another_file(download, files.setdefault(url, []))
+        if not is_held or (url, digest) in unsound:
+            unsound.discard((url, digest))
             new.append(download)
     return new
 
 
-def _was_served(download: Download, captures: Iterable[Capture]) -> bool:
-    return any(
-        each.sha256 == download.sha256 and each.source != Provenance.IMPORT for each in captures
+def _stored_at(
+    connection: Connection, key: str, downloads: list[Download]
+) -> set[tuple[str, datetime, str]]:
+    query = select(page.c.url, page.c.created_at, page.c.sha256).where(
+        page.c.window_key == key,
+        page.c.url.in_({each.address.url for each in downloads}),
+        page.c.created_at.between(
+            min(each.created_at for each in downloads), max(each.created_at for each in downloads)
+        ),
     )
+    return {(url, moment, digest) for url, moment, digest in connection.execute(query)}
+
+
+def _is_another_file(saved: Download, history: list[tuple[datetime, str]]) -> bool:
+    """Whether it differs from the files just before and after it. If so, it joins them."""
+    first = bisect_left(history, saved.created_at, key=itemgetter(0))
+    end = bisect_right(history, saved.created_at, key=itemgetter(0))
+    if any(digest == saved.sha256 for _, digest in history[max(first - 1, 0) : end + 1]):
+        return False
+    history.insert(end, (saved.created_at, saved.sha256))
+    return True
+
+
+def _was_served(download: Download, captures: Iterable[Capture]) -> bool:
+    return any(each.sha256 == download.sha256 and not each.is_file for each in captures)
 
 
 class Copier:
@@ -148,7 +189,7 @@ class Copier:
     def add(self, download: Download) -> None:
         earlier = self._waiting.get(download.address.url)
         # An import sorts what it is given by time, which would undo the order of storing.
-        if earlier and download.created_at < earlier[-1].created_at:
+        if earlier and download.rank < earlier[-1].rank:
             self.flush()
         self._waiting.setdefault(download.address.url, []).append(download)
         self._count += 1
@@ -166,15 +207,15 @@ class Copier:
         for download in reversed(self._waiting.get(address.url, [])):
             if at in (None, download.created_at):
                 yield download.content
-        holders = select(func.coalesce(page.c.shared_content_with_page_id, page.c.id)).where(
-            page.c.window_key == address.window,
-            page.c.url == address.url,
-            *([page.c.created_at == at] if at else []),
-        )
+        own = pages.CAPTURES.where(page.c.window_key == address.window, page.c.url == address.url)
+        query = own.where(page.c.created_at == at) if at else own.where(IS_LANDMARK)
         with self._archive.read() as connection:
-            for holder in sorted(set(connection.scalars(holders)), reverse=True):
-                frame = connection.scalar(select(page.c.content).where(page.c.id == holder))
-                try:
-                    yield zstandard.decompress(frame or b"")
-                except zstandard.ZstdError:
-                    continue  # `verify` names it.
+            found = map(Capture._make, connection.execute(query.order_by(page.c.id.desc())).all())
+            for _, content in pages.readings(connection, (Version(address, [c]) for c in found)):
+                if isinstance(content, bytes):
+                    yield content
+
+    def latest(self, address: Address, sha256: str) -> bytes | None:
+        """The bytes of a page's last download here, if they have this digest."""
+        waiting = self._waiting.get(address.url)
+        return waiting[-1].content if waiting and waiting[-1].sha256 == sha256 else None

@@ -54,6 +54,7 @@ class _Reading:
         finally:
             self.copier.flush()
         if backup:
+            importing.count_failures(self._archive)
             issuers.restore_file(self._archive)
         return faults
 

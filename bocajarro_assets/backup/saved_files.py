@@ -32,7 +32,7 @@ _YEAR = re.compile(r"(19|20)\d\d|archivo")
 
 
 def import_saved(archive: Archive, root: Path) -> ImportReport:
-    """Each file is dated by its modification time."""
+    """Each file is dated by its modification time, which orders it only among other files."""
     return import_downloads(archive, _read_all(archive, root), keep_repeats=False)
 
 

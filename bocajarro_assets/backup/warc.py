@@ -29,6 +29,8 @@ INVENTED = "Bocajarro-Invented"
 """On every record of the demo's archive."""
 DOWNLOAD = "Bocajarro-Download"
 """A `Served`, as JSON."""
+ORDERED_AT = "Bocajarro-Ordered-At"
+"""Where a download goes among those of its page, if a clock had been ahead."""
 TABLE = "Bocajarro-Table"
 """Names the table whose rows the record holds, as JSON."""
 

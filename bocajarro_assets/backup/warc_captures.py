@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import zlib
 from base64 import b32encode
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from io import BytesIO
 from urllib.parse import urlsplit
 
@@ -17,10 +17,9 @@ from bocajarro_assets.backup.warc import Record, Served
 from bocajarro_assets.boc.addresses import FIRST_YEAR, Address, PageKind, origin_of, parse_address
 from bocajarro_assets.boc.pages import defect_of
 from bocajarro_assets.download.client import ends_properly, max_bytes
-from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.columns import is_ahead
 from bocajarro_assets.store.pages import NOT_MODIFIED, Download, Provenance
 
-CLOCK_SKEW = timedelta(minutes=5)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # Any site's would pass for the BOC's.
 _UNRECOGNISABLE = (PageKind.ROBOTS, PageKind.ROOT)
@@ -34,8 +33,11 @@ def read_capture(record: Record, copier: Copier, mirror: str | None) -> Download
     url = record.fields.get("WARC-Target-URI", "")
     address = _address_of(url, mirror)
     made_at = _moment(record.fields.get("WARC-Date", ""))
-    if made_at > now() + CLOCK_SKEW:
-        # It would stay the newest version, whatever was downloaded after it.
+    recorded = record.fields.get(warc.DOWNLOAD)
+    if made_at.year < FIRST_YEAR and not recorded:
+        raise UnusableError(f"its date, {made_at:%Y-%m-%d}, can't be that of a capture")
+    # A backup is restored as it was, whatever its clock said: it may be the only copy.
+    if is_ahead(made_at) and not recorded:
         raise UnusableError(f"it is dated in the future, {made_at:%Y-%m-%d %H:%M} UTC")
     repeats = record.fields.get("WARC-Type") == "revisit"
     http = record.http or StatusAndHeaders("200" if repeats else "", [])
@@ -47,12 +49,16 @@ def read_capture(record: Record, copier: Copier, mirror: str | None) -> Download
         raise UnusableError(f"it is from another host, and is not the BOC's page: {defect}")
     headers = [(name.lower(), value) for name, value in http.headers]
     served = Served(Provenance.IMPORT, int(status), headers)
-    if recorded := record.fields.get(warc.DOWNLOAD):
+    if recorded:
         try:
             served = warc.read_served(recorded)
         except (ValueError, RecursionError):
             raise UnusableError(f"its {warc.DOWNLOAD} field is malformed") from None
-    return Download(address, content, made_at, served.source, served.headers, served.status)
+    place = record.fields.get(warc.ORDERED_AT)
+    ordered_at = _moment(place) if place else None
+    return Download(
+        address, content, made_at, served.source, served.headers, served.status, ordered_at
+    )
 
 
 def _address_of(url: str, mirror: str | None) -> Address:
@@ -71,9 +77,7 @@ def _moment(text: str) -> datetime:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
-        moment = None
-    if moment is None or moment.year < FIRST_YEAR:
-        raise UnusableError(f"its date, {text[:40]!r}, can't be that of a capture")
+        raise UnusableError(f"its date, {text[:40]!r}, can't be that of a capture") from None
     return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
@@ -115,6 +119,8 @@ def _repeated(record: Record, address: Address, copier: Copier) -> bytes:
     date = record.fields.get("WARC-Refers-To-Date")
     first = parse_address(record.fields.get("WARC-Refers-To-Target-URI", "")) or address
     moment = _moment(date) if date else None
+    if (latest := copier.latest(first, digest.removeprefix("sha256:"))) is not None:
+        return latest
     for at in dict.fromkeys([moment, None]):
         for content in copier.contents(first, at):
             if _has_digest(content, digest):

@@ -101,6 +101,8 @@ class _Backup:
             "WARC-Date": _warc_date(row.created_at),
             "WARC-Payload-Digest": f"sha256:{row.sha256}",
         }
+        if row.ordered_at:
+            fields[warc.ORDERED_AT] = _warc_date(row.ordered_at)
         repeats = row.shared_content_with_page_id is not None
         not_modified = repeats and row.status == NOT_MODIFIED
         if repeats:

@@ -22,7 +22,7 @@ from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.coverage.progress import Tally, YearProgress, total_of
 from bocajarro_assets.coverage.standing import NEVER_RUN, Presence, Standing, Standings
 from bocajarro_assets.engine.facts import Facts, ledger_facts, listed_years
-from bocajarro_assets.store.ledger import Outcome, ledger_mark
+from bocajarro_assets.store.ledger import ledger_mark
 from bocajarro_assets.store.tables import failure, request
 
 _ASSETS = (
@@ -186,8 +186,7 @@ def _bulletin(standings: Standings, facts: Facts, key: str) -> BulletinHolding:
         for name in ("article_links", "article_pages", "articles")
     )
     known = rows.known or links.known
-    was_filled_by_import = texts.outcome == Outcome.PARTIAL and rows.stored >= known
-    has_refusals = (texts.forbidden or texts.gone or texts.failed) and not was_filled_by_import
+    has_refusals = texts.forbidden or texts.gone or texts.failed
     gaps = list(_refused_articles(standings, key)) if has_refusals else []
     articles = Tally()
     articles.add(known, rows.stored, _refusals([each.standing for each in gaps]))

@@ -66,12 +66,8 @@ def failed_partitions(facts: Facts) -> list[Attempt]:
 
 def standing_failures(connection: Connection, asset: RawAsset, key: str) -> list[Failure]:
     """Why each of a partition's pages is not in hand, or was not the last time it was asked for."""
-    versions = pages.versions(connection, key, asset.kinds)
-    return [
-        last
-        for url, last in sorted(failures.latest(connection, key).items())
-        if last.address.kind in asset.kinds and last.outlasts(versions.get(url, []))
-    ]
+    kinds = asset.kinds
+    return failures.standing(connection, key, kinds, pages.versions(connection, key, kinds))
 
 
 def pdfs_to_save(connection: Connection, facts: Facts) -> list[str]:

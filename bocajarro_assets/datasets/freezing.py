@@ -81,7 +81,7 @@ def derive_rows(
 ) -> dict[str, Row]:
     """The articles that these versions of a bulletin's pages give, by id."""
     shelf = Shelf(connection, key, parse_page)
-    shelf.versions = versions
+    shelf.versions, shelf.reads_the_past = versions, True
     rows = bulletin_rows(shelf, parse_issuers(issuers_toml)).tables[article]
     digests = {each.id: each.first.sha256 for history in versions.values() for each in history}
     return {row["id"]: row | {"sha256": digests.get(row["page_id"])} for row in rows}

@@ -4,7 +4,7 @@ import threading
 import time
 from typing import Protocol
 
-from sqlalchemy import ColumnElement, Double, bindparam, literal_column, select
+from sqlalchemy import ColumnElement, Double, bindparam, case, literal_column, select
 
 from bocajarro_assets.download.errors import SiteUnavailableError, StoppedError
 from bocajarro_assets.store.archive import Archive
@@ -53,11 +53,14 @@ class Pacer:
         self._clock: ColumnElement[float] = literal_column(
             _CLOCKS[archive.engine.dialect.name], Double
         )
-        self._since = select(self._clock - pace.c.last_request, pace.c.paused_until - self._clock)
+        left = pace.c.paused_until - self._clock
+        # A longer pause than any that is ever set was set by a clock that was ahead.
+        self._paused_for = paused_for = case((left <= LONGEST_PAUSE + 1, left), else_=0)
+        self._since = select(self._clock - pace.c.last_request, paused_for)
         gap = bindparam("gap", type_=Double)
         self._take_turn = (
             pace.update()
-            .where(pace.c.paused_until <= self._clock)
+            .where(paused_for <= 0)
             .where(~pace.c.last_request.between(self._clock - gap, self._clock))
             .values(last_request=self._clock)
         )
@@ -86,9 +89,8 @@ class Pacer:
 
     def pause(self, seconds: float) -> None:
         """Hold back every request, in every process."""
-        until = self._clock + min(seconds, LONGEST_PAUSE)
+        seconds = min(seconds, LONGEST_PAUSE)
+        shorter = pace.update().where(self._paused_for < seconds)
         with self._archive.write() as connection:
-            connection.execute(
-                pace.update().where(pace.c.paused_until < until).values(paused_until=until)
-            )
+            connection.execute(shorter.values(paused_until=self._clock + seconds))
         self._unlimited_until = 0.0

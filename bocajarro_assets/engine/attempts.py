@@ -6,14 +6,14 @@ from typing import Any
 
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.engine.assets import Asset
-from bocajarro_assets.engine.planner import Planner
+from bocajarro_assets.engine.planner import LONGEST_FAILURE_PAUSE, LONGEST_GAP_PAUSE, Planner
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.ledger import Attempt, Outcome
 
 # The first pause, in units of BOCAJARRO_RETRY_PAUSE, and the longest. Each is four times the last.
-FAILURE_PAUSES = 60, timedelta(days=1)
-GAP_PAUSES = 900, timedelta(days=30)
+FAILURE_PAUSES = 60, LONGEST_FAILURE_PAUSE
+GAP_PAUSES = 900, LONGEST_GAP_PAUSE
 _SHOWN_PROBLEMS = 5
 _LOCK_STRIPES = 1021
 

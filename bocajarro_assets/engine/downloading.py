@@ -1,14 +1,12 @@
 """Running one raw partition: fetch what it lacks, and store it as it comes."""
 
+import logging
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-
-from sqlalchemy import Connection
 
 from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.boc.pages import defect_of
@@ -23,20 +21,32 @@ from bocajarro_assets.download.errors import (
 from bocajarro_assets.engine.assets import Partition, RawAsset
 from bocajarro_assets.engine.attempts import Options, Result, conclude, summarize
 from bocajarro_assets.engine.facts import listed_years
+from bocajarro_assets.engine.holdings import (
+    append_unfinished,
+    fails,
+    holding_fingerprint,
+    with_failures,
+)
 from bocajarro_assets.engine.partitions import YEARS
 from bocajarro_assets.engine.planner import Planner
 from bocajarro_assets.store import failures, ledger, pages
+from bocajarro_assets.store.appending import Appended, append
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.columns import is_since, now
+from bocajarro_assets.store.damage import DamagedPageError
 from bocajarro_assets.store.disk import lack_of_space
 from bocajarro_assets.store.failures import Failure, FailureKind
-from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
-from bocajarro_assets.store.pages import Appended, Download, Version, Versions
+from bocajarro_assets.store.ledger import Attempt, Outcome
+from bocajarro_assets.store.pages import Download, Version, Versions
 from bocajarro_assets.store.shelf import Shelf
+
+logger = logging.getLogger(__name__)
 
 COMMIT_SECONDS = 2
 """A killed process repeats at most this many seconds of downloads."""
 COMMIT_BYTES = 16 * 2**20
+POLLED = (PageKind.ARCHIVE, PageKind.YEAR_INDEX, PageKind.BULLETIN_INDEX)
+"""Looked at many times a day. Of the looks that find nothing new, each day's first is kept."""
 _KINDS: dict[type[Exception], FailureKind] = {
     GoneError: FailureKind.GONE,
     ForbiddenError: FailureKind.FORBIDDEN,
@@ -47,6 +57,7 @@ _KINDS: dict[type[Exception], FailureKind] = {
 class _Fetched:
     download: Download | None = None
     failure: Failure | None = None
+    is_kept: bool = True
 
 
 class RawPartition:
@@ -57,7 +68,7 @@ class RawPartition:
         self._options = options
         self._unsaved: list[_Fetched] = []
         self._saved: list[Appended] = []
-        self._bytes = 0
+        self._bytes = self._not_kept = 0
         self._site_down: str | None = None
         self._stopped = False
         with archive.read() as connection:
@@ -94,14 +105,16 @@ class RawPartition:
 
     def _fetch(self, downloader: Downloader, address: Address) -> _Fetched:
         history = self._versions.get(address.url, [])
-        good = history[-1] if history and self._is_good(history[-1]) else None
-        if self._site_down or self._stopped or not self._is_wanted(address, history, good):
+        held = self._content(history[-1]) if history else None
+        is_good = held is not None and defect_of(address, held, self._listed) is None
+        good = history[-1] if is_good else None
+        if self._site_down or self._stopped or not self._is_wanted(address, good):
             return _Fetched()
         if shortage := lack_of_space(self._archive.settings):
             self._site_down = shortage  # As then, downloads end, and what is stored is derived.
             return _Fetched()
         try:
-            download = downloader.fetch(address, self._known(good) if good else None)
+            download = downloader.fetch(address, self._known(good, held) if good and held else None)
         except StoppedError:
             self._stopped = True
             return _Fetched()
@@ -109,45 +122,79 @@ class RawPartition:
             if isinstance(error, SiteUnavailableError):
                 self._site_down = str(error)
             kind = _KINDS.get(type(error), FailureKind.FAILED)
-            return _Fetched(failure=Failure(address, kind, str(error), now()))
-        _ = download.frame, download.sha256  # Here, rather than inside the write transaction.
-        if defect := defect_of(address, download.content, self._listed):
-            failure = Failure(address, FailureKind.FAILED, defect, download.created_at)
-            return _Fetched(download, failure)
-        return _Fetched(download)
+            failure = Failure(
+                address, kind, str(error), moment := now(), self._place(address, moment)
+            )
+            return _Fetched(None, failure, not self._failed_so_today(failure))
+        download = replace(download, ordered_at=self._place(address, download.created_at))
+        is_same = download.content == held
+        if not is_same:
+            _ = download.frame, download.sha256  # Here, rather than inside the write transaction.
+        seen_today = is_same and self._repeated_today(address)
+        if not (good and is_same) and (
+            defect := defect_of(address, download.content, self._listed)
+        ):
+            when = download.created_at, download.ordered_at
+            failure = Failure(address, FailureKind.FAILED, defect, *when)
+            return _Fetched(download, failure, not (seen_today and self._failed_so_today(failure)))
+        return _Fetched(download, None, not seen_today or bool(self._standing(address)))
 
-    def _is_good(self, version: Version) -> bool:
-        return defect_of(version.address, self._content(version), self._listed) is None
+    def _place(self, address: Address, moment: datetime) -> datetime | None:
+        url = address.url
+        return failures.place_of(moment, self._versions.get(url, []), self._failures.get(url))
 
-    def _is_wanted(self, address: Address, history: list[Version], good: Version | None) -> bool:
-        cutoff = self._cutoff()
+    def _standing(self, address: Address) -> Failure | None:
         failure = self._failures.get(address.url)
-        if failure and failure.outlasts(history):
+        return (
+            failure if failure and failure.outlasts(self._versions.get(address.url, [])) else None
+        )
+
+    def _repeated_today(self, address: Address) -> bool:
+        if address.kind not in POLLED:
+            return False
+        history, today = self._versions[address.url], _start_of_today()
+        looks = (each for version in reversed(history) for each in version.captures)
+        return history[-1].served_since(today) and any(
+            each.shared_content_with_page_id and is_since(each.created_at, today) for each in looks
+        )
+
+    def _failed_so_today(self, failure: Failure) -> bool:
+        last = self._standing(failure.address) if failure.address.kind in POLLED else None
+        is_same = last and (last.kind, last.cause) == (failure.kind, failure.cause)
+        return bool(last and is_same and is_since(last.created_at, _start_of_today()))
+
+    def _is_wanted(self, address: Address, good: Version | None) -> bool:
+        cutoff = self._cutoff()
+        if failure := self._standing(address):
             answered = self._asset.max_age and failure.kind is FailureKind.GONE
-            return not (answered and cutoff and failure.created_at >= cutoff)
+            return not (answered and cutoff and is_since(failure.created_at, cutoff))
         return good is None or (cutoff is not None and not good.served_since(cutoff))
 
     def _cutoff(self) -> datetime | None:
         expiry = now() - self._asset.max_age if self._asset.max_age else None
         return max(filter(None, [expiry, self._options.refresh_before]), default=None)
 
-    def _content(self, version: Version) -> bytes:
-        with self._archive.read() as connection:
-            return pages.content(connection, version)
+    def _content(self, version: Version) -> bytes | None:
+        """None if it is damaged. It is then asked for without conditions, which mends it."""
+        try:
+            with self._archive.read() as connection:
+                return pages.content(connection, version)
+        except DamagedPageError as damage:
+            logger.warning("%s. Downloading it again.", damage.finding)
+            return None
 
-    def _known(self, version: Version) -> Known:
+    def _known(self, version: Version, content: bytes) -> Known:
         whole = (each for each in reversed(version.captures) if each.status != pages.NOT_MODIFIED)
         with self._archive.read() as connection:
             headers = pages.headers(connection, next(whole, version.first).id)
-        return Known(
-            {name.lower(): value for name, value in headers}, partial(self._content, version)
-        )
+        return Known({name.lower(): value for name, value in headers}, lambda: content)
 
     def _take_unsaved(self) -> tuple[list[Download], list[Failure]]:
-        downloads = [each.download for each in self._unsaved if each.download]
-        failed = [each.failure for each in self._unsaved if each.failure]
-        self._unsaved = []
-        self._bytes += sum(len(each.content) for each in downloads)
+        fetched, self._unsaved = self._unsaved, []
+        downloads = [each.download for each in fetched if each.download and each.is_kept]
+        failed = [each.failure for each in fetched if each.failure and each.is_kept]
+        self._not_kept += sum(not each.is_kept for each in fetched if each.download)
+        self._bytes += sum(len(each.download.content) for each in fetched if each.download)
         return sorted(downloads, key=lambda each: each.address.url), failed
 
     def _save_so_far(self) -> None:
@@ -167,22 +214,28 @@ class RawPartition:
         if failed and self._is_probe:
             cause = f"the archive page doesn't list it, and its address gave: {failed[0].cause}"
             return Result(asset.name, key, None, blocked=cause, site_down=self._site_down)
+        last = self._planner.facts.heads[asset.name].get(key)
         with self._archive.write() as connection:
-            self._saved += pages.append(connection, key, downloads)
+            self._saved += append(connection, key, downloads)
             failures.append(connection, failed)
-            versions = pages.versions(connection, key, asset.kinds)
+            is_news = bool(self._saved or failed)
+            versions = (
+                pages.versions(connection, key, asset.kinds)
+                if is_news
+                else pages.of_kinds(self._versions, asset.kinds)
+            )
             attempt = self._attempt(versions, failures.latest(connection, key))
             details = {
                 "pages new": sum(each.is_new for each in self._saved),
-                "pages unchanged": sum(not each.is_new for each in self._saved),
+                "pages unchanged": sum(not each.is_new for each in self._saved) + self._not_kept,
                 "pages failed": attempt.failed,
                 "pages gone": attempt.gone,
                 "pages forbidden": attempt.forbidden,
                 "bytes": self._bytes,
                 "page ids": sorted(history[-1].id for history in versions.values()),
             }
-            ledger.record(connection, attempt, self._options.run_id, details)
-        last = self._planner.facts.heads[asset.name].get(key)
+            if is_news or attempt != last:
+                ledger.record(connection, attempt, self._options.run_id, details)
         changed = last is None or last.output_fingerprint != attempt.output_fingerprint
         return Result(asset.name, key, attempt, True, changed, None, details, self._site_down)
 
@@ -194,29 +247,19 @@ class RawPartition:
             if (failure := last_failures.get(address.url))
             and failure.outlasts(versions.get(address.url, []))
         ]
-        kinds = Counter(failure.kind for failure in standing)
         problems = [
-            f"{each.address.url}: {each.cause}" for each in standing if self._fails(each, versions)
+            f"{each.address.url}: {each.cause}" for each in standing if fails(asset, each, versions)
         ]
-        gone = sorted(each.address.url for each in standing if each.kind is FailureKind.GONE)
         reason = self._site_down or summarize(problems)
-        notes = [
-            f"{kinds[kind]} {kind}"
-            for kind in (FailureKind.GONE, FailureKind.FORBIDDEN)
-            if kinds[kind]
-        ]
-        attempt = Attempt(
-            asset.name,
-            self._key,
-            Outcome.FAILED if reason else Outcome.DONE,
+        attempt = with_failures(Attempt(asset.name, self._key, Outcome.DONE), standing)
+        counts = {FailureKind.GONE: attempt.gone, FailureKind.FORBIDDEN: attempt.forbidden}
+        notes = [f"{count} {kind}" for kind, count in counts.items() if count]
+        attempt = attempt._replace(
+            outcome=Outcome.FAILED if reason else Outcome.DONE,
             output_fingerprint=holding_fingerprint(versions) if versions or not reason else None,
-            facet_fingerprint=ledger.fingerprint(gone) if gone else None,
             reason=reason or ", ".join(notes) or None,
             known=len(self._addresses),
             stored=len(versions),
-            forbidden=kinds[FailureKind.FORBIDDEN],
-            gone=kinds[FailureKind.GONE],
-            failed=kinds[FailureKind.FAILED],
         )
         has_gaps = bool(attempt.gone) and not asset.max_age
         attempt = conclude(self._planner, self._archive.settings, asset, attempt, has_gaps=has_gaps)
@@ -229,10 +272,9 @@ class RawPartition:
             return attempt._replace(due_at=min(answers, default=now()) + asset.max_age)
         return attempt
 
-    def _fails(self, failure: Failure, versions: Versions) -> bool:
-        if failure.kind is FailureKind.GONE:
-            return not self._asset.gaps_allowed and failure.address.url not in versions
-        return failure.kind is FailureKind.FAILED
+
+def _start_of_today() -> datetime:
+    return now().replace(hour=0, minute=0, second=0, microsecond=0)
 
 
 def _as_they_come(
@@ -247,31 +289,3 @@ def _as_they_come(
     finally:
         for future in pending:
             future.cancel()
-
-
-def holding_fingerprint(versions: Versions) -> str:
-    """Unchanged by a repeated download, so that one makes nothing stale."""
-    return fingerprint(
-        [(url, [(each.id, each.first.sha256) for each in found]) for url, found in versions.items()]
-    )
-
-
-def append_unfinished(
-    connection: Connection,
-    asset: RawAsset,
-    key: str,
-    downloads: Sequence[Download],
-    run_id: str | None = None,
-) -> list[Appended]:
-    """Store pages of a partition that is left unfinished. The caller holds its lock."""
-    appended = pages.append(connection, key, downloads)
-    versions = pages.versions(connection, key, asset.kinds)
-    last = ledger.head(connection, asset.name, key) or Attempt(asset.name, key, Outcome.PARTIAL)
-    attempt = last._replace(
-        outcome=Outcome.PARTIAL,
-        output_fingerprint=holding_fingerprint(versions),
-        stored=len(versions),
-        reason=None,
-    )
-    ledger.record(connection, attempt, run_id, {"page ids": [each.page_id for each in appended]})
-    return appended

@@ -1,7 +1,7 @@
 """What work would cost in requests: a whole sync, and the day's revisits."""
 
 from collections import Counter
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
@@ -14,11 +14,13 @@ from bocajarro_assets.engine.scheduler import due
 from bocajarro_assets.engine.selection import bulletin_downloads, open_bulletins, polls
 from bocajarro_assets.store import robots
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import CLOCK_SKEW, now
 from bocajarro_assets.store.tables import failure, page
 
 TYPICAL_BULLETINS = 195
 SHORTEST_INTERVAL = timedelta(hours=20)
 LONGEST_INTERVAL = timedelta(days=365)
+_LONG_AGO = datetime.fromtimestamp(0, UTC)
 # Rough costs on two cores.
 _SECONDS_TO_START = 3
 _SECONDS_PER_REQUEST = 0.002
@@ -84,15 +86,19 @@ def forecast(archive: Archive, planner: Planner, scope: Scope) -> Forecast:
 
 
 def last_looks(connection: Connection) -> dict[str, datetime]:
-    """When each bulletin's index was last asked for, whatever the answer."""
+    """When each bulletin's index was last asked for, whatever the answer.
+
+    A time that has not come yet is from a clock that was ahead, and counts as long ago.
+    """
     looks: dict[str, datetime] = {}
     for table in (page, failure):
+        past = table.c.created_at <= now() + CLOCK_SKEW
         for key, moment in connection.execute(
-            select(table.c.window_key, func.max(table.c.created_at))
+            select(table.c.window_key, func.max(table.c.created_at).filter(past))
             .where(table.c.name == PageKind.BULLETIN_INDEX.value)
             .group_by(table.c.window_key)
         ):
-            looks[key] = max(moment, looks.get(key, moment))
+            looks[key] = max(moment or _LONG_AGO, looks.get(key, _LONG_AGO))
     return looks
 
 

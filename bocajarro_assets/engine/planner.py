@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,10 +10,14 @@ from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.engine.assets import Asset, Dependency, Graph, RawAsset
 from bocajarro_assets.engine.facts import Facts
 from bocajarro_assets.engine.partitions import BULLETINS, KEY_LENGTH, UNPARTITIONED, shifted
+from bocajarro_assets.store.columns import CLOCK_SKEW
 from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
 
 EAGER_GAP_ATTEMPTS = 3
 """A user's sync tries a gap again at once until it has been missing this many times."""
+
+LONGEST_FAILURE_PAUSE = timedelta(days=1)
+LONGEST_GAP_PAUSE = timedelta(days=30)
 
 _SEPARATOR = "."
 
@@ -156,12 +161,14 @@ class Planner:
         files = self.facts.files.get(asset.name)
         if files and files != last.output_fingerprint and last.outcome == Outcome.DONE:
             return _due(State.STALE, "its files changed on disk")
-        return self._by_the_clock(last)
+        return self._by_the_clock(asset, last)
 
-    def _by_the_clock(self, last: Attempt) -> Verdict:
+    def _by_the_clock(self, asset: Asset, last: Attempt) -> Verdict:
         if last.due_at is None and last.reason is None:
             return FRESH
-        overdue = last.due_at is not None and last.due_at <= self.facts.now
+        left = last.due_at - self.facts.now if last.due_at else None
+        # A longer wait than any that is ever set was set by a clock that was ahead.
+        overdue = left is not None and not timedelta() < left <= _longest_wait(asset, last)
         if last.outcome == Outcome.FAILED:
             due = overdue or self._impatient
             return Verdict(State.FAILED, last.reason or "failed", due, due)
@@ -219,6 +226,13 @@ class Planner:
             if each in heads and (digest := reads(heads[each]))
         ]
         return fingerprint(arrived) if arrived else ""
+
+
+def _longest_wait(asset: Asset, last: Attempt) -> timedelta:
+    if last.outcome == Outcome.FAILED:
+        return LONGEST_FAILURE_PAUSE + CLOCK_SKEW
+    max_age = asset.max_age if isinstance(asset, RawAsset) else None
+    return (max_age or LONGEST_GAP_PAUSE) + CLOCK_SKEW
 
 
 def _name_change(asset: Asset, before: str, after: str) -> str:

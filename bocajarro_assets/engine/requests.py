@@ -77,7 +77,8 @@ def add(connection: Connection, requests: Iterable[Request]) -> None:
 def begin_refresh(connection: Connection, scope: str) -> datetime:
     """When this refresh began: earlier than now if the same one was interrupted lately."""
     started = unfinished_refresh.c.started_at
-    connection.execute(unfinished_refresh.delete().where(started < now() - REFRESH_RESUMES_WITHIN))
+    lately = started.between(now() - REFRESH_RESUMES_WITHIN, now())
+    connection.execute(unfinished_refresh.delete().where(~lately))
     insert = upsert(connection, unfinished_refresh).on_conflict_do_nothing()
     connection.execute(insert, {"scope": scope, "started_at": now()})
     began: datetime = connection.execute(

@@ -22,14 +22,16 @@ from bocajarro_assets.engine.partitions import (
 )
 from bocajarro_assets.engine.requests import Request
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.columns import CLOCK_SKEW, now
 from bocajarro_assets.store.ledger import LAST_KEY
 from bocajarro_assets.store.tables import link, page
 
 _INDEX_GROWS_FOR = timedelta(days=7)
 _YEAR_LINKS = select(link.c.url, link.c.created_at).where(link.c.window_key == WHOLE)
 _LAST_SEEN = select(func.max(page.c.created_at)).where(
-    page.c.window_key == bindparam("year"), page.c.url == bindparam("url")
+    page.c.window_key == bindparam("year"),
+    page.c.url == bindparam("url"),
+    page.c.created_at <= bindparam("now"),  # A later one is from a clock that was ahead.
 )
 
 
@@ -174,7 +176,8 @@ def open_years(archive: Archive) -> list[str]:
             known_address(url).year: moment for url, moment in connection.execute(_YEAR_LINKS)
         }
         for year in listed_at:
-            seen = connection.scalar(_LAST_SEEN, {"year": str(year), "url": year_address(year).url})
+            index = {"year": str(year), "url": year_address(year).url, "now": now() + CLOCK_SKEW}
+            seen = connection.scalar(_LAST_SEEN, index)
             # A bulletin of New Year's Eve may be listed some days into January.
             settled = datetime(year + 1, 1, 8, tzinfo=UTC)
             if seen and seen < max(settled, listed_at.get(year + 1, settled)):

@@ -18,6 +18,7 @@ from bocajarro_assets.engine.attempts import Options, Result, lock_name
 from bocajarro_assets.engine.deriving import clear_partition, derive_partition
 from bocajarro_assets.engine.downloading import RawPartition
 from bocajarro_assets.engine.facts import load_facts_for
+from bocajarro_assets.engine.holdings import reopen_damaged
 from bocajarro_assets.engine.planner import Planner, State
 from bocajarro_assets.store import ledger, robots
 from bocajarro_assets.store.archive import Archive
@@ -89,6 +90,8 @@ class Worker:
         else:
             assert isinstance(asset, DerivedAsset)
             result = derive_partition(self.archive, planner, asset, key, options)
+            if result.failed:
+                reopen_damaged(self.archive, self._graph, key, options.run_id)
         if result.attempt:
             planner.note(result.attempt)
         return result

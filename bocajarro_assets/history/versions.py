@@ -25,7 +25,7 @@ from bocajarro_assets.boc.records import (
     PdfDocument,
 )
 from bocajarro_assets.history.differences import Edit, Passage, changed_lines, changed_passages
-from bocajarro_assets.store import pages
+from bocajarro_assets.store import failures, pages
 from bocajarro_assets.store.failures import FailureKind
 from bocajarro_assets.store.pages import Provenance, Version, Versions
 from bocajarro_assets.store.shelf import Entries, listed_in
@@ -109,7 +109,8 @@ class Chronicle:
                 versions[0].change = Change.ADDED
             found.versions += versions
             found.removals += removals(self._connection, source)
-        for events in (found.versions, found.removals):
+        # One page's versions are in order already, which their dates may not show.
+        for events in (found.versions, found.removals) if len(sources) > 1 else ():
             events.sort(key=lambda each: each.first_seen)
         return found
 
@@ -167,7 +168,9 @@ class Chronicle:
         return record
 
     def _parse(self, version: Version) -> Any:
-        address, content = version.address, pages.content(self._connection, version)
+        address, (_, content) = version.address, next(pages.readings(self._connection, [version]))
+        if not isinstance(content, bytes):
+            return ParseError(address.url, f"its stored content is damaged: it {content.fault}")
         if address.kind is PageKind.SUMMARY_PDF:
             return None
         try:
@@ -179,23 +182,25 @@ class Chronicle:
 
 def timeline(connection: Connection, address: Address | None, article: Row | None) -> Timeline:
     key = article["window_key"] if article else address.window if address else ""
-    return Chronicle(connection, pages.versions(connection, key)).timeline(address, article)
+    versions = pages.versions(connection, key, every=True)  # It says how often each was seen.
+    return Chronicle(connection, versions).timeline(address, article)
 
 
 def removals(connection: Connection, address: Address) -> list[Removal]:
-    gone = select(failure.c.created_at, failure.c.cause).where(
+    gone = select(failures.PLACE, failure.c.created_at, failure.c.cause).where(
         failure.c.url == address.url, failure.c.kind == FailureKind.GONE
     )
-    answers = connection.execute(gone.order_by(failure.c.created_at)).all()
+    answers = connection.execute(gone.order_by(failures.PLACE)).all()
     seen = pages.captures(connection, address.window)[address.url] if answers else []
     # An imported copy says nothing of whether the site has the page again.
-    later = (each.created_at for each in seen if each.source != Provenance.IMPORT)
-    back_at = next(later, None)
+    later = (each for each in seen if each.source != Provenance.IMPORT)
+    back = next(later, None)
     found: dict[datetime | None, Removal] = {}
-    for moment, cause in answers:
-        while back_at and back_at <= moment:
-            back_at = next(later, None)
-        if seen and seen[0].created_at <= moment:
+    for place, moment, cause in answers:
+        while back and back.rank[1] <= place:
+            back = next(later, None)
+        if seen and seen[0].rank[1] <= place:
+            back_at = back.created_at if back else None
             found.setdefault(back_at, Removal(address.url, address.kind, moment, cause, back_at))
     return list(found.values())
 

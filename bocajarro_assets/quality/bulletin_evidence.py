@@ -127,8 +127,11 @@ def wording(title: str, body: str | None) -> str:
 def _read(
     connection: Connection, versions: Sequence[Version], listed: Entries | None = None
 ) -> Iterator[tuple[int, PageRead]]:
-    for version, content in pages.contents(connection, versions):
+    for version, content in pages.readings(connection, versions):
         address = version.address
+        if not isinstance(content, bytes):
+            yield version.id, PageRead(address, b"", None, f"its content {content.fault}")
+            continue
         try:
             yield version.id, PageRead(address, content, parse_page(address, content, listed))
         except ParseError as error:

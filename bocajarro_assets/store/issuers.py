@@ -3,12 +3,12 @@
 import socket
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from bocajarro_assets.boc.issuers import Issuers, IssuersError, parse_issuers
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.columns import INSTANT, now
 from bocajarro_assets.store.tables import issuers_snapshot
 
 _LATEST = (
@@ -52,7 +52,10 @@ def accept_edit(archive: Archive) -> None:
         edited = pending_edit(archive, connection)
     if edited is not None:
         with archive.write() as connection:
-            row = {"created_at": now(), "home": _this_home(archive), "content": edited}
+            # After the last one, even if a clock that was ahead dated that.
+            last = connection.scalar(select(func.max(issuers_snapshot.c.created_at)))
+            moment = max(now(), last + INSTANT) if last else now()
+            row = {"created_at": moment, "home": _this_home(archive), "content": edited}
             connection.execute(issuers_snapshot.insert(), row)
 
 

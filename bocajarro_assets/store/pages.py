@@ -1,21 +1,28 @@
-"""Stored downloads: appending them, and reading each page's versions back."""
+"""Stored downloads, and reading each page's versions back.
+
+A page's downloads are in the order in which they were made, with two exceptions. Saved files come
+before all the rest, because copying a file renews its time. And a download made while the archive
+held a later date for that page, after a clock had been ahead, follows it by its `ordered_at`.
+"""
 
 import hashlib
-from bisect import bisect_right, insort
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 import zstandard
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Text, bindparam, case, cast, false, select, union_all
 
 from bocajarro_assets.boc.addresses import Address, PageKind, known_address
-from bocajarro_assets.errors import BocajarroError
-from bocajarro_assets.store.tables import page
+from bocajarro_assets.store.columns import is_since
+from bocajarro_assets.store.damage import DamagedPageError, unpack
+from bocajarro_assets.store.tables import IS_LANDMARK, page
 
 BATCH_BYTES = 8 * 2**20
 BATCH_PAGES = 500
@@ -45,6 +52,9 @@ MAX_PAGE_BYTES = 64 * 2**20
 NOT_MODIFIED = 304
 
 
+Rank = tuple[bool, datetime]
+
+
 class Provenance(StrEnum):
     SITE = "site"
     MIRROR = "mirror"
@@ -59,6 +69,12 @@ class Download:
     source: Provenance
     headers: Sequence[tuple[str, str]] = ()
     status: int = 200
+    ordered_at: datetime | None = None
+
+    @property
+    def rank(self) -> Rank:
+        is_file = self.source is Provenance.IMPORT and not self.headers
+        return not is_file, self.ordered_at or self.created_at
 
     @cached_property
     def sha256(self) -> str:
@@ -81,6 +97,13 @@ class Capture(NamedTuple):
     status: int
     source: str
     shared_content_with_page_id: int | None
+    ordered_at: datetime | None
+    is_file: bool
+    """Imported with no headers, so that its time is only that of a file."""
+
+    @property
+    def rank(self) -> Rank:
+        return not self.is_file, self.ordered_at or self.created_at
 
     @property
     def holder_id(self) -> int:
@@ -93,6 +116,7 @@ class Version:
 
     address: Address
     captures: list[Capture] = field(default_factory=list)
+    """The first, the last and the last that was sent whole. The others only if asked for."""
 
     @property
     def first(self) -> Capture:
@@ -106,30 +130,62 @@ class Version:
     def last_seen(self) -> datetime:
         return self.captures[-1].created_at
 
+    @property
+    def mended_by(self) -> list[int]:
+        """The downloads that stored these bytes again, having found them damaged."""
+        return [each.id for each in self.captures if each.holder_id == each.id > self.id]
+
     def served_since(self, moment: datetime) -> bool:
-        """A saved file's time says nothing of what the site serves."""
-        served = (each for each in self.captures if each.source != Provenance.IMPORT)
-        return any(each.created_at >= moment for each in served)
+        """An imported page says nothing of what the site serves."""
+        served = [each for each in self.captures if each.source != Provenance.IMPORT]
+        return bool(served) and is_since(served[-1].created_at, moment)
 
 
 Versions = dict[str, list[Version]]
 """By URL, oldest first."""
 
-_CAPTURES = select(*(page.c[name] for name in Capture._fields)).where(
-    page.c.window_key == bindparam("partition")
+_HAS_NO_HEADERS = cast(page.c.headers, Text) == "[]"
+CAPTURES = select(
+    *page.c[Capture._fields[:-1]],
+    case((page.c.source == Provenance.IMPORT.value, _HAS_NO_HEADERS), else_=false()),
 )
+"""Rows for `Capture._make`."""
+_OF_PARTITION = page.c.window_key == bindparam("partition")
+_EVERY = CAPTURES.where(_OF_PARTITION)
+_LANDMARKS = select(page.c.id).where(_OF_PARTITION, IS_LANDMARK).cte("landmark")
+_repeat = page.alias("later")
+_LAST_REPEATS = (
+    select(
+        select(_repeat.c.id)
+        .where(_repeat.c.shared_content_with_page_id == _LANDMARKS.c.id, _repeat.c.status == status)
+        .order_by(_repeat.c.created_at.desc())
+        .limit(1)
+        .scalar_subquery()
+    ).select_from(_LANDMARKS)
+    for status in (200, NOT_MODIFIED)
+)
+_OUTLINE = CAPTURES.where(page.c.id.in_(union_all(select(_LANDMARKS), *_LAST_REPEATS)))
 _CONTENTS = select(page.c.id, page.c.content).where(page.c.id.in_(bindparam("ids", expanding=True)))
-_INSERT = page.insert().returning(page.c.id, page.c.url)
 
 
-def captures(connection: Connection, partition: str) -> dict[str, list[Capture]]:
-    """By URL, in the order they were made, which need not be the order they were stored."""
+def captures(
+    connection: Connection, partition: str, *, every: bool = True
+) -> dict[str, list[Capture]]:
+    """By URL, in order. Without `every`, only the last of a run of repeats is read."""
+    rows = connection.execute(_EVERY if every else _OUTLINE, {"partition": partition})
     found = defaultdict(list)
-    for capture in sorted(
-        map(Capture._make, connection.execute(_CAPTURES, {"partition": partition}))
-    ):
+    for capture in sorted(map(Capture._make, rows.all()), key=attrgetter("rank", "id")):
         found[capture.url].append(capture)
+    if not every and any(map(_is_interleaved, found.values())):
+        return captures(connection, partition)
     return found
+
+
+def _is_interleaved(history: list[Capture]) -> bool:
+    """Whether an import fell among the repeats of other bytes, which then all count."""
+    runs = groupby(history, attrgetter("sha256"))
+    holders = [holder for _, same in runs for holder in {each.holder_id for each in same}]
+    return len(holders) != len(set(holders))
 
 
 def versions(
@@ -137,19 +193,23 @@ def versions(
     partition: str,
     kinds: Collection[PageKind] = tuple(PageKind),
     as_of: datetime | None = None,
+    *,
+    every: bool = False,
 ) -> Versions:
+    """Its cost does not grow with the number of repeats, unless `every` or `as_of` needs them."""
     found: Versions = {}
-    for url, history in sorted(captures(connection, partition).items()):
+    for url, history in sorted(captures(connection, partition, every=every or bool(as_of)).items()):
         if history[0].name not in kinds:
             continue
-        for capture in history:
-            if as_of and capture.created_at > as_of:
-                break
-            known = found.setdefault(url, [])
-            if not known or known[-1].first.sha256 != capture.sha256:
-                known.append(Version(known_address(url)))
-            known[-1].captures.append(capture)
+        address = known_address(url)
+        made = (each for each in history if not as_of or each.created_at <= as_of)
+        if own := [Version(address, list(same)) for _, same in groupby(made, attrgetter("sha256"))]:
+            found[url] = own
     return found
+
+
+def of_kinds(found: Versions, kinds: Collection[PageKind]) -> Versions:
+    return {url: own for url, own in found.items() if own[0].address.kind in kinds}
 
 
 def digests(found: Versions) -> dict[str, list[str]]:
@@ -164,79 +224,36 @@ def versions_of(
 
 
 def content(connection: Connection, version: Version) -> bytes:
-    """The bytes as they were served."""
-    return next(iter(contents(connection, [version])))[1]
+    """The bytes as they were served, or a `DamagedPageError`."""
+    return next(contents(connection, [version]))[1]
 
 
-def contents(connection: Connection, wanted: Iterable[Version]) -> Iterable[tuple[Version, bytes]]:
-    """Many versions' bytes, in order, with few queries and a bound on memory."""
+def contents(connection: Connection, wanted: Iterable[Version]) -> Iterator[tuple[Version, bytes]]:
+    for version, found in readings(connection, wanted):
+        if isinstance(found, DamagedPageError):
+            raise found
+        yield version, found
+
+
+def readings(
+    connection: Connection, wanted: Iterable[Version]
+) -> Iterator[tuple[Version, bytes | DamagedPageError]]:
+    """Many versions' bytes or damage, in order, with few queries and a bound on memory."""
     for batch in in_batches(wanted, lambda version: version.first.size):
-        yield from _read(connection, batch)
+        ids = [version.first.holder_id for version in batch]
+        frames = {row.id: row.content for row in connection.execute(_CONTENTS, {"ids": ids})}
+        for version in batch:
+            first = version.first
+            try:
+                yield version, unpack(connection, first, frames.get(first.holder_id))
+            except DamagedPageError as damage:
+                yield version, damage
 
 
-def _read(connection: Connection, batch: list[Version]) -> Iterable[tuple[Version, bytes]]:
-    ids = [version.first.holder_id for version in batch]
-    frames = {row.id: row.content for row in connection.execute(_CONTENTS, {"ids": ids})}
-    for version in batch:
-        try:
-            yield version, zstandard.decompress(frames.get(version.first.holder_id) or b"")
-        except zstandard.ZstdError as error:
-            raise BocajarroError(
-                f"Page {version.id} ({version.address.url}) is damaged in the database: {error}"
-            ) from error
+def damaged(connection: Connection, wanted: Iterable[Version]) -> list[Version]:
+    return [each for each, found in readings(connection, wanted) if not isinstance(found, bytes)]
 
 
 def headers(connection: Connection, page_id: int) -> list[tuple[str, str]]:
     stored = connection.execute(select(page.c.headers).where(page.c.id == page_id)).scalar_one()
     return [(name, value) for name, value in stored]
-
-
-class Appended(NamedTuple):
-    page_id: int
-    is_new: bool
-    """False when it equals the download just before it."""
-
-
-def append(connection: Connection, partition: str, downloads: Sequence[Download]) -> list[Appended]:
-    """Store downloads of one partition. The caller holds that partition's lock."""
-    known = captures(connection, partition)
-    appended: list[Appended] = []
-    batch: dict[str, dict[str, Any]] = {}
-
-    def insert_batch() -> None:
-        ids = {row.url: row.id for row in connection.execute(_INSERT, list(batch.values()))}
-        for url, row in batch.items():
-            insort(known[url], Capture(id=ids[url], **_capture_fields(row)))
-            appended.append(Appended(ids[url], row["content"] is not None))
-        batch.clear()
-
-    for download in downloads:
-        url = download.address.url
-        if url in batch:
-            insert_batch()  # This row may have to name that one.
-        earlier = bisect_right(known[url], download.created_at, key=lambda seen: seen.created_at)
-        batch[url] = _row(download, known[url][earlier - 1] if earlier else None)
-    if batch:
-        insert_batch()
-    return appended
-
-
-def _capture_fields(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: row[name] for name in Capture._fields if name != "id"}
-
-
-def _row(download: Download, previous: Capture | None) -> dict[str, Any]:
-    holder = previous.holder_id if previous and previous.sha256 == download.sha256 else None
-    return {
-        "name": download.address.kind.value,
-        "url": download.address.url,
-        "window_key": download.address.window,
-        "created_at": download.created_at,
-        "shared_content_with_page_id": holder,
-        "sha256": download.sha256,
-        "size": len(download.content),
-        "status": download.status,
-        "source": download.source.value,
-        "headers": list(download.headers),
-        "content": None if holder else download.frame,
-    }

@@ -9,7 +9,9 @@ from sqlalchemy import Connection, select
 from bocajarro_assets.boc.addresses import robots_address
 from bocajarro_assets.boc.records import ParseError
 from bocajarro_assets.boc.robots import NO_RULES, Rules, parse_robots
-from bocajarro_assets.store import pages
+from bocajarro_assets.store import failures, pages
+from bocajarro_assets.store.columns import is_since
+from bocajarro_assets.store.damage import DamagedPageError
 from bocajarro_assets.store.failures import FailureKind
 from bocajarro_assets.store.tables import failure
 
@@ -21,11 +23,15 @@ class StoredRules(NamedTuple):
     """The host's last answer. None when that was that it has no robots.txt."""
 
     def answered_since(self, moment: datetime) -> bool:
-        return self.version.served_since(moment) if self.version else self.confirmed_at >= moment
+        version = self.version
+        return version.served_since(moment) if version else is_since(self.confirmed_at, moment)
 
 
 def last_good(connection: Connection, origin: str) -> StoredRules | None:
-    """The rules for withholding: of the newest file that has any, and leaves the host open."""
+    """The rules for withholding: of the newest file that has any, and leaves the host open.
+
+    If that file is damaged this raises, because older rules would show what is withheld.
+    """
     files = _files(connection, origin)
     return next(
         (each for each in files if each.rules.stated and not each.rules.close(origin)), None
@@ -34,15 +40,23 @@ def last_good(connection: Connection, origin: str) -> StoredRules | None:
 
 def in_force(connection: Connection, origin: str) -> StoredRules | None:
     """The rules for downloading. An answer without any, such as a 4xx, keeps the last good ones."""
+    try:
+        return _in_force(connection, origin)
+    except DamagedPageError:
+        return None  # So the file is downloaded again, before anything else is.
+
+
+def _in_force(connection: Connection, origin: str) -> StoredRules | None:
     answer = next(_files(connection, origin), None)
-    absent_at = connection.scalar(
-        select(failure.c.created_at)
+    absent = connection.execute(
+        select(failure.c.created_at, failures.PLACE.label("place"))
         .where(failure.c.url == robots_address(origin).url, failure.c.kind == FailureKind.GONE)
-        .order_by(failure.c.created_at.desc())
+        .order_by(failures.PLACE.desc())
         .limit(1)
-    )
-    if absent_at and (answer is None or absent_at > answer.confirmed_at):
-        answer = StoredRules(NO_RULES, absent_at, None)
+    ).first()
+    served = answer and answer.version
+    if absent and (served is None or absent.place > failures.last_place([served])):
+        answer = StoredRules(NO_RULES, absent.created_at, None)
     if answer and not answer.rules.stated and (good := last_good(connection, origin)):
         delay = max(answer.rules.crawl_delay, good.rules.crawl_delay)
         return answer._replace(rules=Rules(good.rules.paths, delay))

@@ -1,14 +1,12 @@
 """Going through every stored download, in bounded memory and without trusting its bytes."""
 
-import hashlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import zstandard
 from sqlalchemy import ColumnElement, Connection, select
 
 from bocajarro_assets.boc.addresses import known_address
-from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
+from bocajarro_assets.store.damage import DamagedPageError, unpack
 from bocajarro_assets.store.pages import Download, Provenance, in_batches
 from bocajarro_assets.store.tables import page
 
@@ -41,7 +39,8 @@ class Scanned(NamedTuple):
     def download(self) -> Download:
         row = self.row
         address, source = known_address(row.url), Provenance(row.source)
-        return Download(address, self.content, row.created_at, source, row.headers, row.status)
+        served = source, row.headers, row.status, row.ordered_at
+        return Download(address, self.content, row.created_at, *served)
 
 
 def scan(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Scanned]:
@@ -53,7 +52,7 @@ def scan(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[S
             holders = select(page.c.id, page.c.content).where(page.c.id.in_(map(_holder_id, batch)))
             frames = {found.id: found.content for found in connection.execute(holders)}
             for row in batch:
-                yield _examine(row, frames.get(_holder_id(row)))
+                yield _examine(connection, row, frames.get(_holder_id(row)))
         rows = connection.execute(query.where(page.c.id > rows[-1].id)).all()
 
 
@@ -61,22 +60,15 @@ def _holder_id(row: PageRow) -> int:
     return int(row.shared_content_with_page_id or row.id)
 
 
-def _examine(row: PageRow, frame: bytes | None) -> Scanned:
-    if damage := _broken_link(row):
-        return Scanned(row, b"", damage)
+def _examine(connection: Connection, row: PageRow, frame: bytes | None) -> Scanned:
+    if fault := _broken_link(row):
+        return Scanned(row, b"", fault)
     shared = row.shared_content_with_page_id
     subject = f"the content it shares with page {shared}" if shared else "its content"
     try:
-        # Streamed, because a damaged frame may claim any size.
-        reader = zstandard.ZstdDecompressor().stream_reader(frame or b"")
-        content = reader.read(min(max(row.size, 0), MAX_PDF_BYTES) + 1)
-    except zstandard.ZstdError as error:
-        return Scanned(row, b"", f"{subject} is not a sound zstd frame: {error}")
-    if len(content) != row.size:
-        return Scanned(row, b"", f"{subject} is not of the recorded size, {row.size} bytes")
-    if (digest := hashlib.sha256(content).hexdigest()) != row.sha256:
-        return Scanned(row, b"", f"{subject} hashes to {digest}, not to {row.sha256}")
-    return Scanned(row, content, None)
+        return Scanned(row, unpack(connection, row, frame), None)
+    except DamagedPageError as damage:
+        return Scanned(row, b"", f"{subject} {damage.fault}")
 
 
 def _broken_link(row: PageRow) -> str | None:

@@ -12,6 +12,7 @@ from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.boc.html.indexes import parse_index
 from bocajarro_assets.boc.records import Entry, ParseError
 from bocajarro_assets.store import failures, pages
+from bocajarro_assets.store.damage import DamagedPageError
 from bocajarro_assets.store.failures import FailureKind
 from bocajarro_assets.store.pages import Version, Versions
 
@@ -30,14 +31,17 @@ def listed_in(connection: Connection, versions: Versions) -> Entries:
     for history in versions.values():
         if history[0].address.kind is PageKind.BULLETIN_INDEX:
             for version in reversed(history):
-                with suppress(ParseError):
+                with suppress(ParseError, DamagedPageError):
                     index = parse_index(version.address, pages.content(connection, version))
                     return {entry.address: entry for entry in index.entries if entry.address}
     return {}
 
 
 class Shelf:
-    """A version that doesn't parse is passed over. It is a problem until one replaces it."""
+    """A version that is damaged or doesn't parse is passed over: a problem until one replaces it.
+
+    What reads the past has no partition to fail, so for it damage is an error.
+    """
 
     def __init__(
         self,
@@ -53,6 +57,7 @@ class Shelf:
             parse or (lambda address, content, _: parse_index(address, content)),
         )
         self.versions = pages.versions(connection, key, as_of=as_of)
+        self.reads_the_past = as_of is not None
         self.problems: list[str] = []
 
     def addresses(self, *kinds: PageKind) -> list[Address]:
@@ -85,7 +90,13 @@ class Shelf:
         return next((found for old in reversed(history) for found in self._parse([old])), None)
 
     def _parse(self, versions: list[Version]) -> Iterator[Parsed]:
-        for version, content in pages.contents(self._connection, versions):
+        for version, content in pages.readings(self._connection, versions):
+            if isinstance(content, DamagedPageError):
+                if self.reads_the_past:
+                    raise content
+                if version is self.versions[version.address.url][-1]:
+                    self.problems.append(str(content))
+                continue
             listed = self.listed if version.address.kind is PageKind.BULLETIN_ARTICLE else None
             try:
                 yield Parsed(version, self._parser(version.address, content, listed))

@@ -21,6 +21,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    text,
 )
 
 from bocajarro_assets.store.columns import Id, Key, UtcTime
@@ -28,6 +29,13 @@ from bocajarro_assets.store.columns import Id, Key, UtcTime
 metadata = MetaData()
 KEPT = {"kept": True}
 INTERNAL = {"internal": True}
+
+# As text, because SQLite uses a partial index only for a query that repeats its very condition.
+IS_LANDMARK = text(
+    "(shared_content_with_page_id IS NULL OR source = 'import' OR ordered_at IS NOT NULL)"
+)
+"""Any download but a plain repeat, of which a page may have any number."""
+_IS_REPEAT = text("shared_content_with_page_id IS NOT NULL")
 
 page = Table(
     "page",
@@ -44,7 +52,15 @@ page = Table(
     Column("source", Text, nullable=False),
     Column("headers", JSON, nullable=False),
     Column("content", LargeBinary),
+    Column("ordered_at", UtcTime),
     Index("page_by_window", "window_key", "url", "created_at"),
+    Index("page_landmarks", "window_key", sqlite_where=IS_LANDMARK, postgresql_where=IS_LANDMARK),
+    Index(
+        "page_repeats",
+        *("shared_content_with_page_id", "status", "created_at"),
+        sqlite_where=_IS_REPEAT,
+        postgresql_where=_IS_REPEAT,
+    ),
 )
 
 failure = Table(
@@ -56,6 +72,7 @@ failure = Table(
     Column("window_key", Key, nullable=False),
     Column("kind", Text, nullable=False),
     Column("cause", Text, nullable=False),
+    Column("ordered_at", UtcTime),
     Index("failure_by_window", "window_key"),
     info=KEPT,
 )

@@ -145,7 +145,7 @@ class _Download(NamedTuple):
 
 
 def _download(visit: Visit, page_id: Annotated[int, Path(ge=1, lt=2**31)]) -> _Download:
-    query = select(*tables.page.c[pages.Capture._fields]).where(tables.page.c.id == page_id)
+    query = pages.CAPTURES.where(tables.page.c.id == page_id)
     if row := visit.connection.execute(query).first():
         address = known_address(row.url)
         exposures = Exposures(visit, address.window)

@@ -1,12 +1,17 @@
 """Importing pages as people save them."""
 
 import os
+from functools import partial
 from time import time
 
 import pytest
 
+from bocajarro_assets.backup.restoring import import_warc
 from bocajarro_assets.backup.saved_files import import_saved
-from bocajarro_assets.store.tables import page
+from bocajarro_assets.backup.writing import export_warc
+from bocajarro_assets.settings import Settings
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.tables import article, page
 from tests.support.archiving import archive_everything, rows, settle
 
 
@@ -67,3 +72,19 @@ def test_an_old_copy_with_new_times_undoes_nothing(archive, site, gazette, tmp_p
     assert (report.added, [each.name for each in report.skipped]) == (0, ["robots.txt"])
     save(copy / "robots.txt", gazette.robots + "Disallow: /otros/\n", time())
     assert import_saved(archive, copy).added == 1
+
+
+@pytest.mark.parametrize("file_first", [False, True])
+def test_a_file_never_outranks_a_download(archive, site, gazette, tmp_path, file_first):
+    """The archive has never seen the file's bytes, and the download comes from a backup."""
+    old = gazette.page("/boc/2019/001/001.html").decode()
+    gazette.edit("2019/001/001", "Párrafo añadido.")
+    archive_everything(archive)
+    backup = export_warc(archive, tmp_path / "backup.warc").path
+    copy = save(tmp_path / "copy/boc/2019/001/001.html", old, time())
+    with Archive(Settings(home=tmp_path / "new")) as new:
+        imports = [partial(import_warc, new, backup), partial(import_saved, new, copy)]
+        for run in reversed(imports) if file_first else imports:
+            assert run().added
+        settle(new, offline=True)
+        assert "Párrafo añadido." in rows(new, article, id="2019/001/001")[0].body

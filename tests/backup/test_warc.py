@@ -15,6 +15,7 @@ from bocajarro_assets.backup.importing import import_downloads, kept_tables
 from bocajarro_assets.backup.restoring import import_warc, is_warc
 from bocajarro_assets.backup.writing import export_warc
 from bocajarro_assets.boc.addresses import WWW, known_address
+from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.datasets.freezing import create_dataset
 from bocajarro_assets.datasets.tables import dataset_partitions, remove_dataset
 from bocajarro_assets.demo import faults
@@ -286,3 +287,20 @@ def test_a_dataset_takes_in_nothing_from_its_namesake(archive, site, tmp_path):
     assert [each.name for each in import_warc(archive, backup).skipped] == ["the dataset study"]
     with archive.read() as connection:
         assert dataset_partitions(connection, "study") == ["2020-001", "2020-002", "2020-003"]
+
+
+def test_status_is_the_same_after_a_restore(archive, site, gazette, empty, tmp_path):
+    gazette.robots = f"User-agent: *\nDisallow: {ARTICLE}\nDisallow: /boc/2019/002/\n"
+    gazette.remove("/boc/2019/001/002.html")
+    gazette.remove("/boc/2020/003/")
+    archive_everything(archive)
+    gazette.remove("/boc/2020/002/002.html")
+    settle(archive, refresh=True)
+    import_warc(empty, export_warc(archive, tmp_path / "backup.warc").path)
+    settle(empty, offline=True)
+    totals = []
+    for each in (archive, empty):
+        with each.read() as connection:
+            totals.append(holdings(connection).total)
+    assert totals[0] == totals[1]
+    assert [(each.forbidden, each.gone) for each in vars(totals[1]).values()] == [(1, 1), (1, 2)]

@@ -6,22 +6,19 @@ from unittest.mock import Mock
 import pytest
 
 from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.engine.attempts import Options
 from bocajarro_assets.engine.deriving import forget
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import circumstances
-from bocajarro_assets.engine.selection import Selection, polls
+from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.engine.sync import Sync
-from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import article
+from tests.support import archiving
 from tests.support.archiving import archive_everything, rows, settle
 
 
 def poll(archive, site):
     site.reset()
-    with Runner(archive, GRAPH) as runner:
-        for each in polls(archive, GRAPH, thorough=True):
-            list(runner.run(each.assets, each.keys, Options(refresh_before=now())))
+    archiving.poll(archive)
     return site.paths()
 
 

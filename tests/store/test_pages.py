@@ -8,6 +8,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bocajarro_assets.boc.addresses import bulletin_address
 from bocajarro_assets.store import pages
+from bocajarro_assets.store.appending import append
 from bocajarro_assets.store.tables import page
 
 ADDRESS = bulletin_address(2024, 77)
@@ -20,7 +21,7 @@ def store(archive, *dated_contents):
         for day, content in dated_contents
     ]
     with archive.write() as connection:
-        return [row.page_id for row in pages.append(connection, ADDRESS.window, downloads)]
+        return [row.page_id for row in append(connection, ADDRESS.window, downloads)]
 
 
 def holders(archive):

@@ -5,10 +5,12 @@ from sqlalchemy import select
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import FIRST_YEAR
 from bocajarro_assets.engine import selection
+from bocajarro_assets.engine.attempts import Options
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import plan
 from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.engine.sync import Sync
+from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import page
 
 HTML = selection.bulletin_downloads(GRAPH)
@@ -33,6 +35,13 @@ def settle(archive, *, offline=False, refresh=False, impatient=True, graph=GRAPH
 def archive_everything(archive, *, pdfs=False):
     selection.ask_from(archive, str(FIRST_YEAR), selection.bulletin_downloads(GRAPH, pdfs=pdfs))
     return settle(archive)
+
+
+def poll(archive):
+    """Look at the indexes where a new bulletin may appear."""
+    with Runner(archive, GRAPH) as runner:
+        for each in selection.polls(archive, GRAPH, thorough=True):
+            list(runner.run(each.assets, each.keys, Options(refresh_before=now())))
 
 
 def rows(archive, table, *columns, **equal_to):
