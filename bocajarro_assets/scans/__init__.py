@@ -1,0 +1,1 @@
+"""Reading scanned pages by machine. Only `engine` and what it imports need the `ocr` extra."""
