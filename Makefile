@@ -37,13 +37,13 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[ocr]'
 	touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,celery]'
+	$(BIN)/pip install --quiet --editable '.[dev,celery,ocr]'
 	touch $@
 
 $(VENV)/.installed-bench: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,bench]'
+	$(BIN)/pip install --quiet --editable '.[dev,bench,ocr]'
 	touch $@

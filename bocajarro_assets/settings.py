@@ -1,5 +1,6 @@
 """Every setting and its default. Each is read from a `BOCAJARRO_*` variable."""
 
+import os
 import re
 from pathlib import Path
 from typing import Self
@@ -16,6 +17,7 @@ INVENTED_MARKER = "INVENTED.txt"
 MAIN_MARKER = "MAIN.txt"
 USUAL_PORT = 8000
 _QUERY = re.compile(r"\?(?=[a-z_]{4,}=)")
+MOST_WORKERS = 4
 
 
 class Settings(BaseSettings):
@@ -41,6 +43,7 @@ class Settings(BaseSettings):
     revisit_budget: int = Field(default=2000, ge=0)
     workers: int | None = Field(default=None, ge=1)
     pdfs: bool = True
+    read_scans: bool = True
     keep_free_mb: int = Field(default=1000, ge=0)
 
     @field_validator("home")
@@ -90,6 +93,10 @@ class Settings(BaseSettings):
         if self.broker_url and not self.database_url:
             raise ValueError(f"{PREFIX}BROKER_URL needs PostgreSQL: set {PREFIX}DATABASE_URL")
         return self
+
+    @property
+    def worker_count(self) -> int:
+        return self.workers or min(os.cpu_count() or 1, MOST_WORKERS)
 
     @property
     def dagster_home(self) -> Path:

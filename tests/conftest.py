@@ -23,6 +23,7 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("BOCAJARRO_MIRROR", CLOSED_MIRROR)
         patch.setenv("BOCAJARRO_RATE", "0")
         patch.setenv("BOCAJARRO_RETRY_PAUSE", "0.01")
+        patch.setenv("BOCAJARRO_READ_SCANS", "false")
         yield
 
 

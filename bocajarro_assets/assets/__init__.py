@@ -7,6 +7,7 @@ from bocajarro_assets.assets import (
     articles,
     bulletins,
     checks,
+    scans,
     search,
     years,
 )
@@ -29,4 +30,5 @@ GRAPH = Graph(
     search.search_index,
     alerts.alert_matches,
     alerts.feeds,
+    scans.scans,
 )

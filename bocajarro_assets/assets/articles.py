@@ -11,7 +11,7 @@ from bocajarro_assets.boc.addresses import bulletin_key, year_address
 from bocajarro_assets.boc.assembly import Article, Bulletin
 from bocajarro_assets.boc.citations import find_citations
 from bocajarro_assets.boc.issuers import Issuers, spelling_key
-from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.boc.pages import with_readings
 from bocajarro_assets.changes.tables import NotedArticles
 from bocajarro_assets.engine.assets import (
     PageCounts,
@@ -23,6 +23,8 @@ from bocajarro_assets.engine.assets import (
 )
 from bocajarro_assets.engine.partitions import BULLETINS, Calendar
 from bocajarro_assets.references.tables import reference, reference_rows
+from bocajarro_assets.scans.keeping import last_passes, readings_until
+from bocajarro_assets.scans.tables import picture, picture_rows
 from bocajarro_assets.store import issuers, tables
 from bocajarro_assets.store.bulletins import read_bulletin
 from bocajarro_assets.store.ledger import Attempt, fingerprint
@@ -48,18 +50,27 @@ def _borrowed_dates(connection: Connection) -> dict[str, str]:
 
 # Not a dependency on the year's index, or each new bulletin would make its whole year stale.
 LISTED_DATE = Source("its listed date", _borrowed_dates, lambda days, key, *_: days.get(key, ""))
+READINGS = Source(
+    "readings",
+    last_passes,
+    lambda passes, key, *_: fingerprint(passes[key]) if key in passes else "",
+    last_passes,
+)
 
 
 @derived_asset(
     partitions=BULLETINS,
     job="bulletins",
     deps=[optional(bulletin_page), optional(article_pages), optional(pdfs, stored_pdfs)],
-    sources=[ISSUERS_TOML, LISTED_DATE],
-    tables=[PRINTED_BULLETIN, reference, NotedArticles(tables.article)],
+    sources=[ISSUERS_TOML, LISTED_DATE, READINGS],
+    tables=[PRINTED_BULLETIN, reference, picture, NotedArticles(tables.article)],
 )
 def articles(bulletin: Partition) -> Rows:
     """A bulletin's rows in `article`, `reference` and `bulletin`, from its pages."""
-    shelf = Shelf(bulletin.connection, bulletin.key, parse_page)
+    readings = readings_until(
+        bulletin.connection, bulletin.facts.source(READINGS).get(bulletin.key)
+    )
+    shelf = Shelf(bulletin.connection, bulletin.key, with_readings(readings))
     return bulletin_rows(shelf, bulletin.facts.source(ISSUERS_TOML))
 
 
@@ -68,6 +79,7 @@ def bulletin_rows(shelf: Shelf, rules: Issuers) -> Rows:
     bulletin = read_bulletin(shelf)
     empty: list[Row] = []
     nothing = dict.fromkeys((tables.bulletin, tables.article, reference), empty)
+    nothing[picture] = picture_rows(shelf.key, bulletin)
     if bulletin.heading is None:
         return Rows(nothing, shelf.problems, facet=[])
     own_row = {
@@ -98,7 +110,12 @@ def bulletin_rows(shelf: Shelf, rules: Issuers) -> Rows:
     with_text = sum(article.body is not None for article in found)
     tally = Counter((row["section"] or "", row["issuer"] or "") for row in rows)
     return Rows(
-        {tables.bulletin: [own_row], tables.article: rows, reference: references},
+        {
+            tables.bulletin: [own_row],
+            tables.article: rows,
+            reference: references,
+            picture: picture_rows(shelf.key, bulletin),
+        },
         shelf.problems,
         facet=sorted(tally.items()),
         counts=PageCounts(
@@ -157,6 +174,7 @@ def _article_row(
         "pdf_page_ids": article.pdf_page_ids or None,
         "text_source": article.text_source.value if article.text_source else None,
         "text_missing": article.text_missing,
+        "machine_read": any(each.scan.gave_text for each in article.scans),
         "missing_pdfs": [address.url for address in article.missing_pdfs] or None,
         "window_key": key,
         "title": entry.title,

@@ -92,7 +92,11 @@ def _article(lineage: Lineage, address: Address | None, row: Row, index: Address
     if own and own.status is not Presence.ARCHIVED:
         found.notes.append(f"Its page is now {own.status}: {own.reason}.")
     if row["text_missing"] and not found.missing_pdfs:
-        found.notes.append("Some text is missing: it is scanned, or in no PDF that is linked.")
+        found.notes.append(
+            "Some text is missing: it is in an unread or illegible scan, or in no linked PDF."
+        )
+    if row["machine_read"]:
+        found.notes.append("Some text was read by machine from scans, and may hold mistakes.")
     return found
 
 

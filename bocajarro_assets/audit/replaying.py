@@ -13,6 +13,7 @@ from bocajarro_assets.engine.planner import Planner
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.privacy.tables import withholding
 from bocajarro_assets.privacy.withholding import Reason, withheld
+from bocajarro_assets.scans.tables import reading, reading_pass
 from bocajarro_assets.settings import INVENTED_MARKER, Settings
 from bocajarro_assets.store import issuers
 from bocajarro_assets.store.archive import Archive
@@ -45,7 +46,9 @@ def claim_home(source: Archive, into: Path, as_of: datetime) -> Settings:
         marker.write_text(claim, encoding="utf-8")
     if own.invented:
         (home / INVENTED_MARKER).write_bytes((own.home / INVENTED_MARKER).read_bytes())
-    return own.model_copy(update={"home": home, "database_url": None, "broker_url": None})
+    return own.model_copy(
+        update={"home": home, "database_url": None, "broker_url": None, "read_scans": False}
+    )
 
 
 def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportReport:
@@ -63,7 +66,7 @@ def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportRepor
             if reason is Reason.ROBOTS
         ]
         importing.merge_rows(target, withholding, forbidden)
-        for table in (issuers_snapshot, failure):
+        for table in (issuers_snapshot, failure, reading, reading_pass):
             for rows in importing.batches(connection, table, table.c.created_at <= as_of):
                 importing.merge_rows(target, table, rows)
         issuers.restore_file(target)

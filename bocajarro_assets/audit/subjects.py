@@ -21,8 +21,9 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.boc.issuers import parse_issuers
 from bocajarro_assets.boc.names import ActName, ArticleName, BulletinName, Name, NumberName, name_of
-from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.boc.pages import with_readings
 from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.scans.keeping import readings_as_of
 from bocajarro_assets.store import issuers, lookup
 from bocajarro_assets.store.shelf import Shelf
 from bocajarro_assets.store.tables import article, bulletin, page
@@ -128,7 +129,8 @@ class Viewer:
 
     def _derived(self, key: str) -> Mapping[Table, Sequence[Row]]:
         rules = parse_issuers(issuers.accepted_text(self._connection, self._as_of))
-        return bulletin_rows(Shelf(self._connection, key, parse_page, self._as_of), rules).tables
+        parser = with_readings(readings_as_of(self._connection, key, self._as_of))
+        return bulletin_rows(Shelf(self._connection, key, parser, self._as_of), rules).tables
 
 
 def only(ids: list[str]) -> str | None:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bocajarro_assets.boc.addresses import Address, article_id
+from bocajarro_assets.boc.pdf.readings import Scan
 from bocajarro_assets.boc.records import ArticlePage, BulletinIndex, Entry, Heading
 
 LAST_ADDRESSED_BY_POSITION = (2024, 138)
@@ -29,6 +30,11 @@ class StoredPage(NamedTuple):
     record: ArticlePage
 
 
+class StoredScan(NamedTuple):
+    page_id: int
+    scan: Scan
+
+
 @dataclass
 class Article:
     id: str
@@ -46,6 +52,7 @@ class Article:
     pdf_page_ids: list[int] = field(default_factory=list)
     missing_pdfs: list[Address] = field(default_factory=list)
     """Those that would add text."""
+    scans: list[StoredScan] = field(default_factory=list)
 
 
 @dataclass
@@ -59,6 +66,8 @@ class Bulletin:
     has_index: bool = False
     lists_articles: bool = False
     articles: list[Article] = field(default_factory=list)
+    scans: list[StoredScan] = field(default_factory=list)
+    """The pages of its wholly scanned PDFs, be they in an article or not."""
     _ids_given: set[str] = field(default_factory=set, init=False)
 
     def twin_of(self, entry: Entry) -> Article | None:

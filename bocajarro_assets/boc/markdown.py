@@ -61,16 +61,6 @@ def escape_start(line: str) -> str:
     return line
 
 
-def scanned_marker(first: int | None, last: int | None) -> str:
-    """The paragraph that stands in for the pictures on a run of pages."""
-    if first is None or last is None:
-        where = ""
-    else:
-        where = f" en la página {first}" if first == last else f" en las páginas {first} a {last}"
-    return escape(f"[Imagen escaneada{where}, sin texto legible]")
-
-
-SCANNED_MARKER = re.compile(r"\[Imagen escaneada[^\]]{0,40}, sin texto legible\]")
 _LABEL = re.compile(r"\[(?:[^\[\]\\]|\\.)*+")
 _FENCED = re.compile(r"^(`{3,})\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 _LINE_SYNTAX = re.compile(

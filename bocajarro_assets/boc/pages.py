@@ -1,12 +1,13 @@
 """Reading any page by the kind that its address says."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from bocajarro_assets.boc.addresses import PDF_KINDS, WWW, Address, PageKind, robots_address
 from bocajarro_assets.boc.html.article import parse_article
 from bocajarro_assets.boc.html.indexes import parse_index
 from bocajarro_assets.boc.html.page import remembering
+from bocajarro_assets.boc.pdf.readings import Readings
 from bocajarro_assets.boc.records import Entry, ParseError
 from bocajarro_assets.boc.robots import CLOSED, parse_robots
 from bocajarro_assets.boc.spanish import only_letters
@@ -34,6 +35,19 @@ def parse_page(address: Address, content: bytes, listed: Listed | None = None) -
     if listed and address.kind is PageKind.BULLETIN_ARTICLE:
         _refuse_sibling(address, record.entry, listed)
     return record
+
+
+def with_readings(readings: Readings) -> Callable[[Address, bytes, Listed | None], Any]:
+    """As `parse_page`, with the text of the scans that have been read."""
+
+    def parse(address: Address, content: bytes, listed: Listed | None) -> Any:
+        if address.kind not in PDF_KINDS:
+            return parse_page(address, content, listed)
+        from bocajarro_assets.boc.pdf.document import parse_pdf
+
+        return parse_pdf(address, content, readings)
+
+    return parse
 
 
 def _refuse_sibling(address: Address, printed: Entry, listed: Listed) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from bocajarro_assets.boc.addresses import Address
+from bocajarro_assets.boc.pdf.readings import Scan
 
 
 class ParseError(Exception):
@@ -108,6 +109,7 @@ class PdfPage:
     """Markdown."""
     scanned: bool
     """The page is, or holds, a picture of text that can't be read."""
+    scans: tuple[Scan, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,3 +127,5 @@ class PdfDocument:
 
     heading: Heading | None
     articles: tuple[PdfArticle, ...]
+    scans: tuple[Scan, ...] = ()
+    """All its pages, if it is wholly scanned: nothing in it is known until they are read."""

@@ -1,6 +1,7 @@
 """The paragraphs of a body that say where a scan stood, and whether a machine has read it."""
 
 import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 END_OF_READING = "[Fin del texto leído por máquina]"
@@ -16,6 +17,12 @@ class Pages(NamedTuple):
     last: int
     printed: bool = True
     """False where the pages print no number, so that these count the PDF's sheets from 1."""
+
+    @classmethod
+    def at(cls, printed_numbers: Sequence[int | None], first: int, last: int) -> "Pages":
+        """Of the pages from one index in the PDF to another."""
+        start, end = printed_numbers[first], printed_numbers[last]
+        return cls(start, end) if start and end else cls(first + 1, last + 1, printed=False)
 
     @classmethod
     def of_mark(cls, mark: re.Match[str]) -> "Pages | None":
@@ -37,6 +44,22 @@ def unread_mark(pages: Pages) -> str:
 def reading_mark(pages: Pages) -> str:
     """It opens a passage, which `END_OF_READING` closes."""
     return f"[Texto leído por máquina de {pages}]"
+
+
+def with_unread_joined(paragraphs: Iterable[str]) -> list[str]:
+    """One mark for each run of pages that are not read."""
+    joined: list[str] = []
+    run = None
+    for paragraph in paragraphs:
+        mark = SCAN_MARK.fullmatch(paragraph)
+        pages = Pages.of_mark(mark) if mark and not mark["read"] else None
+        if run and pages and run.printed == pages.printed and 0 <= pages.first - run.last <= 1:
+            run = run._replace(last=pages.last)
+            joined[-1] = unread_mark(run)
+        else:
+            run = pages
+            joined.append(paragraph)
+    return joined
 
 
 def with_passages_whole(paragraphs: list[str]) -> list[str]:

@@ -8,9 +8,10 @@ from math import inf
 from typing import NamedTuple
 
 from bocajarro_assets.boc.addresses import Address, PageKind, pdf_address
-from bocajarro_assets.boc.assembly import Article, Bulletin, TextSource, fill_in
+from bocajarro_assets.boc.assembly import Article, Bulletin, StoredScan, TextSource, fill_in
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import AnnexGap, PdfArticle, PdfDocument, PdfPage
+from bocajarro_assets.boc.scan_marks import with_passages_whole, with_unread_joined
 from bocajarro_assets.boc.silent_gaps import has_silent_gap, merge
 from bocajarro_assets.boc.spanish import only_letters
 
@@ -103,6 +104,15 @@ def _take_text(article: Article, page_id: int, found: PdfArticle, source: TextSo
     article.page_id, article.pdf_page_ids, article.missing_pdfs = page_id, [page_id], []
     article.body, article.text_source = found.body or None, source if found.body else None
     article.text_missing = not found.body or any(page.scanned for page in found.pages)
+    article.scans = _scans_on(page_id, found.pages)
+
+
+def _scans_on(page_id: int, pages: Sequence[PdfPage]) -> list[StoredScan]:
+    return [StoredScan(page_id, scan) for page in pages for scan in page.scans]
+
+
+def _paragraphs_of(markdown: str) -> list[str]:
+    return with_passages_whole(with_unread_joined(filter(None, markdown.split(PARAGRAPH))))
 
 
 def _split(bulletin: Bulletin, address: Address, pdf: StoredPdf) -> None:
@@ -155,9 +165,10 @@ def _fill_gaps(
             article.text_missing = True
         if not pdf or not named:
             continue
-        fresh = [page.text for index, page in named if (pdf.page_id, index) not in used]
+        fresh = [page for index, page in named if (pdf.page_id, index) not in used]
         used.update((pdf.page_id, index) for index, _ in named)
-        printed = [each for text in fresh for each in text.split(PARAGRAPH) if each]
+        article.scans += _scans_on(pdf.page_id, fresh)
+        printed = _paragraphs_of(PARAGRAPH.join(page.text for page in fresh))
         annex = _beyond_html(printed, gap, "".join(letters[:end]), "".join(letters[end:]))
         filled += annex
         if pdf.page_id not in article.pdf_page_ids:
@@ -176,7 +187,8 @@ def _fill_silent_gaps(article: Article, read: PdfReader, problems: list[str]) ->
         article.missing_pdfs.append(address)
     elif own := _own_share(pdf, address, article.entry.number, problems):
         html = (article.body or "").split(PARAGRAPH)
-        merged = merge(html, own.body.split(PARAGRAPH))
+        merged = merge(html, _paragraphs_of(own.body))
+        article.scans = _scans_on(pdf.page_id, own.pages)
         article.body, article.pdf_page_ids = PARAGRAPH.join(merged), [pdf.page_id]
         article.text_missing = any(page.scanned for page in own.pages)
         if len(merged) > len(html):

@@ -12,7 +12,7 @@ from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.assets.articles import ISSUERS_TOML
 from bocajarro_assets.boc.issuers import parse_issuers
 from bocajarro_assets.cli.options import Bulletins, Json, Years, open_archive, read_scope
-from bocajarro_assets.cli.output import counted, print_json, print_table, say, tell
+from bocajarro_assets.cli.output import counted, duration, print_json, print_table, say, tell
 from bocajarro_assets.datasets.tables import dataset_result
 from bocajarro_assets.engine import deriving
 from bocajarro_assets.engine.assets import DerivedAsset
@@ -63,7 +63,7 @@ def plan(years: Years = None, bulletins: Bulletins = None, as_json: Json = False
     print_table(["asset", "state", "partitions", "which", "reason"], rows)
     say(
         f"A sync would make about {counted(expected.requests, 'request')} and derive "
-        f"{counted(expected.derived_windows, 'partition')}, in about {_duration(expected.seconds)}."
+        f"{counted(expected.derived_windows, 'partition')}, in about {duration(expected.seconds)}."
     )
     say(f"It would take about {decimal(expected.bytes)}, and the disk can spare {decimal(room)}.")
     if expected.bytes > room:
@@ -87,12 +87,6 @@ def _rows(asset: str, verdicts: dict[str, Verdict]) -> list[tuple[object, ...]]:
 
 def _which(keys: list[str]) -> str:
     return ", ".join(keys) if len(keys) <= 3 else f"{keys[0]} … {keys[-1]}"
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 @app.command()

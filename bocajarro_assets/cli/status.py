@@ -4,15 +4,18 @@ from dataclasses import astuple, fields
 from typing import Any
 
 import typer
+from sqlalchemy import Connection
 
 from bocajarro_assets.cli.dataset import print_datasets
 from bocajarro_assets.cli.options import Json, open_archive
-from bocajarro_assets.cli.output import counted, print_json, print_some, print_table, say
+from bocajarro_assets.cli.output import counted, duration, print_json, print_some, print_table, say
 from bocajarro_assets.coverage.holdings import Cause, holdings
 from bocajarro_assets.coverage.progress import Tally, failed_partitions, pdfs_to_save, year_spans
 from bocajarro_assets.datasets.tables import list_datasets
 from bocajarro_assets.engine.facts import ledger_facts
 from bocajarro_assets.quality.tables import LevelTotals, level_totals
+from bocajarro_assets.scans import progress
+from bocajarro_assets.settings import Settings
 
 app = typer.Typer()
 
@@ -43,6 +46,7 @@ def status(as_json: Json = False) -> None:
             ],
             "only_in_pdfs": held.only_in_pdfs,
             "pdfs_to_save": pdfs_to_save(connection, facts),
+            "scans": _scans(connection, archive.settings),
             "levels": {name: each._asdict() for name, each in level_totals(connection).items()},
             "datasets": list_datasets(connection),
         }
@@ -76,6 +80,30 @@ def _print_missing(causes: list[dict[str, Any]]) -> None:
     print_table(headers, rows, "Missing, by cause (`bocajarro why` explains any one)")
 
 
+def _scans(connection: Connection, settings: Settings) -> dict[str, Any]:
+    return {
+        "pages": progress.scanned_pages(connection)._asdict(),
+        "seconds_left": progress.seconds_to_read(progress.pictures_left(connection), settings),
+        "not_reading": progress.why_not_reading(settings),
+        "wholly_scanned": progress.awaiting_articles(connection),
+    }
+
+
+def _print_scans(scans: dict[str, Any]) -> None:
+    pages = scans["pages"]
+    if any(pages.values()):
+        counts = (f"{pages[name]:,} {name.replace('_', ' ')}" for name in reversed(pages))
+        say(f"Scanned pages: {', '.join(counts)}.")
+    if pages["unread"] and scans["not_reading"]:
+        say(f"The unread ones wait, as {scans['not_reading']}.")
+    elif pages["unread"]:
+        left = duration(scans["seconds_left"])
+        say(f"`bocajarro sync --offline` or `ui` reads the rest, in about {left}.")
+    print_some(
+        "These PDFs are wholly scanned, and give no article until read:", scans["wholly_scanned"]
+    )
+
+
 def _print(report: dict[str, Any]) -> None:
     say(f"Archive in {report['home']}" + " (the demo: everything is invented)" * report["invented"])
     if not report["years"]:
@@ -97,6 +125,7 @@ def _print(report: dict[str, Any]) -> None:
             f"{counted(report['articles_incomplete'], 'stored article')}: "
             "`bocajarro check --only annexes_in_hand` says why."
         )
+    _print_scans(report["scans"])
     if report["years"] and report["missing"]:
         _print_missing(report["missing"])
     print_some(

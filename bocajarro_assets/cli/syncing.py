@@ -24,7 +24,7 @@ _LOG_LINE_SECONDS = 30
 
 
 class ProgressBar:
-    """Counts requests where the rate limit sets the pace, and partitions otherwise."""
+    """Counts a slow asset's steps, requests where the rate limit sets the pace, or partitions."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
@@ -41,28 +41,27 @@ class ProgressBar:
             speed_estimate_period=120,
         )
         self._task = self.display.add_task("Planning", total=None, unit="")
-        self._fetched_before: int | None = None
+        self._steps_before: int | None = None
         self._logged_at = time.monotonic()
 
-    def begin(self, assets: Sequence[Asset], partitions: int, requests: int) -> None:
-        by_request = bool(requests and self._runner.archive.settings.rate)
-        self._fetched_before = self._runner.pages_fetched if by_request else None
+    def begin(self, assets: Sequence[Asset], partitions: int, steps: int) -> None:
+        slow = assets[0].slow
+        by_step = bool(steps and (slow or self._runner.archive.settings.rate))
+        self._steps_before = self._runner.steps_done if by_step else None
         self.display.reset(
             self._task,
             description=" → ".join(asset.name for asset in assets),
-            total=requests if by_request else partitions,
-            unit="pages" if by_request else "partitions",
+            total=steps if by_step else partitions,
+            unit=(slow.unit if slow else "pages") if by_step else "partitions",
         )
 
     def advance(self) -> None:
-        if self._fetched_before is None:
+        if self._steps_before is None:
             self.display.advance(self._task)
 
     def tick(self) -> None:
-        if self._fetched_before is not None:
-            self.display.update(
-                self._task, completed=self._runner.pages_fetched - self._fetched_before
-            )
+        if self._steps_before is not None:
+            self.display.update(self._task, completed=self._runner.steps_done - self._steps_before)
         if self.display.disable and time.monotonic() - self._logged_at > _LOG_LINE_SECONDS:
             self._logged_at, task = time.monotonic(), self.display.tasks[0]
             left = f", {task.time_remaining / 60:.0f} min left" if task.time_remaining else ""

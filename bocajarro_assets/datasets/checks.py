@@ -138,7 +138,7 @@ def _beside_the_archive(connection: Connection, found: Any, frozen: FrozenBullet
     key, rows = frozen.key, frozen.rows
     versions = pages.versions(connection, key)
     if pages.digests(versions) != pages.digests(frozen.versions):
-        rows = derive_rows(connection, key, versions, found.issuers)
+        rows = derive_rows(connection, key, versions, found)
     members = members_of(rows.values(), refusals(connection, key, versions))
     history = _changes(frozen, FrozenBulletin(key, members, versions, rows), lambda row: True)
     history.parser_changed = found.parser != articles_asset.code_version

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
+from datetime import datetime
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from sqlalchemy import Connection, select
 
 from bocajarro_assets.assets.articles import articles, bulletin_rows
 from bocajarro_assets.boc.issuers import parse_issuers
-from bocajarro_assets.boc.pages import parse_page
+from bocajarro_assets.boc.pages import with_readings
 from bocajarro_assets.datasets.tables import (
     dataset,
     dataset_bulletin,
@@ -22,6 +23,7 @@ from bocajarro_assets.datasets.tables import (
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.quality.bulletin_evidence import refusals
 from bocajarro_assets.quality.evidence import Measure
+from bocajarro_assets.scans.keeping import readings_as_of
 from bocajarro_assets.store import issuers, pages
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
@@ -72,19 +74,26 @@ def thaw(connection: Connection, found: Any, key: str) -> FrozenBulletin | None:
         return None
     versions = _only(pages.versions(connection, key), stored.pages)
     members = {identifier: Member(*each) for identifier, each in stored.members.items()}
-    rows = derive_rows(connection, key, versions, found.issuers)
+    rows = derive_rows(connection, key, versions, found)
     return FrozenBulletin(key, members, versions, rows)
 
 
-def derive_rows(
-    connection: Connection, key: str, versions: Versions, issuers_toml: str
-) -> dict[str, Row]:
-    """The articles that these versions of a bulletin's pages give, by id."""
-    shelf = Shelf(connection, key, parse_page)
+def derive_rows(connection: Connection, key: str, versions: Versions, found: Any) -> dict[str, Row]:
+    """The articles that these versions of a bulletin's pages give in a dataset, by id."""
+    readings = readings_as_of(connection, key, _frozen_at(connection, found))
+    shelf = Shelf(connection, key, with_readings(readings))
     shelf.versions, shelf.reads_the_past = versions, True
-    rows = bulletin_rows(shelf, parse_issuers(issuers_toml)).tables[article]
+    rows = bulletin_rows(shelf, parse_issuers(found.issuers)).tables[article]
     digests = {each.id: each.first.sha256 for history in versions.values() for each in history}
     return {row["id"]: row | {"sha256": digests.get(row["page_id"])} for row in rows}
+
+
+def _frozen_at(connection: Connection, found: Any) -> datetime:
+    """Scans that are read later add nothing to a dataset, nor to the subsets made from it."""
+    earlier = dataset.c.name == found.parent, dataset.c.created_at < found.created_at
+    whole = connection.execute(select(dataset).where(*earlier)).first()
+    moment: datetime = _frozen_at(connection, whole) if whole else found.created_at
+    return moment
 
 
 def members_of(rows: Iterable[Row], refused: Mapping[str, str]) -> dict[str, Member]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import StrEnum
@@ -71,6 +71,18 @@ class Source(Generic[T]):
     load: Callable[[Connection], T]
     digest: Callable[[T, str, Calendar, Attempt | None], str] = lambda value, *_: fingerprint(value)
     """Of the part that bears on one partition, given its key and its last attempt."""
+    load_between: Callable[[Connection, str, str], T] | None = None
+    """Only what bears on a range of keys, where the whole grows with the archive."""
+
+
+class Slow(NamedTuple):
+    """Work that takes minutes for a partition. It comes last, and is counted in smaller steps."""
+
+    unit: str
+    left: Callable[[Connection, Collection[str]], int]
+    """The steps left in these partitions."""
+    seconds: Callable[[int, Settings], float]
+    """That so many steps take."""
 
 
 class Partition(NamedTuple):
@@ -80,6 +92,8 @@ class Partition(NamedTuple):
     archive: Archive
     connection: Connection
     facts: Facts
+    advance: Callable[[], None] = lambda: None
+    """A slow asset calls it after each step. It raises if the run has been asked to stop."""
 
 
 class PageCounts(NamedTuple):
@@ -134,6 +148,9 @@ class Asset:
     """Its partitions, where they are not all those of their size."""
     main_home_only: bool = False
     """It belongs with files that only the machine of `bocajarro ui` has."""
+    slow: Slow | None = None
+    obstacle: Callable[[Settings], str | None] | None = None
+    """Why it is not to be scheduled at all, if it is not."""
 
     def __call__(self, function: Callable[[Partition], Any]) -> Self:
         self.function, self.name = function, function.__name__

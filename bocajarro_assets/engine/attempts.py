@@ -50,7 +50,8 @@ def lock_name(asset: Asset, key: str) -> str:
     """Held while a partition's pages or rows are written. Many share one, so that they are few."""
     if key == WHOLE:
         return asset.name
-    return f"partition-{int(key.replace('-', '')) % _LOCK_STRIPES}"
+    family = asset.name if asset.slow else "partition"  # Or others would wait for it.
+    return f"{family}-{int(key.replace('-', '')) % _LOCK_STRIPES}"
 
 
 def conclude(

@@ -25,7 +25,7 @@ _PLUMBING = {
     "sqlalchemy",
     "zstandard",
 }
-_DISTRIBUTIONS = {"markdown_it": "markdown-it-py"}
+_DISTRIBUTIONS = {"PIL": "pillow", "markdown_it": "markdown-it-py"}
 """Those that are not installed under the name that imports them."""
 
 _Outline = dict[str, tuple[str, list[str], list[str]]]

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
+from bocajarro_assets.download.errors import StoppedError
 from bocajarro_assets.engine.assets import DerivedAsset, Graph, Partition, Rows
 from bocajarro_assets.engine.attempts import Options, Result, conclude, lock_name, summarize
 from bocajarro_assets.engine.planner import Planner
@@ -18,11 +19,18 @@ logger = logging.getLogger(__name__)
 
 
 def derive_partition(
-    archive: Archive, planner: Planner, asset: DerivedAsset, key: str, options: Options
+    archive: Archive,
+    planner: Planner,
+    asset: DerivedAsset,
+    key: str,
+    options: Options,
+    advance: Callable[[], None],
 ) -> Result:
     last = planner.facts.heads[asset.name].get(key)
     try:
-        return _replace(archive, planner, asset, key, options, last)
+        return _replace(archive, planner, asset, key, options, last, advance)
+    except StoppedError:
+        raise
     except OperationalError:
         raise  # The database is full or away: nothing could be recorded either.
     except Exception as error:
@@ -44,9 +52,10 @@ def _replace(
     key: str,
     options: Options,
     last: Attempt | None,
+    advance: Callable[[], None],
 ) -> Result:
     with archive.read() as connection:
-        derived: Rows = asset.function(Partition(key, archive, connection, planner.facts))
+        derived: Rows = asset.function(Partition(key, archive, connection, planner.facts, advance))
     attempt = Attempt(
         asset.name,
         key,

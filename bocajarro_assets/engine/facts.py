@@ -34,6 +34,7 @@ _DATES = select(bulletin.c.year, bulletin.c.number, bulletin.c.published_on).whe
     bulletin.c.number.between(bindparam("first_number"), bindparam("last_number")),
 )
 _LISTED_YEARS = select(link.c.url).where(link.c.window_key == WHOLE)
+_EVERY_KEY = "", LAST_KEY
 _EVERY_YEAR = range(10_000)
 _IN_A_YEAR = {YEARS: 1, MONTHS: 12, DAYS: 365}
 
@@ -50,8 +51,8 @@ class Facts:
     files: dict[str, str] = field(default_factory=dict)
     """A fingerprint of what each asset has in the home."""
     is_main_home: bool = True
-    resting: Collection[str] = ()
-    """Raw assets that are turned off, whatever was asked of them before."""
+    resting: dict[str, str] = field(default_factory=dict)
+    """Why each asset that is turned off is so, whatever was asked of it before."""
 
     def asks_for(self, asset: str, key: str) -> bool:
         return asset not in self.resting and self.requests.cover(asset, key)
@@ -91,7 +92,7 @@ def load_facts_for(
 ) -> Facts:
     """Enough to judge one partition of a job, at a cost that grows only with its inputs."""
     needed, reach = _with_inputs(assets), [_reach(asset) for asset in assets]
-    sizes = {asset.partitions for asset in needed}
+    sizes, span = {asset.partitions for asset in needed}, (key, key)
     if sizes == {UNPARTITIONED}:
         facts = _between(connection, key, key, {})
     elif sizes == {BULLETINS}:
@@ -99,24 +100,29 @@ def load_facts_for(
         dates = {key: None} | _dates(connection, range(year, year + 1), range(number, number + 1))
         facts = _between(connection, key, key, dates)
     elif None in reach:
-        facts = ledger_facts(connection, [asset.name for asset in needed])
+        facts, span = ledger_facts(connection, [asset.name for asset in needed]), _EVERY_KEY
     else:
         before, later = map(max, zip(*filter(None, reach), strict=True))
         years = range(int(key[:4]) - before, int(key[:4]) + later + 1)
-        last = f"{years[-1]}{LAST_KEY}"
-        facts = _between(connection, str(years[0]), last, _dates(connection, years))
+        span = str(years[0]), f"{years[-1]}{LAST_KEY}"
+        facts = _between(connection, *span, _dates(connection, years))
         for name, heads in ledger.heads(connection, WHOLE, WHOLE).items():
             facts.heads[name] |= heads
-    return _with_sources(facts, archive, connection, needed)
+    return _with_sources(facts, archive, connection, needed, span)
 
 
 def _with_sources(
-    facts: Facts, archive: Archive, connection: Connection, assets: Iterable[Asset]
+    facts: Facts,
+    archive: Archive,
+    connection: Connection,
+    assets: Iterable[Asset],
+    span: tuple[str, str] = _EVERY_KEY,
 ) -> Facts:
     for asset in assets:
         for source in asset.sources:
             if source not in facts.sources:
-                facts.sources[source] = source.load(connection)
+                part = source.load_between
+                facts.sources[source] = part(connection, *span) if part else source.load(connection)
         if asset.main_home_only:
             facts.is_main_home = archive.settings.is_main_home
         if isinstance(asset, DerivedAsset) and asset.files:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from bocajarro_assets.boc.addresses import WWW, PageKind
-from bocajarro_assets.engine.assets import DerivedAsset, RawAsset
+from bocajarro_assets.engine.assets import Asset, DerivedAsset, RawAsset
 from bocajarro_assets.engine.partitions import YEARS, Scope
 from bocajarro_assets.engine.planner import Planner
 from bocajarro_assets.engine.scheduler import due
@@ -53,6 +53,15 @@ def expected_requests(planner: Planner, asset: RawAsset, key: str, *, refresh: b
     return max(known - last.stored - last.forbidden, last.gone + last.failed)
 
 
+def slow_steps(archive: Archive, planner: Planner, asset: Asset, scope: Scope) -> int:
+    """Those that are known so far. Pages yet to be downloaded may bring more."""
+    assert asset.slow
+    expected = (key for key, verdict in planner.verdicts(asset).items() if verdict.expected)
+    keys = [key for key in expected if scope.holds(asset.partitions, key, planner.facts.calendar)]
+    with archive.read() as connection:
+        return asset.slow.left(connection, keys)
+
+
 def forecast(archive: Archive, planner: Planner, scope: Scope) -> Forecast:
     """Exact for the pages whose links are stored, and a typical figure for the others."""
     graph, calendar = planner.graph, planner.facts.calendar
@@ -82,6 +91,10 @@ def forecast(archive: Archive, planner: Planner, scope: Scope) -> Forecast:
         1 / rate if rate else _SECONDS_PER_REQUEST, stored.rules.crawl_delay if stored else 0
     )
     seconds = requests * pace + derived * _SECONDS_PER_DERIVED_PARTITION
+    for asset in graph:
+        if asset.slow:
+            steps = slow_steps(archive, planner, asset, scope)
+            seconds += asset.slow.seconds(steps, archive.settings)
     return Forecast(requests, derived, round(_SECONDS_TO_START + seconds, 1), space)
 
 

@@ -141,6 +141,8 @@ class Planner:
         is_raw = isinstance(asset, RawAsset)
         if is_raw and not self.facts.asks_for(asset.name, key):
             return _UNASKED if holds_output else NOT_ASKED
+        if obstacle := self.facts.resting.get(asset.name):
+            return Verdict(State.BLOCKED, obstacle)
         if asset.main_home_only and not self.facts.is_main_home:
             return _ELSEWHERE
         if waiting := self._waiting(asset, key):

@@ -29,7 +29,6 @@ from bocajarro_assets.store.archive import Archive
 
 PARTITIONS_WORTH_PROCESSES = 60
 """Fewer are done before the processes would have started."""
-MOST_PROCESSES = 4
 _SPAWN = multiprocessing.get_context("spawn")
 
 T = TypeVar("T")
@@ -60,7 +59,7 @@ class Runner:
         self._worker = Worker(archive, graph, self.stop)
         self._live = LiveRounds(archive, graph, self.stop)
         self._threads = ThreadPoolExecutor(CONNECTIONS)
-        self._process_count = archive.settings.workers or min(os.cpu_count() or 1, MOST_PROCESSES)
+        self._process_count = archive.settings.worker_count
         self._processes: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
@@ -75,9 +74,9 @@ class Runner:
         self._worker.close()
 
     @property
-    def pages_fetched(self) -> int:
-        """By this process, which does all the downloading under a rate limit."""
-        return self._worker.pages_fetched
+    def steps_done(self) -> int:
+        """By this process, which does all the downloading under a rate limit, and all slow work."""
+        return self._worker.steps_done
 
     def run(
         self, assets: Sequence[Asset], keys: Iterable[str], options: Options
@@ -119,6 +118,8 @@ class Runner:
 
     def _choose(self, assets: Sequence[Asset], partitions: int) -> tuple[Executor, int]:
         """Where to run, and how many partitions at a time."""
+        if any(asset.slow for asset in assets):
+            return self._threads, 1  # It spreads its own steps over the cores.
         downloads = any(isinstance(asset, RawAsset) for asset in assets)
         rate = self.archive.settings.rate
         if downloads and rate:

@@ -15,6 +15,8 @@ from bocajarro_assets.store import ledger
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 
+SLOW_PARTITIONS_AT_A_TIME = 8
+
 Batch = dict[str, tuple[Asset, ...]]
 """The assets of one job to materialize, by partition."""
 
@@ -26,7 +28,12 @@ def plan(
     with archive.read() as connection:
         facts = load_facts(archive, connection, graph)
     if not (archive.settings.pdfs if pdfs is None else pdfs):
-        facts.resting = {each.name for each in graph.raw if not each.by_default}
+        facts.resting = {
+            each.name: "PDFs are turned off" for each in graph.raw if not each.by_default
+        }
+    for asset in graph:
+        if asset.obstacle and (reason := asset.obstacle(archive.settings)):
+            facts.resting[asset.name] = reason
     return Planner(graph, facts, impatient=impatient)
 
 
@@ -41,7 +48,7 @@ def due(
 ) -> Iterator[Batch]:
     """In the order to run them. Running one may change what is due after it.
 
-    `scope` narrows the jobs that download, since whatever follows from them has to be right.
+    `scope` narrows only slow jobs and those that download: what follows from them has to be right.
     `staged` leaves each raw asset that `waits` to a later batch, and `titles_first` derives what
     it can in the meantime. `chosen` stands in for `planner.due`.
     """
@@ -51,7 +58,8 @@ def due(
         wanted = {asset: set((chosen or planner.due)(asset)) for asset in usable}
         stages: dict[int, Batch] = defaultdict(dict)
         for key in sorted(set().union(*wanted.values())):
-            if graph.downloads(name) and not scope.holds(job[0].partitions, key, calendar):
+            narrowed = graph.downloads(name) or job[0].slow
+            if narrowed and not scope.holds(job[0].partitions, key, calendar):
                 continue
             assets = _with_followers(planner, wanted, key)
             raw = [each for each in assets if isinstance(each, RawAsset)] if staged else []
@@ -61,7 +69,15 @@ def due(
                 rest = [each for each in assets[end:] if early and each not in raw]
                 assets = assets[:end] + [each for each in rest if each not in graph.checks]
             stages[job.index(raw[0]) if raw else -1][key] = tuple(assets)
-        yield from (stages[stage] for stage in sorted(stages))
+        for batch in (stages[stage] for stage in sorted(stages)):
+            yield from _in_slices(batch) if job[0].slow else [batch]
+
+
+def _in_slices(batch: Batch) -> Iterator[Batch]:
+    """Newest first. Between two, whatever else has become due gets its turn."""
+    keys = sorted(batch, reverse=True)
+    for start in range(0, len(keys), SLOW_PARTITIONS_AT_A_TIME):
+        yield {key: batch[key] for key in keys[start : start + SLOW_PARTITIONS_AT_A_TIME]}
 
 
 def _with_followers(planner: Planner, wanted: dict[Asset, set[str]], key: str) -> list[Asset]:

@@ -38,10 +38,12 @@ class Worker:
         self._rules: dict[str, tuple[float, Rules | str]] = {}
         self._robots_seen: object = None
         self._options = Options()
+        self._steps = 0
 
     @property
-    def pages_fetched(self) -> int:
-        return self._downloader.pages_asked if self._downloader else 0
+    def steps_done(self) -> int:
+        """Pages fetched, and the steps of slow assets."""
+        return self._steps + (self._downloader.pages_asked if self._downloader else 0)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -89,12 +91,17 @@ class Worker:
             result = self._download(planner, asset, key, options)
         else:
             assert isinstance(asset, DerivedAsset)
-            result = derive_partition(self.archive, planner, asset, key, options)
+            result = derive_partition(self.archive, planner, asset, key, options, self._advance)
             if result.failed:
                 reopen_damaged(self.archive, self._graph, key, options.run_id)
         if result.attempt:
             planner.note(result.attempt)
         return result
+
+    def _advance(self) -> None:
+        self._steps += 1
+        if self._stop.is_set():
+            raise StoppedError
 
     def _standing(self, asset: Asset, key: str) -> Result:
         with self.archive.read() as connection:

@@ -41,6 +41,7 @@ class ArticleRecord:
     sha256: str
     text_source: str | None
     text_missing: bool
+    machine_read: bool
     body: str | None = field(repr=False)
 
     @classmethod

@@ -36,6 +36,7 @@ class Lane(StrEnum):
     NEW = "new"
     BACKLOG = "backlog"
     REPORTS = "reports"
+    SLOW = "slow"
     SCHEDULE = "schedule"
 
 

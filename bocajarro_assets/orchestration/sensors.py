@@ -41,6 +41,7 @@ _LONGEST_IDLE = timedelta(hours=1)
 """Planning is skipped until something changes, but never for longer."""
 _LONGEST_BUSY = timedelta(minutes=1)
 """The same while work waits. That of a run in progress counts as no change until it ends."""
+_LANES = Lane.NEW, Lane.BACKLOG, Lane.REPORTS, Lane.SLOW
 _UP_TO_DATE = "Everything is up to date."
 
 
@@ -140,9 +141,12 @@ class _Dispatcher:
     def requests(self) -> Iterator[dg.RunRequest]:
         cancelled = runs.last_cancelled(self._instance)
         newest = Scope(bulletins=frozenset(self._newest(cancelled)))
-        lanes: dict[Lane, list[Batch]] = {Lane.NEW: [], Lane.BACKLOG: [], Lane.REPORTS: []}
+        lanes: dict[Lane, list[Batch]] = {each: [] for each in _LANES}
         for batch in due(self._planner, titles_first=self._titles_first):
             first = next(iter(batch.values()))[0]
+            if first.slow:
+                lanes[Lane.SLOW] = lanes[Lane.SLOW] or [batch]
+                continue
             rest = {key: assets for key, assets in batch.items() if key not in newest.bulletins}
             lanes[Lane.BACKLOG if GRAPH.downloads(first.job) else Lane.REPORTS].append(rest)
         for batch in due(self._planner, newest, staged=False) if newest else ():
@@ -177,7 +181,7 @@ class _Dispatcher:
 
     def _hold(self, lane: Lane, cancelled: dg.RunRecord | None) -> str | None:
         """Why nothing should be launched in a lane now."""
-        others = self._busy - {lane}
+        others = self._busy - {lane, Lane.SLOW}
         if lane in self._busy:
             return "has a run in progress"
         if cancelled and lane is not Lane.NEW and self._was_stopped(lane, cancelled):
@@ -186,6 +190,8 @@ class _Dispatcher:
             )
         if lane is not Lane.NEW and Lane.COMMAND in others:
             return "waits for a command"
+        if lane is Lane.SLOW and (others or self.holds):
+            return "waits for all other work"
         if lane is Lane.BACKLOG and None in others:
             return "waits for a run launched by hand"
         if rest := runs.resting_for(self._instance, lane, self._first_pause):
@@ -202,4 +208,7 @@ class _Dispatcher:
     def _was_stopped(self, lane: Lane, cancelled: dg.RunRecord) -> bool:
         """Reports go on for new bulletins, unless it was a report that the user cancelled."""
         job = cancelled.dagster_run.job_name.removeprefix("sync_")
+        was_slow = cancelled.dagster_run.tags.get(runs.LANE_TAG) == Lane.SLOW
+        if was_slow or lane is Lane.SLOW:
+            return lane is Lane.SLOW
         return lane is Lane.BACKLOG or not GRAPH.downloads(job)

@@ -14,7 +14,7 @@ from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.coverage.progress import failed_partitions, standing_failures
 from bocajarro_assets.engine.assets import Asset, RawAsset
 from bocajarro_assets.engine.attempts import Options, Result
-from bocajarro_assets.engine.forecast import expected_requests
+from bocajarro_assets.engine.forecast import expected_requests, slow_steps
 from bocajarro_assets.engine.partitions import BULLETINS
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import Batch
@@ -42,7 +42,7 @@ _MOST_RED_RANGES = 20
 
 
 class Progress(Protocol):
-    def begin(self, assets: Sequence[Asset], partitions: int, requests: int) -> None: ...
+    def begin(self, assets: Sequence[Asset], partitions: int, steps: int) -> None: ...
     def advance(self) -> None: ...
 
 
@@ -95,7 +95,7 @@ class _DagsterSync(Sync):
     def execute(self, assets: Sequence[Asset], keys: Sequence[str], options: Options) -> None:
         before = options.refresh_before
         add_partitions(self._instance, assets[0].partitions, keys)
-        self._progress.begin(assets, len(keys), self._requests(assets, keys, bool(before)))
+        self._progress.begin(assets, len(keys), self._steps(assets, keys, bool(before)))
         newest_first = sorted(keys, reverse=True)
         for start in range(0, len(keys), _PARTITIONS_PER_RUN):
             if (usable := self.usable(assets)) and not self.stopped:
@@ -151,7 +151,10 @@ class _DagsterSync(Sync):
             stopped=self.stopped,
         )
 
-    def _requests(self, assets: Sequence[Asset], keys: Sequence[str], refresh: bool) -> int:
+    def _steps(self, assets: Sequence[Asset], keys: Sequence[str], refresh: bool) -> int:
+        """The requests to make or, of a slow asset, all the steps left in this sync."""
+        if assets[0].slow:
+            return slow_steps(self.runner.archive, self.planner, assets[0], self.scope)
         return sum(
             expected_requests(self.planner, asset, key, refresh=refresh)
             for asset in assets

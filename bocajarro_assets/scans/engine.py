@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL.Image import Image
 
-from bocajarro_assets.boc.pdf.readings import Legibility, Reading, ReadRule, ReadWord
+from bocajarro_assets.boc.pdf.readings import Legibility, PictureReading, ReadRule, ReadWord
 from bocajarro_assets.scans.ink import (
     DPI,
     Ink,
@@ -37,12 +37,14 @@ class _OutOfTime(Exception):
     pass
 
 
-def read_picture(image: Image) -> Reading:
+def read_picture(image: Image) -> PictureReading:
     """The image is grey, and `info["dpi"]` is at most `DPI`."""
     try:
         return _Reader(image).read()
     except _OutOfTime:
-        return Reading(Legibility.ILLEGIBLE, cause=f"reading it takes over {MAX_SECONDS:g} s")
+        return PictureReading(
+            Legibility.ILLEGIBLE, cause=f"reading it takes over {MAX_SECONDS:g} s"
+        )
 
 
 class _Reader:
@@ -52,11 +54,11 @@ class _Reader:
         self._shades = shades_of(np.asarray(image))
         self._guesses: dict[bytes, list[Guess]] = {}
 
-    def read(self) -> Reading:
+    def read(self) -> PictureReading:
         turns, ink, phrases = self._upright()
         if not phrases:
             drawn = np.count_nonzero(self._shades > 110) > 0.002 * self._shades.size
-            return Reading(Legibility.ILLEGIBLE if drawn else Legibility.BLANK)
+            return PictureReading(Legibility.ILLEGIBLE if drawn else Legibility.BLANK)
         read = [(phrase, self._guess(phrase)) for phrase in phrases]
         trusted = [phrase for phrase, guesses in read if confidence(guesses) >= _TRUSTED]
         share = sum(each.letters for each in trusted) / sum(each.letters for each in phrases)
@@ -69,9 +71,9 @@ class _Reader:
             kept = [(phrase, guesses) for phrase, guesses in read if _is_beyond_doubt(guesses)]
         words = [word for phrase, guesses in kept for word in self._placed(phrase, guesses)]
         if len(words) < (1 if legibility is Legibility.READ else _FEWEST_WORDS):
-            return Reading(Legibility.ILLEGIBLE, turns=turns)
+            return PictureReading(Legibility.ILLEGIBLE, turns=turns)
         rules = (*self._rules(ink.across), *self._rules(ink.down))
-        return Reading(legibility, tuple(words), rules, turns)
+        return PictureReading(legibility, tuple(words), rules, turns)
 
     def _upright(self) -> tuple[int, Ink, list[Phrase]]:
         """The likeliest way up in which the longest phrases read well, or else the best one."""

@@ -62,7 +62,7 @@ def grown(mask: Pixels, width: int, height: int) -> Pixels:
 
 def shades_of(grey: Pixels) -> Pixels:
     """How much darker than its paper each pixel is, be the paper white, yellowed or shaded."""
-    grey = cv2.copyMakeBorder(grey, *[4 * _COARSE] * 4, cv2.BORDER_CONSTANT, value=255)
+    grey = np.pad(grey, 4 * _COARSE, constant_values=255)
     _invert_dark_bands(grey)
     paper = cv2.morphologyEx(_shrunk(grey, 4), cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
     paper = cv2.resize(np.maximum(paper, 120), grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
@@ -105,10 +105,10 @@ def level(shades: Pixels) -> Pixels:
     if not len(ys):
         return shades
     step = 1 + len(ys) // 40_000
-    ys, xs = ys[::step], xs[::step] * (_COARSE / 2)
+    down, across = ys[::step], xs[::step] * (_COARSE / 2)
 
     def sharpness(slant: float) -> float:
-        rows = np.rint(ys - xs * slant).astype(np.int32)
+        rows = np.rint(down - across * slant).astype(np.int32)
         return float(np.square(np.bincount(rows - rows.min())).sum())
 
     slant = max(sorted(_SLANTS, key=abs), key=sharpness)

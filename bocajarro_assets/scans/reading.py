@@ -1,46 +1,53 @@
-"""Reading the pictures of a PDF side by side, and keeping each result as it comes."""
+"""Reading a bulletin's pictures side by side, and keeping each result as it comes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from importlib.util import find_spec
+from importlib import import_module
+from itertools import groupby
+from typing import Any
 
-from bocajarro_assets.boc.pdf.readings import Legibility, Picture, Reading
-from bocajarro_assets.scans.tables import keep_reading
-from bocajarro_assets.settings import Settings
+from sqlalchemy import select
+
+from bocajarro_assets.boc.pdf.readings import Legibility, Picture, PictureReading
+from bocajarro_assets.scans.keeping import keep_reading
+from bocajarro_assets.scans.progress import TO_READ
+from bocajarro_assets.scans.tables import picture
+from bocajarro_assets.store import pages
 from bocajarro_assets.store.archive import Archive
 
-HOW_TO_INSTALL = "install the `ocr` extra, with `pip install '.[ocr]'` in a checkout"
-_LIBRARIES = ("rapidocr", "onnx", "onnxruntime", "cv2")
+
+def picture_of(row: Any) -> Picture:
+    return Picture(row.pdf_page - 1, tuple(row.box), row.digest)
 
 
-def is_installed() -> bool:
-    return all(map(find_spec, _LIBRARIES))
-
-
-def can_read(settings: Settings) -> bool:
-    return settings.read_scans and is_installed()
-
-
-def read_and_keep(
-    archive: Archive, url: str, content: bytes, pictures: Sequence[Picture]
-) -> Iterator[None]:
-    """Yields once each picture is kept. A kill loses only those being read at that moment."""
+def read_bulletin_scans(archive: Archive, key: str) -> Generator[PictureReading | str, None, None]:
+    """Each reading once it is kept, or why it failed. A kill loses only those under way."""
+    with archive.read() as connection:
+        query = select(picture).where(picture.c.window_key == key, TO_READ)
+        rows = {row.digest: row for row in connection.execute(query.order_by(picture.c.position))}
+        stored = {each.id: each for own in pages.versions(connection, key).values() for each in own}
     with ThreadPoolExecutor(archive.settings.worker_count) as pool:
         try:
-            tasks = [pool.submit(_read_one, archive, url, content, each) for each in pictures]
-            for task in as_completed(tasks):
-                yield task.result()
+            for page_id, own in groupby(rows.values(), lambda row: row.page_id):
+                with archive.read() as connection:
+                    pdf = stored[page_id].address.url, pages.content(connection, stored[page_id])
+                tasks = [pool.submit(_read, archive, *pdf, picture_of(row)) for row in own]
+                yield from (task.result() for task in as_completed(tasks))
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def _read_one(archive: Archive, url: str, content: bytes, picture: Picture) -> None:
+def _read(archive: Archive, url: str, content: bytes, wanted: Picture) -> PictureReading | str:
     from bocajarro_assets.boc.pdf.pictures import PictureTooLarge, draw_picture
-    from bocajarro_assets.scans.engine import DPI, read_picture
 
+    # By name, to keep it out of the code version, which must not depend on having the extra.
+    engine = import_module("bocajarro_assets.scans.engine")
     try:
-        reading = read_picture(draw_picture(url, content, picture, DPI))
+        found: PictureReading = engine.read_picture(draw_picture(url, content, wanted, engine.DPI))
     except PictureTooLarge as error:
-        reading = Reading(Legibility.ILLEGIBLE, cause=str(error))
+        found = PictureReading(Legibility.ILLEGIBLE, cause=str(error))
+    except Exception as error:  # One bad picture must not cost the bulletin the others.
+        return f"{url}, page {wanted.page + 1}: {type(error).__name__}: {error}"
     with archive.write() as connection:
-        keep_reading(connection, picture.digest, reading)
+        keep_reading(connection, wanted.digest, found)
+    return found

@@ -72,7 +72,7 @@ def confidence(guesses: list[Guess]) -> float:
 
 def _is_doubtful(guess: Guess, shades: Pixels) -> bool:
     """Narrow letters side by side may come out as one, which leaves more ink than letters."""
-    apart = _count_runs((shades[:, guess.left : guess.right] > 110).any(axis=0))
+    apart = _count_runs(shades[:, guess.left : guess.right].max(axis=0) > 110)
     return guess.right > guess.left and (guess.weakest < _SURE or apart > len(guess.text))
 
 

@@ -11,7 +11,8 @@ from unicodedata import normalize
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-from bocajarro_assets.boc.markdown import SCANNED_MARKER, plain_text
+from bocajarro_assets.boc.markdown import plain_text
+from bocajarro_assets.boc.scan_marks import SCAN_MARK
 
 # A regular expression would spare `to_index` its work, but makes indexing six times as slow.
 ANALYZER = (
@@ -48,7 +49,7 @@ class Word(NamedTuple):
 
 def searchable(markdown: str | None) -> str:
     # A combining accent or a soft hyphen would end a word.
-    text = SCANNED_MARKER.sub("", plain_text(markdown or ""))
+    text = SCAN_MARK.sub("", plain_text(markdown or ""))
     return normalize("NFC", text.replace("\xad", ""))
 
 

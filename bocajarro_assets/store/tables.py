@@ -21,6 +21,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -136,6 +137,7 @@ article = Table(
     Column("window_key", Key, nullable=False, info=INTERNAL),
     Column("text_source", Text),
     Column("text_missing", Boolean, nullable=False),
+    Column("machine_read", Boolean, nullable=False, server_default=false()),
     Column("body", Text),
     Index("article_by_window", "window_key"),
     Index("article_by_bulletin", "year", "bulletin", "number"),

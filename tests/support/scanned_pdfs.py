@@ -5,6 +5,8 @@ import io
 import pypdfium2 as pdfium
 from PIL import Image
 
+from bocajarro_assets.boc.records import Heading
+from bocajarro_assets.demo.pdf import cut_pdf
 from bocajarro_assets.demo.typesetting import Canvas, pdf_bytes
 
 GRANTS = [
@@ -13,6 +15,7 @@ GRANTS = [
     ["Peña Los Luciérnagos", "FV-2019/11", "1.105,50"],
     ["Ateneo de Bajamar", "FV-2019/40", "-730,25"],
 ]
+LAST_GRANT = ["Coro de Mareantes", "FV-2019/52", "96,00"]
 TITLE = "Relación de ayudas concedidas"
 FRAME = (70, 600, 400, 130)
 """Where `with_picture` puts a picture: left, bottom, width and height."""
@@ -61,3 +64,14 @@ def wholly_scanned(pdf):
     saved = io.BytesIO()
     first.save(saved, "PDF", resolution=300, save_all=True, append_images=rest)
     return saved.getvalue()
+
+
+def with_scanned_annex(gazette):
+    """Gives an article of before 2010 an annex of two scanned pages, and returns it."""
+    article = next(each for each in gazette.articles() if each.annex)
+    slot = article.slot
+    heading = Heading(slot.year, slot.number, slot.published_on, None, slot.extraordinary)
+    pdf = cut_pdf(heading, [], article.old_annex_page, scanned_pages=2)
+    pictures = {0: table_picture(), 1: table_picture([GRANTS[0], LAST_GRANT])}
+    gazette.replace(article.annex_path, with_picture(pdf, pictures))
+    return article

@@ -20,12 +20,15 @@ from bocajarro_assets.boc.pdf.hyphens import Vocabulary
 from bocajarro_assets.boc.pdf.integrity import corrupt_stream_offset
 from bocajarro_assets.boc.pdf.layout import reading_order, whole_page_picture
 from bocajarro_assets.boc.pdf.paragraphs import compose
+from bocajarro_assets.boc.pdf.pictures import name_pictures
+from bocajarro_assets.boc.pdf.readings import Readings, Scan, no_readings
 from bocajarro_assets.boc.pdf.rubrics import (
     NO_RUBRICS,
     PrintedArticle,
     split_articles,
     under_rubrics,
 )
+from bocajarro_assets.boc.pdf.scanned import read_lines
 from bocajarro_assets.boc.pdf.sheets import Line
 from bocajarro_assets.boc.records import ParseError, PdfArticle, PdfDocument
 
@@ -52,7 +55,7 @@ def identify_pdf(content: bytes) -> Address | None:
     return None
 
 
-def parse_pdf(address: Address, content: bytes) -> PdfDocument:
+def parse_pdf(address: Address, content: bytes, readings: Readings = no_readings) -> PdfDocument:
     """The articles in a bulletin's, an article's or an annex's PDF.
 
     An article's PDF up to 2009 is pages cut from its bulletin, so it gives every article whose
@@ -60,7 +63,7 @@ def parse_pdf(address: Address, content: bytes) -> PdfDocument:
     """
     if address.kind not in (PageKind.BULLETIN_PDF, PageKind.ARTICLE_PDF, PageKind.ANNEX_PDF):
         raise ParseError(address.url, "not the PDF of a bulletin, an article or an annex")
-    reader = _Reader(address, content)
+    reader = _Reader(address, content, readings)
     if address.kind is PageKind.BULLETIN_PDF:
         articles = reader.bulletin()
     elif address.kind is PageKind.ANNEX_PDF:
@@ -71,8 +74,8 @@ def parse_pdf(address: Address, content: bytes) -> PdfDocument:
 
 
 class _Reader:
-    def __init__(self, address: Address, content: bytes) -> None:
-        self._address = address
+    def __init__(self, address: Address, content: bytes, readings: Readings = no_readings) -> None:
+        self._address, self._content, self._readings = address, content, readings
         self._from_2010 = address.origin == SEDE
         self._sheets = read_sheets(address.url, content)
         if (offset := corrupt_stream_offset(content)) is not None:
@@ -121,7 +124,18 @@ class _Reader:
                 # Not even a running head: whatever the page holds, it could not be read.
                 on_page = [whole_page_picture(sheet)]
             lines += on_page
+        self._look_up([line for line in lines if line.is_picture])
         return lines
+
+    def _look_up(self, pictures: list[Line]) -> None:
+        places = [
+            (each.page, (each.left, each.baseline, each.right, each.top)) for each in pictures
+        ]
+        named = name_pictures(self._address.url, self._content, places)
+        for line, picture in zip(pictures, named, strict=True):
+            reading = self._readings(picture.digest)
+            line.scan = Scan(picture, self._numbers[line.page], reading)
+            line.read = read_lines(line.page, reading) if reading else ()
 
     def _split(self, lines: list[Line]) -> list[PrintedArticle]:
         headings = [place for place, line in enumerate(lines) if line.numbered]

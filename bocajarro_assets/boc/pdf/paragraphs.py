@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from bocajarro_assets.boc.markdown import escape, scanned_marker
+from bocajarro_assets.boc.markdown import escape
 from bocajarro_assets.boc.pdf.hyphens import Vocabulary, ends_mid_word
+from bocajarro_assets.boc.pdf.passages import passages
+from bocajarro_assets.boc.pdf.readings import Scan
 from bocajarro_assets.boc.pdf.sheets import Cell, Line
 from bocajarro_assets.boc.records import Entry, PdfArticle, PdfPage
+from bocajarro_assets.boc.scan_marks import with_unread_joined
 
 _LIST_ITEM = re.compile(r"(?:[a-zñ]|\d{1,2}[ºª]?)\) |[a-zñ]\.-? |[-•–] ")
 _SENTENCE_END = re.compile(r"[.:;][”\"»)]?$")
@@ -25,23 +28,37 @@ def compose(
     lines = _with_cells_mended(lines, vocabulary)
     blocks: list[str] = []
     shares: dict[int, list[str]] = defaultdict(list)
+    scans: dict[int, list[Scan]] = defaultdict(list)
+
+    def write(read: Sequence[Line]) -> list[str]:
+        return compose(None, read, read[0].page, printed_numbers, vocabulary).body.split("\n\n")
+
     for are_pictures, group in groupby(_paragraphs(lines), key=lambda each: each[0].is_picture):
         if are_pictures:
-            pages = [picture.page for [picture] in group]
-            blocks.append(scanned_marker(printed_numbers[pages[0]], printed_numbers[pages[-1]]))
+            for page, block in passages([each for [each] in group], printed_numbers, write):
+                blocks.append(block)
+                shares[page].append(block)
             continue
         for paragraph in group:
             parts = _parts_by_page(paragraph, vocabulary)
             blocks.append(escape(" ".join(parts.values())))
             for page, part in parts.items():
                 shares[page].append(blocks[-1] if len(parts) == 1 else escape(part))
-    scanned = {line.page for line in lines if line.is_picture}
+    scanned = {line.page for line in lines if line.lacks_text}
+    for line in lines:
+        if line.scan:
+            scans[line.page].append(line.scan)
     last_page = lines[-1].page if lines else first_page
     return PdfArticle(
         entry,
-        "\n\n".join(blocks),
+        "\n\n".join(with_unread_joined(blocks)),
         tuple(
-            PdfPage(printed_numbers[page], "\n\n".join(shares[page]), page in scanned)
+            PdfPage(
+                printed_numbers[page],
+                "\n\n".join(shares[page]),
+                page in scanned,
+                tuple(scans[page]),
+            )
             for page in range(first_page, last_page + 1)
         ),
     )

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+ENGINE_VERSION = 1
+"""Raise it only when reading gets enough better to repay reading every scan again."""
+
 
 class Legibility(StrEnum):
     READ = "read"
@@ -33,7 +36,7 @@ class ReadRule(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class PictureReading:
     """Measured in points from the picture's upper left corner, once it is upright."""
 
     legibility: Legibility
@@ -43,6 +46,7 @@ class Reading:
     """The quarter turns clockwise that set the picture upright."""
     cause: str | None = None
     """The limit that stopped the reading, if one did."""
+    engine_version: int = ENGINE_VERSION
 
 
 Box = tuple[float, float, float, float]
@@ -58,22 +62,25 @@ class Picture(NamedTuple):
 
 
 class Scan(NamedTuple):
-    """A picture in an article's text, and how its reading went."""
+    """A picture in an article's text, and its reading if it has one yet."""
 
     picture: Picture
     printed_page: int | None
-    legibility: Legibility | None = None
-    """None until it is read."""
-    turns: int = 0
+    reading: PictureReading | None
 
     @property
     def is_missing(self) -> bool:
-        return self.legibility not in (Legibility.READ, Legibility.BLANK)
+        whole = Legibility.READ, Legibility.BLANK
+        return not (self.reading and self.reading.legibility in whole)
 
     @property
     def gave_text(self) -> bool:
-        return self.legibility in (Legibility.READ, Legibility.PARTLY_READ)
+        return bool(self.reading and self.reading.words)
 
 
-Readings = Callable[[str], Reading | None]
+Readings = Callable[[str], PictureReading | None]
 """By the picture's digest."""
+
+
+def no_readings(digest: str) -> None:
+    return None

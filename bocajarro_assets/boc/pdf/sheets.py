@@ -1,6 +1,9 @@
 """A PDF page as lines and pictures, measured in points from its lower left corner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+
+from bocajarro_assets.boc.pdf.readings import Scan
 
 
 @dataclass(slots=True)
@@ -33,6 +36,13 @@ class Line:
     """It starts at its column's left edge."""
     full: bool = False
     """It reaches its column's right edge."""
+    scan: Scan | None = None
+    read: Sequence["Line"] = ()
+    """For a picture: which one it is, and the lines that a machine read in it."""
+
+    @property
+    def lacks_text(self) -> bool:
+        return self.is_picture and (self.scan is None or self.scan.is_missing)
 
     @property
     def is_picture(self) -> bool:

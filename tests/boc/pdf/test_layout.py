@@ -63,8 +63,10 @@ def test_a_picture_among_text_is_marked_in_its_place():
     for strip in range(50):
         page.picture(100, 450 + 4 * strip, 400, 4)
     article = read(page)
-    assert article.body == "Antes.\n\n[Imagen escaneada, sin texto legible]\n\nDespués."
-    assert (article.pages[0].text, article.pages[0].scanned) == ("Antes.\n\nDespués.", True)
+    assert (
+        article.body == "Antes.\n\n[Imagen escaneada en la hoja 1, sin texto legible]\n\nDespués."
+    )
+    assert (article.pages[0].text, article.pages[0].scanned) == (article.body, True)
 
 
 def test_a_watermark_or_a_logo_is_not_a_scan_but_a_stamped_scan_is():
