@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     broker_url: str | None = Field(default=None, repr=False)
     mirror: str | None = None
     reader_url: str = f"http://127.0.0.1:{USUAL_PORT}"
+    reader_password: str | None = Field(default=None, repr=False)
     rate: float = Field(default=2, ge=0)
     contact: str | None = Field(default=None, pattern=r"^[ -'*-~]+$")
     timeout: float = Field(default=30, gt=0)

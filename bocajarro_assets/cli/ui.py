@@ -1,11 +1,13 @@
 """`ui`, `demo`, `serve` and `worker`: the commands that stay up."""
 
+import os
 import signal
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from enum import StrEnum
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -17,6 +19,7 @@ from bocajarro_assets.store.archive import Archive
 
 app = typer.Typer()
 
+_MOST_READER_PROCESSES = 4
 PORT_HELP = f"The reader's port. Default: {USUAL_PORT}, or a free one if that is in use."
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The port of Dagster's UI.")]
 Browser = Annotated[bool, typer.Option(help="Open it in a browser.")]
@@ -94,20 +97,38 @@ def worker(
 
 @app.command()
 def serve(
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help=PORT_HELP)] = None,
+    port: ReaderPort = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 is every network.")
+    ] = "127.0.0.1",
+    public: Annotated[
+        bool, typer.Option("--public", help="Need no password, and hide your alerts.")
+    ] = False,
 ) -> None:
-    """Run the reader, a read-only site and JSON API, on this machine alone."""
+    """Run the reader, a read-only site and JSON API, for yourself or for others."""
+    from bocajarro_assets.web.audience import Audience, audience_of
+    from bocajarro_assets.web.serving import listen, serve_in_processes
+
+    settings = load_settings()
+    audience = audience_of(settings, host, public)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), open_archive() as archive, reader(archive, port):
-        while True:
-            time.sleep(60)
+    with suppress(KeyboardInterrupt), Archive(settings) as archive:
+        if audience == Audience() and host in audience.hosts:
+            with reader(archive, port):
+                while True:
+                    time.sleep(60)
+        port = port or urlsplit(settings.reader_url).port or USUAL_PORT
+        with listen(host, port) as listener:
+            tell(f"The reader is at {settings.reader_url}, from {host}:{port} (Ctrl-C stops it)")
+            processes = min(settings.workers or os.cpu_count() or 1, _MOST_READER_PROCESSES)
+            serve_in_processes(settings, audience, listener, processes)
 
 
 @contextmanager
 def reader(archive: Archive, port: int | None) -> Iterator[None]:
     """A port that was asked for is used, or it is an error."""
-    from bocajarro_assets.web.app import PortError, serving
+    from bocajarro_assets.web.serving import PortError, serving
 
     with ExitStack() as stack:
         try:

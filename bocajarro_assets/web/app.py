@@ -1,13 +1,9 @@
 """The application: its routes, the headers on every answer, and errors as clear pages."""
 
-import socket
-import threading
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -20,6 +16,7 @@ from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.search.index import IndexUnavailableError
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.web import api, site
+from bocajarro_assets.web.audience import Audience, PasswordGate, Turnstile, refuse_alerts
 from bocajarro_assets.web.rendering import render
 from bocajarro_assets.web.visit import Library, RefusalError
 from bocajarro_assets.wording import say
@@ -36,20 +33,23 @@ _HEADERS = {
 }
 
 
-def create_app(archive: Archive) -> FastAPI:
+def create_app(archive: Archive, audience: Audience) -> FastAPI:
     app = FastAPI(
         title="Bocajarro",
         version=__version__,
         description=say("en", "credit"),
         docs_url=None,  # Both viewers load their scripts from elsewhere.
         redoc_url=None,
+        dependencies=[Depends(refuse_alerts)] if audience.public else [],
     )
-    app.state.library = Library(archive)
+    app.state.library = Library(archive, audience.public)
     app.include_router(api.router)
     app.include_router(site.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    # Another site could point its own name at 127.0.0.1, and then read the archive.
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
+    app.add_middleware(Turnstile)
+    if audience.password:
+        app.add_middleware(PasswordGate, audience.password)
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=audience.hosts, www_redirect=False)
     app.middleware("http")(_add_headers)
     for kind in (RefusalError, HTTPException, RequestValidationError, BocajarroError, DBAPIError):
         app.add_exception_handler(kind, _explain)
@@ -87,41 +87,3 @@ def _describe(error: Exception) -> tuple[int, str, str | None]:
         case IndexUnavailableError():
             return 503, "no index", None
     return 503, "unreadable", None
-
-
-HOST = "127.0.0.1"
-_SECONDS_TO_STOP = 5
-
-
-class PortError(BocajarroError):
-    pass
-
-
-@contextmanager
-def serving(archive: Archive, port: int = 0) -> Iterator[str]:
-    """Yields the reader's URL. Port 0 is any free one."""
-    try:
-        listener = socket.create_server((HOST, port))
-    except OSError as error:
-        raise PortError(f"The reader can't use port {port}: {error.strerror}.") from None
-    # Otherwise a body waits for its headers to be acknowledged, which takes 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    with listener:
-        # No access log: what people search for is their own business.
-        server = uvicorn.Server(
-            uvicorn.Config(
-                create_app(archive),
-                log_config=None,
-                access_log=False,
-                lifespan="off",
-                ws="none",
-                timeout_graceful_shutdown=_SECONDS_TO_STOP,
-            )
-        )
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            yield f"http://{HOST}:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join(_SECONDS_TO_STOP + 1)

@@ -11,6 +11,7 @@ from fastapi import Depends, Path, Response
 from sqlalchemy import select
 
 from bocajarro_assets.audit.explaining import explain
+from bocajarro_assets.audit.exposure import Exposure, Exposures, about_the_page
 from bocajarro_assets.audit.lineage import AssetRun, PageDownload
 from bocajarro_assets.audit.subjects import Subject, locate
 from bocajarro_assets.boc.addresses import (
@@ -28,7 +29,6 @@ from bocajarro_assets.store import pages, tables
 from bocajarro_assets.web import browsing
 from bocajarro_assets.web.articles import ShownRow
 from bocajarro_assets.web.browsing import BulletinDetail, from_row
-from bocajarro_assets.web.exposure import Exposure, Exposures
 from bocajarro_assets.web.visit import Reading, RefusalError, Visit
 
 
@@ -106,7 +106,7 @@ def bulletin_history(
 
 
 def _history(visit: Reading, identifier: str, title: str | None, subject: Subject) -> PageHistory:
-    exposures = Exposures(visit, identifier[:8].replace("/", "-"))
+    exposures = Exposures(visit.library.archive, visit.connection, identifier[:8].replace("/", "-"))
     events = timeline(visit.connection, subject.address, subject.article)
     page = subject.address
     is_quotable = not page or page.kind in PDF_KINDS or exposures.of(page) is Exposure.BYTES
@@ -148,7 +148,7 @@ def _download(visit: Visit, page_id: Annotated[int, Path(ge=1, lt=2**31)]) -> _D
     query = pages.CAPTURES.where(tables.page.c.id == page_id)
     if row := visit.connection.execute(query).first():
         address = known_address(row.url)
-        exposures = Exposures(visit, address.window)
+        exposures = Exposures(visit.library.archive, visit.connection, address.window)
         if exposures.of(address) is not Exposure.NOTHING:
             return _Download(pages.Capture._make(row), address, exposures)
     raise RefusalError(404, "no stored page")
@@ -182,7 +182,7 @@ def stored_page(visit: Visit, download: Download) -> StoredPageDetail:
         capture._asdict(),
         name=address.kind,
         status=capture.status if headers or capture.source != pages.Provenance.IMPORT else None,
-        headers=headers,
+        headers=about_the_page(headers) if visit.library.public else headers,
         bytes_withheld=not exposures.shows_bytes(pages.Version(address, [capture])),
         links=[PageLink(each.kind, each.url, newest.get(each.url)) for each in linked],
     )

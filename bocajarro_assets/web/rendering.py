@@ -79,6 +79,7 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         path=request.scope["path"],
         asked=request.query_params,
         changed=partial(_changed, request),
+        public=request.app.state.library.public,
         invented=request.app.state.library.archive.settings.invented,
         **values,
     )

@@ -71,6 +71,8 @@ def _public_report(visit: Reading) -> Report:
         for example in (*check.failing, *check.known):
             if example.withheld:
                 example.subject, example.accepted = bulletin_of(example.subject) or "", None
+            if visit.library.public:
+                example.accepted = None
     return report
 
 

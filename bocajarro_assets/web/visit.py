@@ -45,8 +45,8 @@ class Latest:
 class Library:
     """What lasts from one request to the next."""
 
-    def __init__(self, archive: Archive) -> None:
-        self.archive = archive
+    def __init__(self, archive: Archive, public: bool) -> None:
+        self.archive, self.public = archive, public
         self.search = ArchiveSearch(archive)
         self.years, self.report = Latest(), Latest()
 

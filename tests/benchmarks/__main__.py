@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import interfaces, peers, rate, scale
+from tests.benchmarks import interfaces, peers, rate, readers, scale
 
 PARTS = {
     "peers": peers.measure,
@@ -12,6 +12,7 @@ PARTS = {
     "idle": scale.measure_idle,
     "interfaces": interfaces.measure,
     "search": interfaces.measure_search,
+    "readers": readers.measure,
     "memory": scale.measure_memory,
 }
 

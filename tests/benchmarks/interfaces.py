@@ -6,7 +6,7 @@ from functools import partial
 import httpx
 
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.web.app import serving
+from bocajarro_assets.web.serving import serving
 from tests.benchmarks import search
 from tests.benchmarks.bench import LAST_YEAR, best_seconds, bocajarro, table
 from tests.benchmarks.scale import ARTICLE, built, tenth

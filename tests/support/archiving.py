@@ -3,7 +3,8 @@
 from sqlalchemy import select
 
 from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.boc.addresses import FIRST_YEAR
+from bocajarro_assets.backup.importing import import_downloads
+from bocajarro_assets.boc.addresses import FIRST_YEAR, parse_address
 from bocajarro_assets.engine import selection
 from bocajarro_assets.engine.attempts import Options
 from bocajarro_assets.engine.runner import Runner
@@ -11,6 +12,7 @@ from bocajarro_assets.engine.scheduler import plan
 from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.engine.sync import Sync
 from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.pages import Download, Provenance
 from bocajarro_assets.store.tables import page
 
 HTML = selection.bulletin_downloads(GRAPH)
@@ -42,6 +44,15 @@ def poll(archive):
     with Runner(archive, GRAPH) as runner:
         for each in selection.polls(archive, GRAPH, thorough=True):
             list(runner.run(each.assets, each.keys, Options(refresh_before=now())))
+
+
+def store_with_cookie(archive, gazette, path):
+    """Another download of a page, which sets the cookie `sesion`. Returns its id."""
+    headers = [("content-type", "text/html"), ("set-cookie", "sesion=1")]
+    again = Download(parse_address(path), gazette.page(path), now(), Provenance.MIRROR, headers)
+    import_downloads(archive, [again], keep_repeats=True)
+    settle(archive)
+    return rows(archive, page, "id")[-1].id
 
 
 def rows(archive, table, *columns, **equal_to):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import httpx
 from parsel import Selector
 
-from bocajarro_assets.web.app import serving
+from bocajarro_assets.web.serving import serving
 from tests.support.dagster_ui import NO_KEEP_ALIVE
 
 
