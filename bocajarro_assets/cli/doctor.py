@@ -50,10 +50,11 @@ def doctor(
         say()
         if whole := visit.estimate:
             say(
-                f"`bocajarro sync --all` would fetch about {whole.bulletins:,} bulletins and "
-                f"{whole.articles:,} articles, in {whole.hours:.1f} hours. That is "
-                f"{whole.download_gigabytes:.1f} GB of pages, and {whole.disk_gigabytes:.1f} GB "
-                "on disk. These figures come from the sample, and leave out PDFs."
+                f"`bocajarro sync --all` would fetch about {whole.bulletins:,} bulletins, "
+                f"{whole.articles:,} articles and {whole.pdfs:,} PDFs, in {whole.hours:.1f} hours. "
+                f"That is {whole.download_gigabytes:.1f} GB to download, and "
+                f"{whole.disk_gigabytes:.1f} GB on disk. These are rough figures from a small "
+                "sample, which take a PDF to be 1 MB."
             )
         if save:
             say(f"Saved {counted(len(saved), 'page')} in {save}. Pages may name real people.")

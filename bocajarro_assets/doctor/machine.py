@@ -16,7 +16,6 @@ from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import postgresql_engine
 
 OLDEST_SQLITE = (3, 35)
-_LEAST_FREE_BYTES = 200 * 10**6
 
 
 def check_database(settings: Settings) -> Diagnosis:
@@ -28,12 +27,13 @@ def check_disk(settings: Settings, needed: float | None) -> Diagnosis:
     free = shutil.disk_usage(_nearest_existing(settings.home)).free
     found = f"{free / 1e9:.1f} GB are free for the home."
     remedy = "Make room, or set BOCAJARRO_HOME to a folder on another disk."
-    if free < _LEAST_FREE_BYTES:
-        return problem("disk", found, remedy)
+    if (spare := free - settings.keep_free_mb * 10**6) <= 0:
+        floor = f"Downloads stop below {settings.keep_free_mb:,} MB (BOCAJARRO_KEEP_FREE_MB)."
+        return problem("disk", f"{found} {floor}", remedy)
     if settings.database_url:
         return ok("disk", f"{found} The pages go to PostgreSQL, whose disk is not checked.")
     held = sum(file.stat().st_size for file in settings.home.glob("archive.db*"))
-    if needed and free + held < needed:
+    if needed and spare + held < needed:
         return warning("disk", f"{found} That is too little for every year.", remedy)
     return ok("disk", found)
 

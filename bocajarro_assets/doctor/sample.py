@@ -2,14 +2,17 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, median
 from typing import Any, NamedTuple, TypeVar
 
+from bocajarro_assets.assets.bulletins import pdfs
 from bocajarro_assets.boc.addresses import Address, PageKind
+from bocajarro_assets.boc.assembly import StoredPage, assemble
 from bocajarro_assets.boc.pages import parse_page
-from bocajarro_assets.boc.records import ParseError
+from bocajarro_assets.boc.records import ArticlePage, ParseError
+from bocajarro_assets.boc.supplements import supplement
 from bocajarro_assets.download.client import Downloader
 from bocajarro_assets.download.connections import CONNECTIONS
 from bocajarro_assets.download.errors import FetchError, ForbiddenError, GoneError
@@ -30,14 +33,15 @@ class Mishap(NamedTuple):
     content: bytes | None = None
     """The page, if it came and was not understood."""
     is_gap: bool = False
-    """The site says that it has no such page, which a sync takes in its stride."""
+    """The site says that it lacks this page of a bulletin, which costs no other."""
 
 
 class Estimate(NamedTuple):
-    """Of a sync of every year, without PDFs."""
+    """Of a sync of every year."""
 
     bulletins: int
     articles: int
+    pdfs: int
     requests: int
     hours: float
     download_gigabytes: float
@@ -65,7 +69,8 @@ class Sample:
         except ForbiddenError:
             self.forbidden.append(address)
         except FetchError as error:
-            self.mishaps.append(Mishap(address, str(error), is_gap=isinstance(error, GoneError)))
+            is_gap = isinstance(error, GoneError) and bool(address.bulletin)
+            self.mishaps.append(Mishap(address, str(error), is_gap=is_gap))
         except ParseError as error:
             self.mishaps.append(Mishap(address, error.cause, download.content))
         else:
@@ -85,7 +90,7 @@ class Sample:
         entries = (e for _, index in self.read[PageKind.BULLETIN_INDEX] for e in index.entries)
         return list({entry.pdf.origin: entry.pdf for entry in entries if entry.pdf}.values())
 
-    def estimate(self, gap_seconds: float) -> Estimate | None:
+    def estimate(self, gap_seconds: float, takes_pdf: Callable[[Address], bool]) -> Estimate | None:
         """Each year is taken to be like the nearest that was sampled."""
         indexes, texts = self.read[PageKind.BULLETIN_INDEX], self.read[PageKind.BULLETIN_ARTICLE]
         if not texts:
@@ -100,15 +105,24 @@ class Sample:
             like = min(sizes, key=lambda known: (known == last != year, abs(known - year)))
             count = listed.get(year, listed[like])
             bulletins, articles = bulletins + count, articles + count * fmean(sizes[like])
-        requests = round(len(self.years) + bulletins + articles)
+        annexes = articles * fmean(sum(map(takes_pdf, _pdfs_needed(*each))) for each in texts)
+        requests = round(len(self.years) + bulletins + articles + annexes)
         pace = max(gap_seconds, median(self._seconds) / CONNECTIONS)
         kinds = [(bulletins, indexes), (articles, texts)]
         served = sum(n * fmean(len(page.content) for page, _ in pages) for n, pages in kinds)
         stored = sum(n * fmean(len(page.frame) for page, _ in pages) for n, pages in kinds)
         text = articles * fmean(len(record.body.encode()) for _, record in texts)
         disk = stored + text * _DISK_PER_TEXT_BYTE + requests * _DISK_PER_PAGE
-        counts, hours = (round(bulletins), round(articles)), requests * pace / 3600
-        return Estimate(*counts, requests, hours, served / 1e9, disk / 1e9)
+        served, disk = ((size + annexes * pdfs.typical_bytes) / 1e9 for size in (served, disk))
+        counts = round(bulletins), round(articles), round(annexes)
+        return Estimate(*counts, requests, requests * pace / 3600, served, disk)
+
+
+def _pdfs_needed(download: Download, record: ArticlePage) -> list[Address]:
+    address = download.address
+    bulletin = assemble(address.year, address.bulletin, [], [StoredPage(0, address, record)])
+    supplement(bulletin, [], lambda _: None)
+    return bulletin.articles[0].missing_pdfs
 
 
 def inside(items: Sequence[T], count: int) -> list[T]:

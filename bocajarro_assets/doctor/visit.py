@@ -36,6 +36,7 @@ _KINDS = {
     PageKind.BULLETIN_INDEX: "bulletins",
     PageKind.BULLETIN_ARTICLE: "articles",
 }
+_EARLIER_RULES = "Only rules that the archive stored earlier apply."
 _REPORT_IT = "Run `bocajarro doctor --save FOLDER`, and send that folder with a bug report."
 _TRY_LATER = "Try again later. If it lasts, see whether a browser on this machine gets the page."
 
@@ -76,7 +77,13 @@ class SiteVisit:
         if sample.years:
             yield from _coverage(sample)
         rate, rules = self._settings.rate, self._rules.get(WWW, Rules())
-        self.estimate = sample.estimate(max(1 / rate if rate else 0, rules.crawl_delay))
+        self.estimate = sample.estimate(
+            max(1 / rate if rate else 0, rules.crawl_delay), self._takes
+        )
+
+    def _takes(self, pdf: Address) -> bool:
+        rules = self._rules.get(pdf.origin)
+        return self._settings.pdfs and rules is not None and rules.allow(pdf)
 
     def _visit(self, sample: Sample) -> Iterator[Diagnosis]:
         robots = self._robots(sample.downloader, WWW)
@@ -116,7 +123,7 @@ class SiteVisit:
             rules = self._rules[origin] = parse_robots(address, content)
         except GoneError as error:
             self._rules[origin] = Rules()
-            return ok(check, f"There is none ({error}), so every page may be downloaded.")
+            return ok(check, f"There is none ({error}). {_EARLIER_RULES}")
         except FetchError as error:
             return problem(check, f"It can't be had: {error}. {stops}", _TRY_LATER)
         except ParseError as error:
@@ -126,7 +133,7 @@ class SiteVisit:
             remedy = "Wait, or ask the site's owners to allow Bocajarro."
             return problem(check, f"{CLOSED.capitalize()}.", remedy)
         if not rules.stated:
-            return ok(check, "It has no rules. Any that an archive stored earlier still hold.")
+            return ok(check, f"It has no rules. {_EARLIER_RULES}")
         delay = f", and asks for {rules.crawl_delay:g} s between requests"
         forbids = f"It has {len(rules.disallowed):,} Disallow rules for Bocajarro"
         return ok(check, f"{forbids}{delay if rules.crawl_delay else ''}.")
@@ -169,7 +176,7 @@ def _pdf(sample: Sample, address: Address) -> Diagnosis:
     if sample.take(address):
         return ok(check, f"{address.url} was read.")
     if address in sample.forbidden:
-        return warning(check, f"robots.txt forbids {address.url}, so `sync --pdfs` leaves it out.")
+        return warning(check, f"robots.txt forbids {address.url}, so a sync leaves it out.")
     mishap = sample.mishaps[-1]
     if mishap.content is not None:
         return problem(check, f"{address.url} is not understood: {mishap.cause}.", _REPORT_IT)

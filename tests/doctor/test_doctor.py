@@ -71,6 +71,14 @@ def test_the_hours_follow_the_crawl_delay_and_no_forbidden_page_is_asked(doctor,
     assert not [path for path in site.paths() if path == ARTICLE or path.endswith(".pdf")]
 
 
+@pytest.mark.parametrize("gazette", [Gazette([2020], 2, 2, annexes=True)])
+def test_the_estimate_counts_the_pdfs_that_a_sync_would_take(doctor, gazette, monkeypatch):
+    whole = doctor("--json").json["full_sync"]
+    assert whole["pdfs"] == sum(bool(each.annex) for each in gazette.articles()) > 0
+    monkeypatch.setenv("BOCAJARRO_PDFS", "false")
+    assert doctor("--json").json["full_sync"]["requests"] == whole["requests"] - whole["pdfs"]
+
+
 def test_a_page_that_is_not_understood_is_saved_with_its_error(doctor, site, tmp_path):
     site.fail(ARTICLE, faults.ErrorPage(), times=None)
     out = doctor("--save", str(tmp_path / "report"), expect=1).out
@@ -88,6 +96,7 @@ def test_a_page_that_is_not_understood_is_saved_with_its_error(doctor, site, tmp
         (lambda site: setattr(site, "conditional", False), "conditional requests", "warning"),
         (lambda site: site.fail(ARTICLE, 404), "articles", "warning: 7 of 8"),
         (lambda site: site.fail(ARTICLE, 403), "articles", "problem: 7 of 8"),
+        (lambda site: site.fail("/boc/archivo/2009/", 404), "year indexes", "problem: 1 of 2"),
         (lambda site: site.fail("/boc/archivo/", 403), "archive page", "problem: 0 of 1"),
         (lambda site: site.fail("/robots.txt", 500, None), "robots.txt, www", "problem"),
         (
