@@ -1,5 +1,6 @@
 """Each new article reaches the feed once, and nothing old does."""
 
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -94,3 +95,28 @@ def test_search_and_alerts_take_loose_words_and_leading_hyphens(cli):
     assert cli("search", "--", "--json").code == 0
     misspelt = cli("alert", "add", "ley", "--isuer", "sanidad")
     assert (misspelt.code, "Did you mean --issuer" in misspelt.err) == (2, True)
+
+
+@on_sqlite
+def test_a_subsection_chooses_the_same_in_alerts_exports_and_datasets(archive, gazette, cli):
+    label = next(
+        each.subsection for each in gazette.articles() if each.subsection and each.id > "2020"
+    )
+    expected = sorted(each.id for each in gazette.articles() if each.subsection == label)
+    chosen = ("--subsection", label.upper())
+    cli("alert", "add", *chosen, "--from", "2020", "--name", "mine")
+    archive_everything(archive)
+    cli("dataset", "create", "all")
+    cli("dataset", "create", "made", *chosen)
+    cli("dataset", "narrow", "all", "narrowed", *chosen)
+    for options in (
+        chosen,
+        ("--query", "de", *chosen),
+        ("--dataset", "made"),
+        ("--dataset", "narrowed"),
+    ):
+        lines = cli("export", "--format", "jsonl", "-o", "-", *options).out.splitlines()
+        assert [json.loads(line)["id"] for line in lines] == expected
+    assert in_feed(archive, "mine") == [each for each in expected if each > "2020"] != []
+    wrong = cli("alert", "add", "--subsection", "zumaque")
+    assert (wrong.code, "not a subsection" in wrong.err) == (2, True)

@@ -192,6 +192,25 @@ def test_a_date_can_be_written_day_first(typed, iso):
     assert read_filter(typed, typed) == read_filter(iso, iso)
 
 
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"),
+    [
+        ("section", "III", "Otras resoluciones"),
+        ("section", "Sección 1ª", "Disposiciones generales"),
+        ("section", "v.", "Anuncios"),
+        ("section", "II. Autoridades y personal", "Autoridades y personal"),
+        ("kind", "Órdenes", "orden"),
+        ("kind", "resoluciones", "resolución"),
+        ("kind", "reales decretos-leyes", "real decreto ley"),
+        ("kind", "R.D.", "real decreto"),
+        ("first", "Enero de 2008", "2008-01"),
+        ("last", "27/3/20", "2020-03-27"),
+    ],
+)
+def test_a_filter_is_taken_as_people_type_it(name, typed, meant):
+    assert read_filter(**{name: typed}) == read_filter(**{name: meant})
+
+
 def test_the_sections_of_the_first_years_can_be_chosen():
     typed = ("RESOLUCIONES", "asuntos de personal", "personal")
     chosen = [read_filter(section=each).section for each in typed]
