@@ -1,14 +1,15 @@
 """Putting matches in order.
 
 What is dear to score is scored for fewer articles. The whole text ranks every match. The best
-thousand then gain for words side by side. The leaders of those, with the articles that have the
+few hundred then gain for words side by side. The leaders of those, with the articles that have the
 best passages of all, gain their best passage's score, and come first.
 
 The index breaks a tie by where its writer happened to put each document, which differs from one
 build to the next. So ties are fetched whole and broken here, by date.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf, isclose
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,11 +17,12 @@ import tantivy
 from tantivy import DocAddress, Query, Schema, Searcher
 
 from bocajarro_assets.search.documents import ARTICLES, PASSAGES
+from bocajarro_assets.search.matching import any_of
 from bocajarro_assets.search.results import Order
-from bocajarro_assets.search.scoring import Scoring
+from bocajarro_assets.search.scoring import Pair, Scoring
 
 LEADERS = 60
-_POOL = 1000
+_POOL = 300
 _MOST_ADDED = 3000
 """Beyond these, a passage is too poor to matter."""
 _SPARE = 200
@@ -46,21 +48,23 @@ def by_relevance(
     articles: Searcher, passages: Searcher, scoring: Scoring, page: slice
 ) -> list[DocAddress]:
     """Of equally relevant articles, the newest comes first."""
-    size = LEADERS if scoring.side_by_side is None else _POOL
+    size = _POOL if scoring.side_by_side else LEADERS
     pool = _best(articles, scoring.articles, size)
     there_are_more, promising = len(pool) == size, set()
     if len(pool) >= LEADERS:
         promising = _orders(_best(passages, scoring.promising_passages, LEADERS))
     if there_are_more and (others := promising - _orders(pool)):
-        pool += _best(articles, _among(ARTICLES, scoring.articles, others), len(others))
-    if scoring.side_by_side is not None:
-        pool = _adding(pool, articles, ARTICLES, scoring.side_by_side)
+        pool += _best(
+            articles, scoring.articles.and_must_match(_any(ARTICLES, others)), len(others)
+        )
+    if scoring.side_by_side:
+        pool = _gaining(pool, _for_pairs(articles, scoring.side_by_side, _orders(pool)))
     leading = _orders(pool[:LEADERS]) | promising
     leaders = [each for each in pool if each.order in leading]
-    ranked = _adding(leaders, passages, PASSAGES, scoring.passages)
+    ranked = _gaining(leaders, _for_passages(passages, scoring.passages, leading))
     ranked += (each for each in pool if each.order not in leading)
     if there_are_more and page.stop > len(ranked):
-        taken = Query.term_set_query(ARTICLES, "order", sorted(_orders(pool)))
+        taken = _any(ARTICLES, _orders(pool))
         ranked += _best(articles, scoring.articles.and_must_not_match(taken), page.stop - len(pool))
     return [each.address for each in ranked[page]]
 
@@ -83,20 +87,33 @@ def _best(searcher: Searcher, query: Query, wanted: int) -> list[_Scored]:
     hits = with_whole_ties(
         lambda size: searcher.search(query, size, count=False).hits, wanted, _SCORE_NOISE
     )
+    return _newest_first_in_ties(_scored(searcher, hits))[:wanted]
+
+
+def _scored(searcher: Searcher, hits: Sequence[tuple[float, DocAddress]]) -> list[_Scored]:
     orders: list[Any] = searcher.fast_field_values("order", [address for _, address in hits])
-    scored = [_Scored(hit[0], order, hit[1]) for hit, order in zip(hits, orders, strict=True)]
-    return _newest_first_in_ties(scored)[:wanted]
+    return [_Scored(hit[0], order, hit[1]) for hit, order in zip(hits, orders, strict=True)]
 
 
-def _adding(
-    found: list[_Scored], searcher: Searcher, schema: Schema, query: Query
-) -> list[_Scored]:
-    """In order, once each has gained the score of its best document for another query."""
-    hits = searcher.search(_among(schema, query, _orders(found)), _MOST_ADDED, count=False).hits
+def _for_pairs(articles: Searcher, pairs: Sequence[Pair], orders: set[int]) -> dict[int, float]:
+    """A phrase alone skips to the articles chosen. In a union it would read the whole archive."""
+    chosen, gains = _any(ARTICLES, orders), defaultdict[int, float](float)
+    for phrases, gain in pairs if orders else ():
+        queries = (each.and_must_match(chosen) for each in phrases)
+        hits = [hit for each in queries for hit in articles.search(each, len(orders), False).hits]
+        for order in _orders(_scored(articles, hits)):
+            gains[order] += gain
+    return gains
+
+
+def _for_passages(passages: Searcher, query: Query, orders: set[int]) -> dict[int, float]:
+    """The score of each article's best."""
+    hits = passages.search(query.and_must_match(_any(PASSAGES, orders)), _MOST_ADDED, False).hits
     floor = hits[-1][0] * (1 + _SCORE_NOISE) if len(hits) == _MOST_ADDED else 0
-    orders: list[Any] = searcher.fast_field_values("order", [address for _, address in hits])
-    best = {order: hit[0] for order, hit in zip(orders[::-1], hits[::-1], strict=True)}
-    gains = {order: score for order, score in best.items() if score > floor}
+    return {order: score for score, order, _ in _scored(passages, hits)[::-1] if score > floor}
+
+
+def _gaining(found: list[_Scored], gains: Mapping[int, float]) -> list[_Scored]:
     summed = [_Scored(score + gains.get(order, 0), order, at) for score, order, at in found]
     return _newest_first_in_ties(sorted(summed, key=lambda each: -each.score))
 
@@ -113,6 +130,7 @@ def _orders(found: Iterable[_Scored]) -> set[int]:
     return {each.order for each in found}
 
 
-def _among(schema: Schema, query: Query, orders: set[int]) -> Query:
-    chosen = Query.term_set_query(schema, "order", sorted(orders))
-    return query.and_must_match(Query.const_score_query(chosen, 0))
+def _any(schema: Schema, orders: set[int]) -> Query:
+    """For so few, a union is quicker to set up than a set query."""
+    each = [Query.term_query(schema, "order", order) for order in sorted(orders)]
+    return Query.const_score_query(any_of(each), 0)

@@ -48,12 +48,20 @@ _KINDRED = 0.8
 _LOOSELY_SIDE_BY_SIDE = 0.4
 
 
+class Pair(NamedTuple):
+    """Words that were typed side by side, and what an article gains by having them so."""
+
+    phrases: list[Query]
+    """One for each of their likeliest forms."""
+    gain: float
+
+
 class Scoring(NamedTuple):
     """An article's score is the sum of these, with that of its best passage alone."""
 
     articles: Query
     """It decides what matches, too."""
-    side_by_side: Query | None
+    side_by_side: list[Pair]
     passages: Query
     promising_passages: Query
     """Finds the best passages of the whole archive, at less cost than `passages` would."""
@@ -84,6 +92,7 @@ def strict_scoring(
     if first:
         named = Query.term_set_query(ARTICLES, "id", first)
         bonuses.append(Query.const_score_query(named, _FIRST_OF_ALL))
+    bonuses += _in_title(matcher, parsed.neighbours, _SIDE_BY_SIDE)
     clauses: list[Clause] = [(Occur.Must, matching), *((Occur.Should, each) for each in bonuses)]
     scored = {term: best_of(passages.forms(weighted_forms(term, passages))) for term in terms}
     telling = scored
@@ -91,7 +100,7 @@ def strict_scoring(
         telling = {term: passages.having(term.typed) for term in terms}
     return Scoring(
         Query.boolean_query(clauses),
-        side_by_side(matcher, parsed.neighbours, _SIDE_BY_SIDE),
+        _pairs(matcher, matcher.text, parsed.neighbours, _SIDE_BY_SIDE),
         any_of(list(scored.values())),
         promising(passages, telling, chosen),
     )
@@ -106,18 +115,25 @@ def promising(passages: Field, scored: Mapping[Term, Query], chosen: ArticleFilt
     return query.and_must_match(Query.const_score_query(period, 0))
 
 
-def side_by_side(matcher: Matcher, neighbours: Sequence[Neighbours], weight: float) -> Query | None:
-    """In the title it counts twice, since `text` holds the title too."""
-    bonuses = []
+def _pairs(
+    matcher: Matcher, where: Field, neighbours: Sequence[Neighbours], weight: float
+) -> list[Pair]:
+    pairs = []
     for left, between, right in neighbours[:_MOST_NEIGHBOURS]:
         field = matcher.field_of(right)
         rarity = sum(field.rarity(commonest(each, field)) for each in (left, right))
         ends = product(_likeliest(left, field), _likeliest(right, field))
         phrases = [(*first, *between, *last) for first, last in ends]
-        for where in {field.name: field, "title": matcher.title}.values():
-            if held := [where.having(each) for each in phrases if where.count(each)]:
-                bonuses.append(Query.const_score_query(any_of(held), weight * rarity))
-    return any_of(bonuses) if bonuses else None
+        held = [where.having(each) for each in phrases if where.count(each)]
+        if held and where in (field, matcher.title):
+            pairs.append(Pair(held, weight * rarity))
+    return pairs
+
+
+def _in_title(matcher: Matcher, neighbours: Sequence[Neighbours], weight: float) -> list[Query]:
+    """Titles are short, so all of them can be searched for words side by side."""
+    pairs = _pairs(matcher, matcher.title, neighbours, weight)
+    return [Query.const_score_query(any_of(phrases), gain) for phrases, gain in pairs]
 
 
 def _likeliest(term: Term, field: Field) -> list[Phrase]:
@@ -180,13 +196,14 @@ def loose_scoring(
     clauses = [
         (Occur.Must, scored(matcher.title if titles_alone else matcher.text)),
         (Occur.Should, scored(matcher.title)),
+        *((Occur.Should, each) for each in _in_title(matcher, pairs, _LOOSELY_SIDE_BY_SIDE)),
         *matcher.limits(parsed, chosen),
         *also,
     ]
     in_passages = {idea.terms[0][0]: _scored(idea, passages) for idea in ideas}
     return Scoring(
         Query.boolean_query(clauses),
-        side_by_side(matcher, pairs, _LOOSELY_SIDE_BY_SIDE),
+        _pairs(matcher, matcher.text, pairs, _LOOSELY_SIDE_BY_SIDE),
         any_of(list(in_passages.values())),
         promising(passages, in_passages, chosen),
     )
