@@ -131,10 +131,8 @@ WORDS = {
     "unofficial": ("Unofficial text", "Texto no oficial"),
     "was corrects": ("This text was later corrected", "Este texto se corrigió después"),
     "was modifies": ("This text was later modified", "Este texto se modificó después"),
-    "was repeals": (
-        "This text was later repealed, in whole or in part",
-        "Este texto se derogó después, en todo o en parte",
-    ),
+    "was repeals": ("This text was later repealed", "Este texto se derogó después"),
+    "was repeals_part": ("This text was partly repealed", "Este texto se derogó en parte"),
     "as published": (
         "Below is the text as published, without these changes.",
         "Abajo figura el texto tal como se publicó, sin estos cambios.",
@@ -164,6 +162,7 @@ WORDS = {
     "corrects": ("corrects", "corrige"),
     "modifies": ("modifies", "modifica"),
     "repeals": ("repeals", "deroga"),
+    "repeals_part": ("repeals part", "deroga en parte"),
     "unresolved": ("not found in this archive", "no se encuentra en este archivo"),
     "ambiguous": ("may be one of these", "puede ser uno de estos"),
     "external": ("not of this gazette", "ajeno a este boletín"),

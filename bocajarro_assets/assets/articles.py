@@ -103,7 +103,13 @@ def bulletin_rows(shelf: Shelf, rules: Issuers) -> Rows:
         for row in reference_rows(
             shelf.key,
             article.id,
-            find_citations(article.entry.title, article.body or "", day, article.entry.title_links),
+            find_citations(
+                article.entry.title,
+                article.body,
+                day,
+                article.entry.title_links,
+                article.entry.issuer,
+            ),
         )
     ]
     stored = [article for article in found if article.page_id is not None]

@@ -38,10 +38,10 @@ ABBREVIATED_KIND = (
     r"|l\.? ?o\.?|d\.? ?l\.?|d\. ?leg\.?|dto\."
 )
 """In lower case. `kind_of` reads these too."""
-TYPED_ABBREVIATION = rf"{ABBREVIATED_KIND}|d\."
-"""Also "D.", which in the gazette's own text is more often "Don"."""
+TYPED_ABBREVIATION = rf"{ABBREVIATED_KIND}|[dlo]\.|res(?:ol)?\."
+"""Also those that the gazette's own text uses for other things, as "D." for "Don"."""
 _ABBREVIATIONS = {
-    "d": "decreto",
+    "d": "decreto", "l": "ley", "o": "orden", "res": "resolución", "resol": "resolución",
     "rd": "real decreto", "rdto": "real decreto", "rdecreto": "real decreto",
     "lo": "ley orgánica", "dto": "decreto",
     "dl": "decreto legislativo", "dleg": "decreto legislativo",
@@ -50,15 +50,21 @@ _ABBREVIATIONS = {
 _OWN_KIND = re.compile(rf"\W{{0,3}}({KIND})")
 _UNIT_END = re.compile(r"\. ?[-–—] ?")
 _FILE_NUMBER = re.compile(r"(?i:exp(?:te|ediente|\.)|ref)")
-_OWN_NUMBER = re.compile(rf"(?i: territorial| conjunta)?(?:,? ?{NUMBER_SIGN}?{ACT_NUMBER})?")
+_OWN_NUMBER = re.compile(
+    rf"(?i: territorial| conjunta)?(?:,? ?{NUMBER_SIGN}?(?P<ministry>[A-Za-z]{{3}}/)?{ACT_NUMBER})?"
+)
 _DATE = re.compile(
-    r"(?:,? de(?: fecha)?|,) (\d{1,2})[º°]? (?:de )?([a-z]{4,10})\b(?:,? del? ([12]\.?\d{3})\b)?",
+    r"(?:(?:, ?| )del?(?: fecha| día)? |, ?| (?=\d\d? (?:de )?[a-z]+ (?:del? )?\d|\d\d?[./-]))"
+    r"(?P<day>\d{1,2})(?:[º°]? (?:de )?(?P<month>[a-z]{4,10})\b"
+    r"(?:(?:,? del?)? (?P<year>[12]\.?\d{3})\b)?"
+    r"|[./-](?P<digits>\d{1,2})[./-](?P<short>[12]\.?\d{3}|\d\d)(?![\d/]))",
     re.IGNORECASE,
 )
 # "Resolución del Director, de 7 de agosto", stopping short of any other act or clause.
 _SIGNER = re.compile(
-    rf",? (?:{NUMBER_SIGN}[\d.]{{1,6}}|del?(?: (?!{KIND}|(?:por|que|sobre|relativ[ao])\b)"
-    r"[^\s,;:()\d]{1,30}){1,16}?)(?=,? de(?: fecha)? \d)"
+    rf"(?:,? {NUMBER_SIGN}[\d.]{{1,6}})?(?: de notificaci[óo]n| conjunta| departamental"
+    rf"|,? del?(?: (?!{KIND}|(?:por|que|sobre|relativ[ao]|fecha|para|mediante|contra|se)\b)"
+    r"[^\s,;:()\d]{1,30}(?:,(?= [A-Z]))?){1,20}?)?(?=,? de(?: fecha)? \d)"
 )
 
 
@@ -82,7 +88,9 @@ def read_act(title: str) -> Act:
     if not named:
         return Act(OTHER, None, None, unit)
     numbered = _OWN_NUMBER.match(title, named.end())
-    number = act_number(numbered) if numbered and numbered["serial"] else None
+    number = None
+    if numbered and numbered["serial"]:
+        number = (numbered["ministry"] or "").upper() + act_number(numbered)
     end = (numbered or named).end()
     return Act(kind_of(named[1]), number, date_after(title, end, number)[0], unit)
 
@@ -127,10 +135,11 @@ def date_after(text: str, start: int, number: str | None) -> tuple[datetime.date
     found = _DATE.match(text, start)
     if not found and not number and (signer := _SIGNER.match(text, start)):
         found = _DATE.match(text, signer.end())
-    if not found or not (year := found[3] or (number or "")[-4:]):
+    if not found or not (year := found["year"] or found["short"] or (number or "")[-4:]):
         return None, start
     try:
-        day = datetime.date(full_year(year), MONTH_NUMBERS[found[2].lower()], int(found[1]))
+        month = int(found["digits"] or MONTH_NUMBERS[found["month"].lower()])
+        day = datetime.date(full_year(year), month, int(found["day"]))
     except (KeyError, ValueError):
         return None, start
     return day, found.end()

@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bocajarro_assets.boc.acts import (
     ACT_NUMBER,
@@ -23,6 +23,7 @@ from bocajarro_assets.boc.addresses import (
     parse_address,
     pdf_address,
 )
+from bocajarro_assets.boc.provisions.anchors import named_anchors
 from bocajarro_assets.boc.spanish import find_date
 
 
@@ -52,9 +53,16 @@ class NumberName:
 
 @dataclass(frozen=True, slots=True)
 class ActName:
+    """An act by its number or, if it has none, by its date."""
+
     kind: str
-    number: str
+    number: str | None
     date: datetime.date | None = None
+    provision: str | None = None
+    """An anchor, where only one part of the act is meant."""
+    rest: str = field(default="", compare=False)
+    """Whatever else was typed, such as the act's issuer or subject."""
+    bulletin: BulletinName | None = None
 
 
 Name = BulletinName | ArticleName | NumberName | ActName
@@ -75,20 +83,27 @@ _CVE = re.compile(
 _CITED = re.compile(rf"(?:{_GAZETTE},? ?)?{NUMBER_SIGN}?(\d{{1,3}})(?: ?/ ?|,? del? |, )(.+)")
 _DATED_YEAR = re.compile(r"\d{1,2}[./-]\d{1,2}[./-](\d\d|\d{4})|(\d{4})")
 _ACT = re.compile(
-    rf"(?:el |la )?({KIND}|{TYPED_ABBREVIATION})(?: territorial)? ?{NUMBER_SIGN}?{ACT_NUMBER}"
+    rf"(?:(?P<before>.{{4,120}}?)(?:,? del?|,)? )??(?:el |la )?"
+    rf"(?P<kind>{KIND}|{TYPED_ABBREVIATION})(?: territorial| conjunta)?"
+    rf"(?: ?{NUMBER_SIGN}?(?P<ministry>[a-z]{{3}}/)?{ACT_NUMBER}|(?=,? (?:de|n|\d)))"
 )
+_PART_NAMED = re.compile(
+    r"(?:el |la )?(?:art|disp|anexo|base|cl[áa]usula|t[íi]tulo|cap[íi]tulo|apartado|resuelvo|punto"
+    r"|letra|párrafo|pre[áa]mbulo)"
+)
+_IN_BULLETIN = re.compile(rf",? ?\(?({_GAZETTE}[^()]{{3,60}})\)?$")
+_ISO_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
 
 
 def parse_name(text: str) -> Name | None:
-    """What the text names, or None if it names no bulletin, article or numbered act."""
+    """What the text names, or None if it names no bulletin, article or act."""
     if len(text) > _LONGEST:
         return None
     visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
     text = " ".join(unicodedata.normalize("NFC", visible).split())
     text = text.translate(_DASHES).strip(_WRAPPING).lower()
-    if act := _ACT.match(text):
-        number = act_number(act)
-        return ActName(kind_of(act[1]), number, date_after(text, act.end(), number)[0])
+    if act := _from_act(_ISO_DATE.sub(r"\3.\2.\1", text)):
+        return act
     name = _from_digits(text) or _from_url(text)
     if name is None or name.year < FIRST_YEAR:
         return None
@@ -103,6 +118,31 @@ def name_of(address: Address) -> BulletinName | ArticleName | NumberName | None:
     if address.kind in (PageKind.BULLETIN_ARTICLE, PageKind.ARTICLE_PDF):
         return ArticleName(year, bulletin, address.item.zfill(3))
     return BulletinName(year, bulletin) if bulletin else None
+
+
+def _from_act(text: str) -> ActName | None:
+    found = _ACT.match(text)
+    if not found:
+        return None
+    number = (found["ministry"] or "").upper() + act_number(found) if found["serial"] else None
+    day, end = date_after(text, found.end(), number)
+    if not (number or day):
+        return None
+    issuer = re.split(r",? (?:de (?:fecha )?)?\d", text[found.end() : end])[0]
+    rest, bulletin = text[end:], None
+    if cited := _IN_BULLETIN.search(rest):
+        name = _from_digits(cited[1].strip())
+        rest, bulletin = rest[: cited.start()], name if isinstance(name, BulletinName) else None
+    rest, part = rest.strip(" ,."), found["before"]
+    if not part and _PART_NAMED.match(rest) and len(rest) < 60:
+        rest, part = "", rest
+    anchors = named_anchors(part) if part and _PART_NAMED.match(part) else []
+    if part and len(anchors) != 1:
+        if found["before"]:
+            return None
+        rest, anchors = part, []
+    rest = f"{issuer} {rest}".strip(" ,")
+    return ActName(kind_of(found["kind"]), number, day, next(iter(anchors), None), rest, bulletin)
 
 
 def _from_digits(text: str) -> BulletinName | ArticleName | NumberName | None:

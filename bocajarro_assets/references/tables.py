@@ -4,6 +4,7 @@ A row of `reference` depends on the citing article alone. The view `resolved_ref
 table's migration defines, finds its target at the time of reading.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import (
+    Boolean,
     Column,
     Connection,
     Date,
@@ -26,15 +28,18 @@ from sqlalchemy import (
 
 from bocajarro_assets.boc import addresses
 from bocajarro_assets.boc.citations import Citation, Form, Jurisdiction, Relation
+from bocajarro_assets.boc.citations.citing import eli_url
+from bocajarro_assets.boc.citations.dated_acts import is_sought_by_date
+from bocajarro_assets.boc.citations.keywords import STEM, keywords
 from bocajarro_assets.store.columns import Key
-from bocajarro_assets.store.tables import article, metadata
+from bocajarro_assets.store.tables import INTERNAL, article, metadata
 
 reference = Table(
     "reference",
     metadata,
     Column("article_id", Key, primary_key=True),
     Column("ordinal", Integer, primary_key=True),
-    Column("window_key", Key, nullable=False),
+    Column("window_key", Key, nullable=False, info=INTERNAL),
     Column("field", Text, nullable=False),
     Column("position", Integer, nullable=False),
     Column("relation", Text, nullable=False),
@@ -45,26 +50,31 @@ reference = Table(
     Column("act_date", Date),
     Column("year", Integer),
     Column("bulletin", Integer),
-    Column("bulletin_date", Date),
-    Column("address", Key),
-    Column("number", Integer),
+    Column("bulletin_date", Date, info=INTERNAL),
+    Column("address", Key, info=INTERNAL),
+    Column("number", Integer, info=INTERNAL),
     Column("text", Text, nullable=False),
-    Column("subject", Text),
+    Column("subject", Text, info=INTERNAL),
+    Column("provisions", Text),
+    Column("passage", Text),
+    Column("wording", Text),
+    Column("subject_words", Text, info=INTERNAL),
+    Column("issuer_words", Text, info=INTERNAL),
+    Column("sought_date", Date, info=INTERNAL),  # The act's date, if that may be what finds it.
+    Column("follows", Boolean),
     Index("reference_by_window", "window_key"),
-    Index("reference_by_act", "act_number", "act_kind"),
+    Index("reference_by_act", "act_number", "act_kind", "relation"),
+    Index("reference_by_act_date", "sought_date", "act_kind", "relation"),
     Index("reference_by_bulletin", "year", "bulletin"),
     Index("reference_by_date", "bulletin_date", "bulletin"),
 )
 Index("article_by_act", article.c.act_number, article.c.kind)
+Index("article_by_act_date", article.c.act_date, article.c.kind)
 Index("article_by_day_and_kind", article.c.published_on, article.c.kind)
 
 resolved_reference = table(
     "resolved_reference",
-    *(
-        column(each.name, each.type)
-        for each in reference.c
-        if each.name not in ("window_key", "bulletin_date", "address", "number", "subject")
-    ),
+    *(column(each.name, each.type) for each in reference.c if not each.info),
     column("status", Text),
     column("target_article_id", Text),
     column("target_year", Integer),
@@ -76,6 +86,7 @@ reference_candidate = table(
     column("ordinal", Integer),
     column("candidate_id", Text),
     column("fit", Integer),
+    column("relation", Text),
 )
 
 
@@ -101,6 +112,12 @@ class Reference:
     """The key of the target's bulletin, "2024-077"."""
     candidates: tuple[str, ...] = ()
     """The articles that an ambiguous reference may mean, the likeliest first."""
+    provisions: tuple[str, ...] = ()
+    """The anchors of the target's provisions that it touches, where the text names them."""
+    passage: str | None = None
+    """The anchor of the source's provision that states the relation."""
+    eli: str | None = None
+    """The address of a State or European act."""
 
 
 def reference_rows(
@@ -114,7 +131,8 @@ def reference_rows(
         if cited.year and cited.bulletin and cited.item:
             address = addresses.article_id(cited.year, cited.bulletin, cited.item)
         # Only a link can name a neighbour: the bulletin's number and CVEs came after the text.
-        if (cited.year, cited.bulletin) == own_bulletin and address in (None, article_id):
+        is_own = (cited.year, cited.bulletin) == own_bulletin and address in (None, article_id)
+        if is_own and cited.form is not Form.ACT:
             continue
         rows.append(
             {
@@ -136,64 +154,82 @@ def reference_rows(
                 "number": cited.number,
                 "text": cited.text,
                 "subject": cited.subject,
+                "provisions": " ".join(cited.provisions) or None,
+                "passage": cited.passage,
+                "wording": cited.wording,
+                "subject_words": _patterns(keywords(cited.subject)),
+                "issuer_words": _patterns(keywords(cited.issuer, of_issuer=True)),
+                "sought_date": cited.act_date if is_sought_by_date(cited) else None,
+                "follows": cited.follows,
             }
         )
     return rows
 
 
+def _patterns(stems: list[str]) -> str | None:
+    """For LIKE, side by side. SQLite folds the case of ASCII alone, so others match any letter."""
+    return "".join(re.sub("[^a-z0-9]", "_", each).ljust(STEM, "%") for each in stems) or None
+
+
 def cites(connection: Connection, article_id: str) -> list[Reference]:
-    """What the article cites, in order: each target once, at its first mention."""
+    """What the article cites, in order: each target once for each thing that it does to it."""
     view = resolved_reference.c
     query = select(resolved_reference).where(view.article_id == article_id).order_by(view.ordinal)
-    rows = _first_mentions(connection.execute(query))
+    groups = _grouped(connection.execute(query))
     candidates = defaultdict(list)
-    if any(row.status == Resolution.AMBIGUOUS for row in rows):
+    if doubtful := [row.ordinal for row, *_ in groups if row.status == Resolution.AMBIGUOUS]:
         each = reference_candidate.c
         for ordinal, candidate in connection.execute(
             select(each.ordinal, each.candidate_id)
-            .where(each.article_id == article_id)
+            .where(each.article_id == article_id, each.ordinal.in_(doubtful))
             .order_by(each.fit.desc(), each.candidate_id)
         ):
             candidates[ordinal].append(candidate)
-    return [
-        _reference(row, candidates[row.ordinal] if row.status == Resolution.AMBIGUOUS else [])
-        for row in rows
-    ]
+    return [_reference(mentions, candidates) for mentions in groups]
 
 
 def cited_by(connection: Connection, article_id: str) -> list[Reference]:
-    """The references that resolve to the article, oldest first: one for each citing article."""
+    """The references that resolve to the article, oldest first, grouped as in `cites`."""
     view = resolved_reference.c
     query = select(resolved_reference).where(view.target_article_id == article_id)
     rows = connection.execute(query.order_by(view.article_id, view.ordinal))
-    return [_reference(row, []) for row in _first_mentions(rows)]
+    return [_reference(mentions, {}) for mentions in _grouped(rows)]
 
 
-def _first_mentions(rows: Iterable[Row[Any]]) -> list[Row[Any]]:
-    """One row for each source and target: the first that states a relation, or else the first."""
-    first: dict[object, Row[Any]] = {}
+def _grouped(rows: Iterable[Row[Any]]) -> list[list[Row[Any]]]:
+    """The mentions of each source, target and stated relation. Mere citations yield to those."""
+    groups: dict[object, dict[str, list[Row[Any]]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         target = row.text
-        if row.form == Form.ACT or (row.form == Form.BULLETIN and row.year and row.bulletin):
-            act = (row.act_kind, row.act_number, row.act_date, row.jurisdiction)
-            target = (act, row.year, row.bulletin)
-        key = (row.article_id, row.target_article_id or target)
-        if key not in first or (first[key].relation == Relation.CITES != row.relation):
-            first[key] = row
-    return list(first.values())
+        if row.form == Form.ACT:
+            target = row.act_kind, row.act_number, row.act_date, row.jurisdiction
+        elif row.form == Form.BULLETIN and row.year and row.bulletin:
+            target = row.act_kind, row.act_date, row.year, row.bulletin
+        groups[row.article_id, row.target_article_id or target][row.relation].append(row)
+    return [
+        mentions
+        for relations in groups.values()
+        for relation, mentions in relations.items()
+        if relation != Relation.CITES or len(relations) == 1
+    ]
 
 
-def _reference(row: Row[Any], candidates: list[str]) -> Reference:
-    year, number = row.target_year, row.target_bulletin
+def _reference(mentions: list[Row[Any]], candidates: dict[int, list[str]]) -> Reference:
+    row = mentions[0]
+    year, number, whose = row.target_year, row.target_bulletin, Jurisdiction(row.jurisdiction)
+    touched = (anchor for each in mentions for anchor in (each.provisions or "").split())
     return Reference(
         source_id=row.article_id,
         field=row.field,
         position=row.position,
         relation=Relation(row.relation),
         text=row.text,
-        jurisdiction=Jurisdiction(row.jurisdiction),
+        jurisdiction=whose,
         status=Resolution(row.status),
         target_article_id=row.target_article_id,
         target_bulletin=addresses.bulletin_key(year, number) if year else None,
-        candidates=tuple(candidates),
+        candidates=tuple(candidates.get(row.ordinal, ())),
+        provisions=tuple(dict.fromkeys(touched)),
+        passage=next((each.passage for each in mentions if each.passage), None),
+        eli=eli_url(whose, row.act_kind, row.act_number, row.act_date, row.text),
     )

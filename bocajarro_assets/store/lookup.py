@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
-from bocajarro_assets.boc.addresses import article_id, bulletin_key
+from bocajarro_assets.boc.addresses import article_id, bulletin_id, bulletin_key
+from bocajarro_assets.boc.citations.keywords import best_described
 from bocajarro_assets.boc.names import ActName, ArticleName, BulletinName, Name, NumberName
 from bocajarro_assets.store.tables import article, bulletin
 from bocajarro_assets.store.targets import Row
@@ -60,10 +61,24 @@ def in_printed_order(rows: Sequence[Row]) -> list[Row]:
 
 
 def find_acts(connection: Connection, name: ActName) -> list[str]:
-    """The ids of the articles that are this act, oldest first. A date, if given, must agree."""
-    query = select(article.c.id).where(
-        article.c.act_number == name.number, article.c.kind == name.kind
-    )
-    if name.date:
-        query = query.where((article.c.act_date == name.date) | article.c.act_date.is_(None))
-    return list(connection.scalars(query.order_by(article.c.id)))
+    """The ids of the articles that are this act, oldest first. A date, if given, must agree.
+
+    Among those of one number or day, the name's bulletin, issuer and subject choose.
+    """
+    own = article.c
+    query = select(own.id, own.title, own.issuer, own.issuer_label).where(own.kind == name.kind)
+    if name.number is None:
+        query = query.where(own.act_date == name.date)
+    else:
+        query = query.where(own.act_number == name.number)
+        if name.date:
+            query = query.where((own.act_date == name.date) | own.act_date.is_(None))
+    found = {
+        row.id: " ".join(filter(None, row[1:]))
+        for row in connection.execute(query.order_by(own.id))
+    }
+    fitting = found
+    if name.bulletin:
+        start = f"{bulletin_id(name.bulletin.year, name.bulletin.number)}/"
+        fitting = {each: words for each, words in found.items() if each.startswith(start)}
+    return best_described(name.rest, fitting) or (list(found) if name.number else [])

@@ -29,7 +29,7 @@ from bocajarro_assets.web.visit import (
 REFERENCES_PER_PAGE = 25
 _NOTICES = 10
 _CANDIDATES = 5
-_GRAVEST_FIRST = (Relation.REPEALS, Relation.CORRECTS, Relation.MODIFIES, Relation.CITES)
+_GRAVEST_FIRST = list(Relation)
 _LISTED = select(*tables.article.c[tuple(ArticleItem.__annotations__)])
 
 

@@ -29,6 +29,12 @@ TITLES = {
     "Corrección de la Orden de 3 de mayo de 2020": ("corrección", None, None, None),
     "EXTRACTO de la Resolución de 3 de mayo de 2020": ("extracto", None, None, None),
     "Anuncio por el que se publica la Orden de 3 de mayo de 2020": ("anuncio", None, None, None),
+    "LEY 7/2020,de 3 de mayo": ("ley", "7/2020", MAY, None),
+    "ORDEN 3 de mayo de 2020": ("orden", None, MAY, None),
+    "ORDEN de 3 mayo 2020": ("orden", None, MAY, None),
+    "ORDEN FAR/510/2020, de 3 de mayo": ("orden", "FAR/510/2020", MAY, None),
+    "Anuncio de notificación de 3 de mayo de 2020": ("anuncio", None, MAY, None),
+    "Anuncio de notificación de la Orden de 3 de mayo de 2020": ("anuncio", None, None, None),
     "": ("otro", None, None, None),
 }  # fmt: skip
 

@@ -2,16 +2,15 @@ from datetime import date
 from itertools import permutations
 
 import pytest
-from sqlalchemy import delete, text
+from sqlalchemy import delete
 
-from bocajarro_assets.boc.acts import read_act
 from bocajarro_assets.boc.citations import find_citations
 from bocajarro_assets.boc.names import parse_name
 from bocajarro_assets.references.tables import cited_by, cites, reference, reference_rows
 from bocajarro_assets.store.lookup import find_acts
 from bocajarro_assets.store.tables import article, bulletin
+from tests.support.acts import SOURCE, add, outcomes
 
-SOURCE = "2026/003/007"
 LAW = "LEY 6/1999, de 15 de marzo, de Faros de Canarias."
 ORDER = "ORDEN de 27 de noviembre de 2025, por la que se {}."
 CORRECTION = (
@@ -27,32 +26,8 @@ def db(archive):
         yield connection
 
 
-def add(db, article_id, title, body=None, day=date(2026, 1, 7), issuer="Presidencia", number=None):
-    year, bulletin_number = int(article_id[:4]), int(article_id[5:8])
-    partition = f"{year}-{bulletin_number:03d}"
-    act = read_act(title)
-    db.execute(
-        article.insert().values(
-            id=article_id, year=year, bulletin=bulletin_number, number=number, published_on=day,
-            issuer=issuer, unit=act.unit, kind=act.kind, act_number=act.number, act_date=act.date,
-            listed=True, text_missing=False, window_key=partition, title=title, body=body,
-        )
-    )  # fmt: skip
-    if rows := reference_rows(partition, article_id, find_citations(title, body, day)):
-        db.execute(reference.insert(), rows)
-
-
 def add_bulletin(db, number, day=DAY):
     db.execute(bulletin.insert().values(year=day.year, number=number, printed_on=day))
-
-
-def outcomes(db, source=SOURCE):
-    stored = db.scalar(text("SELECT count(*) FROM reference"))
-    assert db.scalar(text("SELECT count(*) FROM resolved_reference")) == stored
-    return [
-        (each.status, each.target_article_id or each.target_bulletin, *each.candidates)
-        for each in cites(db, source)
-    ]
 
 
 def test_a_reference_resolves_whichever_was_archived_first(db):

@@ -1,18 +1,24 @@
-"""What an article cites. Nothing is looked up here: `store.references` finds the targets."""
+"""What an article cites. Nothing is looked up here: `references` finds the targets."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from datetime import date
-from operator import attrgetter
 
-from bocajarro_assets.boc.acts import read_act, split_unit
+from bocajarro_assets.boc.acts import CORRECTION, Act, read_act, split_unit
 from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, parse_address
-from bocajarro_assets.boc.citations.bulletins import citation_of, find_bulletins
-from bocajarro_assets.boc.citations.jurisdiction import CANARIAN_SERIES, share_evidence
-from bocajarro_assets.boc.citations.numbered_acts import find_numbered_acts
-from bocajarro_assets.boc.citations.record import Citation, Form, Jurisdiction, Relation
-from bocajarro_assets.boc.citations.relations import relate
+from bocajarro_assets.boc.citations.bodies import find_changes
+from bocajarro_assets.boc.citations.bulletins import citation_of, find_bulletins, join_bulletins
+from bocajarro_assets.boc.citations.dated_acts import find_dated_acts, share_descriptions
+from bocajarro_assets.boc.citations.jurisdiction import (
+    CANARIAN_SERIES,
+    jurisdiction_of,
+    share_evidence,
+)
+from bocajarro_assets.boc.citations.numbered_acts import find_named_acts, find_numbered_acts
+from bocajarro_assets.boc.citations.record import POSITION, Citation, Form, Jurisdiction, Relation
+from bocajarro_assets.boc.citations.titles import only_reports, relate
+from bocajarro_assets.boc.citations.verbs import may_change
 from bocajarro_assets.boc.names import name_of
 
 __all__ = ["Citation", "Form", "Jurisdiction", "Relation", "find_citations"]
@@ -21,7 +27,15 @@ _MARK = re.compile(r"\*|</?sup>|\[(?P<label>[^\[\]\n]{0,400}+)\]\(<?(?P<url>[^\s
 _BARE_URL = re.compile(r"/boc/[\w/.-]{4,60}")
 _HOST = re.compile(r"(?:https?://)?[\w.-]+$")
 _DOWNLOAD = re.compile(r"anexo|descargar|páginas?\b", re.IGNORECASE)
-_POSITION = attrgetter("position")
+_AMENDING = (Relation.MODIFIES, Relation.CORRECTS)
+_NOTICES = (
+    "notificación", "edicto", "cédula", "requisitoria", "sentencia", "auto", "providencia",
+    "convenio",
+)  # fmt: skip
+_STEP = re.compile(
+    r"(?i)\b(?:admitid[oa]s|tribunal(?:es)? calificador|seleccionad[oa]s|aprobados|aspirantes"
+    r"|resuelve (?:\w+ ){0,2}(?:convocatoria|concurso)|concede|desiert[oa]|adjudica )"
+)
 
 
 def find_citations(
@@ -29,16 +43,26 @@ def find_citations(
     body_markdown: str | None,
     published_on: date | None,
     title_links: Iterable[Address] = (),
+    issuer: str | None = None,
 ) -> list[Citation]:
-    """Every mention of a bulletin, a CVE or a numbered act: the title's, then the body's."""
-    in_title = _in_title(title.replace("\xa0", " "), published_on, title_links)
-    in_body = _in_body((body_markdown or "").replace("\xa0", " "), published_on)
-    return _without_self(in_title + in_body, title)
+    """Every mention of a bulletin, a CVE or an act: the title's, then the body's."""
+    title = title.replace("\xa0", " ")
+    own = read_act(title)
+    in_title = _in_title(title, published_on, title_links)
+    in_body = _in_body((body_markdown or "").replace("\xa0", " "), published_on, title, in_title)
+    citations = _without_self(in_title + in_body, own)
+    share_evidence([each for each in citations if each.act_number])
+    share_descriptions(citations)
+    _reconcile(citations, own, issuer)
+    _keep_first_call(title, citations)
+    return citations
 
 
 def _in_title(title: str, published_on: date | None, links: Iterable[Address]) -> list[Citation]:
     start = split_unit(title)[1]
-    acts = [act for act in find_numbered_acts(title) if act.position > start + 3]
+    numbered = find_numbered_acts(title)
+    acts = numbered + find_dated_acts(title, numbered, is_title=True)
+    acts = sorted((act for act in acts if act.position > start + 3), key=POSITION)
     bulletins = find_bulletins(title, acts, published_on)
     for address in dict.fromkeys(links):
         link = _link(address, len(title), address.url)
@@ -48,21 +72,31 @@ def _in_title(title: str, published_on: date | None, links: Iterable[Address]) -
         relate(title, start, acts, bulletins)
     for citation in acts + bulletins:
         citation.field = "title"
-    return sorted(acts + bulletins, key=_POSITION)
+    return sorted(acts + bulletins, key=POSITION)
 
 
-def _in_body(markdown: str, published_on: date | None) -> list[Citation]:
+def _in_body(
+    markdown: str, published_on: date | None, title: str, in_title: list[Citation]
+) -> list[Citation]:
     text, links, cuts, shifts = _unmarked(markdown)
-    acts = find_numbered_acts(text)
+    numbered = find_numbered_acts(text)
+    acts = sorted(numbered + find_dated_acts(text, numbered, is_title=False), key=POSITION)
     bulletins = find_bulletins(text, acts, published_on)
-    citations = acts + bulletins
+    understood = []
+    if read_act(title).kind not in _NOTICES and not only_reports(title):
+        amended = [each for each in in_title if each.relation in _AMENDING]
+        named = find_named_acts(text, numbered) if may_change(text) else []
+        everyone = sorted(acts + named, key=POSITION)
+        understood = find_changes(text, everyone, amended[0] if len(amended) == 1 else None)
+        understood += [each for each in named if each.relation is not Relation.CITES]
+    citations = join_bulletins(text, acts, bulletins) + understood
     for link in links:
-        index = bisect_left(bulletins, link.end, key=_POSITION)
+        index = bisect_left(bulletins, link.end, key=POSITION)
         printed = bulletins[index - 1] if index else None
         if not (printed and printed.end > link.position and _absorbs(printed, link)):
             citations.append(link)
     citations += _bare_urls(text, {link.position for link in links})
-    citations.sort(key=_POSITION)
+    citations.sort(key=POSITION)
     if cuts:
         for citation in citations:
             citation.position += shifts[bisect_right(cuts, citation.position)]
@@ -124,19 +158,43 @@ def _absorbs(printed: Citation, link: Citation) -> bool:
     return True
 
 
-def _without_self(citations: list[Citation], title: str) -> list[Citation]:
-    acts = [citation for citation in citations if citation.form is Form.ACT]
-    if not acts:
-        return citations
-    own = read_act(title)
-    if own.number:
-        foreign = (Jurisdiction.STATE, Jurisdiction.OTHER) if own.kind in CANARIAN_SERIES else ()
-        citations = [
-            each
-            for each in citations
-            if (each.act_kind, each.act_number) != (own.kind, own.number)
-            or each.jurisdiction in foreign
-            or (each.act_date and own.date and each.act_date != own.date)
-        ]
-    share_evidence([citation for citation in citations if citation.form is Form.ACT])
-    return citations
+def _without_self(citations: list[Citation], own: Act) -> list[Citation]:
+    foreign = (Jurisdiction.STATE, Jurisdiction.OTHER) if own.kind in CANARIAN_SERIES else ()
+
+    def is_self(each: Citation) -> bool:
+        if each.form is not Form.ACT or each.act_kind != own.kind or each.jurisdiction in foreign:
+            return False
+        if not each.act_number:
+            is_bare = each.field == "body" and each.relation is Relation.CITES
+            return is_bare and each.act_date == own.date
+        is_redated = each.act_date and own.date and each.act_date != own.date
+        return each.act_number == own.number and not is_redated
+
+    return [each for each in citations if not is_self(each)]
+
+
+def _reconcile(citations: list[Citation], own: Act, issuer: str | None) -> None:
+    """Make the article's statements about each act agree, taking the weaker where they differ."""
+    stated = [each for each in citations if each.relation is not Relation.CITES]
+    partly = {each.identity for each in stated if each.relation is Relation.REPEALS_PART}
+    whose = jurisdiction_of(own, issuer)
+    for each in stated:
+        if each.relation is Relation.REPEALS and each.identity in partly:
+            each.relation = Relation.REPEALS_PART
+        if own.kind == CORRECTION and each.relation is not Relation.CORRECTS:
+            each.relation, each.provisions = Relation.CITES, ()  # It reprints the other's clause.
+            each.passage = each.wording = None
+        # An authority changes only its own acts, which tells whose "Ley 6/1999" is meant.
+        elif each.form is Form.ACT and each.act_kind in CANARIAN_SERIES:
+            is_open = each.jurisdiction is Jurisdiction.UNKNOWN
+            if is_open or whose is not Jurisdiction.CANARIAN:
+                each.jurisdiction = whose
+
+
+def _keep_first_call(title: str, citations: list[Citation]) -> None:
+    """A text may recall many calls. Its own is in its title, or else is the first it names."""
+    calls = [each for each in citations if each.follows]
+    in_title = any(each.field == "title" for each in calls)
+    for index, each in enumerate(calls):
+        if each.field == "body":
+            each.follows = not (in_title or index) and _STEP.search(title) is not None

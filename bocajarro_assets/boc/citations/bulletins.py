@@ -5,15 +5,13 @@ from bisect import bisect_right
 from datetime import date
 
 from bocajarro_assets.boc.acts import (
-    KIND,
     NUMBER_SIGN,
-    date_after,
     full_year,
-    kind_of,
 )
 from bocajarro_assets.boc.addresses import FIRST_YEAR
+from bocajarro_assets.boc.citations.dated_acts import can_have_published, give_to, note_bulletin
 from bocajarro_assets.boc.citations.jurisdiction import CANARIAN_SERIES
-from bocajarro_assets.boc.citations.record import Citation, Form
+from bocajarro_assets.boc.citations.record import POSITION, Citation, Form
 from bocajarro_assets.boc.names import ArticleName, BulletinName, NumberName, parse_name
 from bocajarro_assets.boc.spanish import MONTH_NUMBERS, WEEKDAYS
 
@@ -39,14 +37,16 @@ _DATE = re.compile(
 )
 _YEAR = re.compile(r",? del? (?:año )?((?:19|20)\d\d)\b")
 _ANOTHER = re.compile(rf"(?:[;,]? y|[;,]) (?=(?:el )?{NUMBER_SIGN}|\d{{1,3}}, de )(?:el )?")
-_ACT_BEFORE = re.compile(rf"\b(?=[OoRrAaEe])({KIND})(?= de|, de)")
-_OPENING = re.compile(r"\d,? (?:[(-]|\(?publicad[ao] en el )$")
+_OPENING = re.compile(r"(?:\(|publicad[ao] en el )$")
+_NUMBERED_END = re.compile(r"[\d;\n]|\. ")
+_DATED_END = re.compile(r"[;\n]|[a-z]{3}\. [A-Z]|B\.?O\.?C|modificad|corregid")
+_TITLE_REACH = 600
 _HIGHEST_NUMBER = 330
 _ACT_REACH = 200
 
 
 def find_bulletins(text: str, acts: list[Citation], published_on: date | None) -> list[Citation]:
-    """`acts` are the text's numbered acts, whose dates supply a year that is left out."""
+    """`acts` are the text's acts, whose dates supply a year that is left out."""
     citations: list[Citation] = []
     for gazette in _GAZETTE.finditer(text):
         position, start = gazette.span()
@@ -90,7 +90,8 @@ def _read(
     if not last:
         return None
     citation = Citation(Form.BULLETIN, position, text[position : last.end()])
-    act_date = _act_before(text, citation, acts)
+    act = _act_before(text, position, acts)
+    act_date = act.act_date if act else None
     if dated:
         citation.bulletin_date = _date(dated, act_date, published_on)
         citation.year = citation.bulletin_date.year if citation.bulletin_date else None
@@ -110,26 +111,35 @@ def _read(
     return citation if citation.bulletin or citation.bulletin_date else None
 
 
-def _act_before(text: str, citation: Citation, acts: list[Citation]) -> date | None:
-    """The date of the act that this bulletin published, noted in the citation if unnumbered."""
-    position = citation.position
-    index = bisect_right(acts, position, key=lambda act: act.position)
+def join_bulletins(text: str, acts: list[Citation], bulletins: list[Citation]) -> list[Citation]:
+    """Both lists as one, less each act with no number that the bulletin after it published."""
+    carried = set()
+    for bulletin in bulletins:
+        act = _act_before(text, bulletin.position, acts)
+        if not act or act in carried or bulletin.form is not Form.BULLETIN:
+            continue
+        if act.act_number and act.act_kind in CANARIAN_SERIES:
+            note_bulletin(bulletin, act)
+        elif act.act_date and (
+            bulletin.position - act.end <= 3 or can_have_published(bulletin, act)
+        ):
+            give_to(bulletin, act)
+            if not act.act_number:
+                carried.add(act)
+    return [act for act in acts if act not in carried] + bulletins
+
+
+def _act_before(text: str, position: int, acts: list[Citation]) -> Citation | None:
+    """The act that a bulletin named at this position is said to have published."""
+    index = bisect_right(acts, position, key=POSITION)
     act = acts[index - 1] if index else None
-    if act and position - act.end <= 3:
-        if act.act_kind not in CANARIAN_SERIES and act.act_date:
-            citation.act_kind, citation.act_date = act.act_kind, act.act_date
-        return act.act_date
-    reach = max(0, position - _ACT_REACH, act.end if act else 0)
-    if opening := _OPENING.search(text, max(reach, position - 22), position):
-        for named in _ACT_BEFORE.finditer(text, reach, position):
-            day, end = date_after(text, named.end(), None)
-            if day and end == opening.start() + 1:
-                citation.act_kind, citation.act_date = kind_of(named[1]), day
-                return day
-    if act and position - act.end < _ACT_REACH and text[position - 1] == "(":
-        between = text[act.end : position]
-        return None if re.search(r"[\d;\n]|\. ", between) else act.act_date
-    return None
+    if act is None or position - act.end <= 3:
+        return None if act and "\n" in text[act.end : position] else act
+    if position - act.end > (_ACT_REACH if act.act_number else _TITLE_REACH):
+        return None
+    between = text[act.end : position]
+    ended = _NUMBERED_END if act.act_number else _DATED_END
+    return act if _OPENING.search(between[-25:]) and not ended.search(between) else None
 
 
 def _date(found: re.Match[str], act_date: date | None, published_on: date | None) -> date | None:

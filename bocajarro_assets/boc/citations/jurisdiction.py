@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from datetime import date
 
-from bocajarro_assets.boc.acts import NUMBER_SIGN
+from bocajarro_assets.boc.acts import NUMBER_SIGN, Act
 from bocajarro_assets.boc.citations.record import Citation, Jurisdiction
 
 GOVERNMENT_DECREES = ("decreto", "decreto ley", "decreto legislativo")
@@ -75,6 +75,17 @@ def judge(kind: str, number: str, day: date | None, qualifier: str, after: str) 
         return stated
     found = _NAME.match(after.lower())
     return _by_name(kind, found) if found and found.lastindex else Jurisdiction.UNKNOWN
+
+
+def jurisdiction_of(own: Act, issuer: str | None) -> Jurisdiction:
+    """Whose an article is: the gazette also prints the State's acts, and islands' and towns'."""
+    issuer = (issuer or "").lower()
+    if re.search("ayuntamiento|cabildo|mancomunidad", issuer):
+        return Jurisdiction.OTHER
+    is_state = own.kind.startswith("real ") or own.kind == "ley orgánica"
+    if is_state or re.search("jefatura del estado|cortes generales|ministerio", issuer):
+        return Jurisdiction.STATE
+    return Jurisdiction.CANARIAN
 
 
 def _by_qualifier(qualifier: str) -> Jurisdiction | None:

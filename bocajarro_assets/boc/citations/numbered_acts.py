@@ -5,6 +5,8 @@ only the words around each are read.
 """
 
 import re
+from collections import defaultdict
+from dataclasses import replace
 from functools import lru_cache
 
 from bocajarro_assets.boc.acts import (
@@ -45,6 +47,12 @@ _LEAD = re.compile(
 _LISTED = re.compile(rf"(?:[;,]| [ye]) (?:(?:el|la) )?(?:\(\w+\) )?{NUMBER_SIGN}?$")
 _PLURAL = re.compile(r"(?<=decreto)s|(?<=orgánica)s|(?<=legislativo)s|(?<=[lynr])es\b")
 _FULL_STOP = re.compile(r"\n|[a-zñ)]{3}\. [A-Z]")
+_NAME = r"((?:del?|sobre|[Rr]eguladora|Canaria) [^,.;:()\n\d]{4,160})"
+_LAW_NAME = re.compile(rf",? {_NAME}(?=[,.;:]| \()")
+_NAMED_LAW = re.compile(rf"Ley (?=({_NAME[1:-1]}))")
+_NAME_GOES_ON = re.compile(
+    r" (?:(?:y|e|del?|la|los|las) )*(?!Ley|Decreto)[A-Z]|,? (?:de )?\d|, aprobad"
+)
 # "Recurso de casación en interés de la Ley 1/2000" numbers a lawsuit, "número de orden" a file.
 _NOT_AN_ACT = ("interés de la ", "interés de ", "número de ", "nº de ", "n.º de ")
 
@@ -77,6 +85,25 @@ def find_numbered_acts(text: str) -> list[Citation]:
         if act:
             acts.append(act)
             reached = act.end
+    return acts
+
+
+def find_named_acts(text: str, numbered: list[Citation]) -> list[Citation]:
+    """ "La Ley de Faros", where the text elsewhere says "Ley 6/1999, de 15 de marzo, de Faros"."""
+    laws: dict[str, dict[str | None, Citation]] = defaultdict(dict)
+    for act in numbered:
+        if act.act_kind == "ley" and (name := _LAW_NAME.match(text, act.end)):
+            laws[name[1].lower()].setdefault(act.act_number, act)
+    acts = []
+    for found in _NAMED_LAW.finditer(text) if laws else ():
+        words = found[1].lower().split(" ")
+        names = (" ".join(words[:length]) for length in range(len(words), 1, -1))
+        name_known = next((each for each in names if each in laws), "")
+        # More capitals make it another law's name: "de Faros y Boyas".
+        end = found.start(1) + len(name_known)
+        if len(laws.get(name_known, ())) == 1 and not _NAME_GOES_ON.match(text, end):
+            (law,) = laws[name_known].values()
+            acts.append(replace(law, position=found.start(), text=text[found.start() : end]))
     return acts
 
 

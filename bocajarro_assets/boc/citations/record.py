@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from operator import attrgetter
 
 
 class Form(StrEnum):
@@ -15,10 +16,14 @@ class Form(StrEnum):
 
 
 class Relation(StrEnum):
-    CITES = "cites"
-    CORRECTS = "corrects"
-    MODIFIES = "modifies"
+    """The gravest first."""
+
     REPEALS = "repeals"
+    """The whole act, with no exception."""
+    REPEALS_PART = "repeals_part"
+    MODIFIES = "modifies"
+    CORRECTS = "corrects"
+    CITES = "cites"
 
 
 class Jurisdiction(StrEnum):
@@ -30,7 +35,7 @@ class Jurisdiction(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Citation:
     """One mention. Later passes fill in what its title or its neighbours add."""
 
@@ -51,9 +56,31 @@ class Citation:
     """The target's printed number."""
     subject: str | None = None
     """The words that describe an act with no number, to tell it from others of its day."""
+    issuer: str | None = None
+    """Who issued an act with no number, as printed."""
     field: str = "body"
     relation: Relation = Relation.CITES
+    provisions: tuple[str, ...] = ()
+    """The anchors of the target's provisions that the relation touches."""
+    annexed: bool = False
+    """The clause is about the regulation or consolidated text that the target approved."""
+    passage: str | None = None
+    """The anchor of the article's own provision that states the relation."""
+    wording: str | None = None
+    """The sentence that states it, or its start."""
+    follows: bool = False
+    """The article is a later step in the target's procedure, as a list is in a call's."""
 
     @property
     def end(self) -> int:
         return self.position + len(self.text)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same for the mentions of one act in one article."""
+        if self.act_kind:
+            return self.act_kind, self.act_number or self.act_date
+        return self.year, self.bulletin, self.item, self.number
+
+
+POSITION = attrgetter("position")

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 from bocajarro_assets.boc.provisions import headings
 from bocajarro_assets.boc.provisions.anchors import ANNEX, anchor_of, named_anchors
-from bocajarro_assets.boc.provisions.headings import Line
+from bocajarro_assets.boc.provisions.headings import HeadingLine
 from bocajarro_assets.boc.provisions.numerals import ONLY, rank
 from bocajarro_assets.boc.provisions.quotations import Quotations
 
@@ -77,7 +77,7 @@ def find_provisions(provisions: Sequence[Provision], anchor: str) -> list[Provis
     return inner or [each for each in provisions if each.anchor == own]
 
 
-def _without_indexes(lines: list[Line]) -> Iterator[Line]:
+def _without_indexes(lines: list[HeadingLine]) -> Iterator[HeadingLine]:
     """A table of contents runs until the text repeats its first entry."""
     repeated: dict[int, int] = {}
     following: dict[tuple[str, str | None], int] = {}
@@ -92,7 +92,7 @@ def _without_indexes(lines: list[Line]) -> Iterator[Line]:
             yield line
 
 
-def _without_overview(lines: list[Line]) -> list[Line]:
+def _without_overview(lines: list[HeadingLine]) -> list[HeadingLine]:
     """A preamble may go through the act's titles, each under its heading."""
     first = next((line.start for line in lines if line.kind == "articulo"), 0)
     return [line for line in lines if line.kind not in _DIVISIONS or line.start > first - 900]
@@ -110,7 +110,7 @@ class _Outline:
         self._read_to = 0
         self._amending = False  # The open provision has announced another act's wording.
 
-    def read(self, line: Line) -> None:
+    def read(self, line: HeadingLine) -> None:
         announcement = self._announcement(line)
         if line.kind == headings.SIGNATURE:
             self._end_part(1, line)
@@ -132,11 +132,11 @@ class _Outline:
             length = len(self._text[start:end].rstrip())
             self.provisions[index] = replace(self.provisions[index], end=start + length)
 
-    def _end_part(self, level: int, line: Line) -> None:
+    def _end_part(self, level: int, line: HeadingLine) -> None:
         self.close(level, line.start)
         self._amending = False
 
-    def _announcement(self, line: Line) -> str | None:
+    def _announcement(self, line: HeadingLine) -> str | None:
         """The paragraph before the line, if it announces new wording. Notes any earlier one."""
         last = None
         for colon in _COLON.finditer(self._text, self._read_to, line.start):
@@ -152,7 +152,7 @@ class _Outline:
     def _leaf(self) -> str | None:
         return self._open[-1][2] if self._open and self._open[-1][0] == _LEAF else None
 
-    def _rubric(self, line: Line) -> None:
+    def _rubric(self, line: HeadingLine) -> None:
         series = line.number or ""
         if "articulo" in self._last and self._open and not series.startswith("disposicion"):
             return
@@ -160,7 +160,7 @@ class _Outline:
         self._series = series
         self._last.pop(series, None)
 
-    def _kind(self, line: Line) -> str | None:
+    def _kind(self, line: HeadingLine) -> str | None:
         leaf = self._leaf()
         if line.kind == headings.FIGURE:
             is_heading = line.label.endswith("ª") or _heading(line.rest) is not None
@@ -201,7 +201,7 @@ class _Outline:
         self._scope, self._series = f"{scope}-", None
         self._last.clear()
 
-    def _add(self, kind: str, line: Line) -> None:
+    def _add(self, kind: str, line: HeadingLine) -> None:
         level = _LEVELS.get(kind, _LEAF)
         self._end_part(1 if kind.startswith("disposicion") else level, line)
         anchor = anchor_of(kind, line.number)
@@ -222,7 +222,7 @@ class _Outline:
         self._open.append((level, len(self.provisions), kind))
         self.provisions.append(Provision(anchor, label, heading, line.start, line.end, parent))
 
-    def _note(self, kind: str, line: Line, anchor: str) -> None:
+    def _note(self, kind: str, line: HeadingLine, anchor: str) -> None:
         if kind == ANNEX:
             self._start_scope(anchor)
         elif kind != "preambulo":
@@ -230,7 +230,7 @@ class _Outline:
         if kind == "titulo":
             self._last.pop("capitulo", None)
 
-    def _line_after(self, line: Line) -> str:
+    def _line_after(self, line: HeadingLine) -> str:
         following = self._text[line.end : line.end + 2 * _LONGEST_HEADING].lstrip().split("\n")[0]
         is_heading = any(headings.heading_lines(following)) and not following.startswith("BASES")
         return "" if is_heading or following[:1] in "|[" else re.sub(r"[*\\#]", "", following)

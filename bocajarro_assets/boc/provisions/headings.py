@@ -59,7 +59,7 @@ _READ = 450
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class HeadingLine:
     start: int
     end: int
     kind: str
@@ -70,7 +70,7 @@ class Line:
     rest: str = ""
 
 
-def heading_lines(text: str) -> Iterator[Line]:
+def heading_lines(text: str) -> Iterator[HeadingLine]:
     for found in _LINE.finditer(text):
         line = found[0][:_READ].replace("\xa0", " ").strip(" #\r")
         if "*" in line or "\\" in line or "<" in line:
@@ -80,19 +80,19 @@ def heading_lines(text: str) -> Iterator[Line]:
         elif _may_be_rubric(line) and (rubric := _RUBRIC.fullmatch(line)):
             kind = rubric.lastgroup or ""
             if kind in (INDEX, "preambulo"):
-                yield Line(*found.span(), kind, label=_unspaced(line.rstrip(".: ")))
+                yield HeadingLine(*found.span(), kind, label=_unspaced(line.rstrip(".: ")))
             else:
                 series = f"disposicion-{rubric['class'].lower()}" if rubric["class"] else kind
-                yield Line(*found.span(), RUBRIC, series)
+                yield HeadingLine(*found.span(), RUBRIC, series)
         elif _SIGNATURE.match(line):
-            yield Line(*found.span(), SIGNATURE)
+            yield HeadingLine(*found.span(), SIGNATURE)
 
 
 def _may_be_rubric(line: str) -> bool:
     return len(line) < 45 or line.rstrip(".: ")[-1:].isupper() or line.startswith("BASES")
 
 
-def _heading(line: re.Match[str], found: re.Match[str]) -> Line:
+def _heading(line: re.Match[str], found: re.Match[str]) -> HeadingLine:
     printed = found["number"] or found["class_number"] or found["point"] or found["figure"]
     number = numeral(printed) if printed else None
     if found["kind"]:
@@ -104,7 +104,7 @@ def _heading(line: re.Match[str], found: re.Match[str]) -> Line:
         kind = POINT if found["point"] else FIGURE
     else:
         kind, number = ANNEX, _annex_number(found["annex"])
-    return Line(*line.span(), kind, number, _unspaced(found["label"]), found["rest"].strip())
+    return HeadingLine(*line.span(), kind, number, _unspaced(found["label"]), found["rest"].strip())
 
 
 def _annex_number(printed: str | None) -> str | None:

@@ -12,7 +12,7 @@ TODAY = date(2026, 1, 7)
 
 def key(cited):
     if cited.form == "act":
-        return f"{cited.act_kind} {cited.act_number}"
+        return f"{cited.act_kind} {cited.act_number or cited.act_date}"
     parts = (cited.year, cited.bulletin or cited.bulletin_date, cited.item or cited.number)
     return " ".join(str(part) for part in parts if part)
 
@@ -63,7 +63,18 @@ MENTIONS = {
     f"[3719]({WWW}/boc/2009/037/boc-2009-037-anexo-3719.pdf)": [],
     "[Descargar](https://sede.gobiernodecanarias.org/boc/boc-a-2026-003-39.pdf)": [],
     "[otro](https://example.org/boc/2020/005/)": [],
-    "Expte. 12/2020, recurso en interés de la Ley 1/2000, resolución de 3/5/2020": [],
+    "Expte. 12/2020, recurso en interés de la Ley 1/2000": [],
+    "resolución de 3/5/2020 y Orden de la Consejería de Mar, de 4 de marzo de 2019": [
+        "resolución 2020-05-03", "orden 2019-03-04",
+    ],
+    "las Órdenes de 3 de mayo de 2020 y de 4 de junio de 2021": [
+        "orden 2020-05-03", "orden 2021-06-04",
+    ],
+    "Orden de 3 de mayo de 2020, por la que se pintan 2 faros (BOC nº 95, de 14.5.20)": ["2020 95"],
+    "Orden de 3 de mayo de 2020, según se dijo (BOC nº 9, de 14.1.20)": [
+        "orden 2020-05-03", "2020 9",
+    ],
+    "la Propuesta de Resolución de 3 de mayo de 2020, el desorden de 3 de mayo de 2020": [],
     "en el Boletín Oficial de Canarias, 15 días después": [],
     "B.O.E. nº 285, de 27.11.92; BOCM nº 3; Boletín Oficial de Cantabria nº 4": [],
     "Boletín Oficial de la Comunidad Autónoma de Madrid nº 4": [],
@@ -120,7 +131,10 @@ A, B = "Decreto 1/2020, de 3 de mayo", "Decreto 2/2020, de 4 de mayo"
 RELATIONS = {
     f"{OWN}por el que se modifica el artículo 2 del {A}": ["modifies"],
     f"{OWN}de segunda modificación del {A}": ["modifies"],
-    f"{OWN}por el que se deroga parcialmente el {A}": ["repeals"],
+    f"{OWN}por el que se deroga parcialmente el {A}": ["repeals_part"],
+    f"{OWN}por el que se deroga el artículo 2 del {A}": ["repeals_part"],
+    f"{OWN}por el que se deroga el {A}, salvo su anexo": ["repeals_part"],
+    f"{OWN}por el que se modifica y amplía el {A}": ["modifies"],
     f"{OWN}por el que se modifica el Reglamento de Faros, aprobado por {A}": ["modifies"],
     f"{OWN}por el que se modifica la plantilla en ejecución del {A}": ["cites"],
     f"{OWN}por el que se modifican las ayudas previstas en el {A}": ["cites"],
@@ -138,7 +152,7 @@ RELATIONS = {
     f"CORRECCIÓN de errores del {A}, que crea faros, y se modifica el {B}": ["corrects", "cites"],
     f"Puertos.- Corrección de errores del {A} (BOC nº 9, de 8.5.20).": ["corrects", "cites"],
     f"{OWN}por el que se corrige error en la Orden de 1 de junio de 2020, que modifica el {A}": [
-        "cites",
+        "corrects", "cites",
     ],
     f"ANUNCIO relativo al proyecto de Decreto de modificación del {A}": ["cites"],
     f"ANUNCIO de información pública de la modificación del plan aprobado por {A}": ["cites"],
@@ -156,8 +170,24 @@ def test_relations(title):
     assert [each.relation for each in find_citations(title, None, TODAY)] == RELATIONS[title]
 
 
-def test_a_body_states_no_relation():
-    assert [each.relation for each in in_body(f"Se deroga el {A}.")] == ["cites"]
+def test_an_act_with_no_number_is_described_by_its_issuer_and_subject():
+    body = (
+        "La Orden de 4 de marzo de 2019, de la Consejería de Mar, Costas y Faros, por la que se"
+        " regula el alumbrado de las torres altas, lo exige. Véase la Orden de 4 de marzo de 2019."
+    )
+    assert [(each.issuer, each.subject, each.jurisdiction) for each in in_body(body)] == [
+        ("Consejería de Mar, Costas y Faros", "el alumbrado de las torres altas", "canarian")
+    ] * 2
+    for words, whose in (("Ministerial", "state"), ("de la Alcaldía", "other")):
+        assert in_body(f"Orden {words} de 4 de marzo de 2019")[0].jurisdiction == whose
+
+
+def test_a_law_named_without_its_number_is_the_one_that_the_text_numbered():
+    body = (
+        "Hay una Ley 6/1999, de 15 de marzo, de Faros.\n\nArtículo 1.\n\nSe deroga la Ley de Faros"
+    )
+    assert [each.relation for each in in_body(body + ".")] == ["cites", "repeals"]
+    assert [each.relation for each in in_body(body + " y Boyas.")] == ["cites"]
 
 
 def test_a_corrections_bulletin_belongs_to_the_corrected_act():
@@ -166,7 +196,8 @@ def test_a_corrections_bulletin_belongs_to_the_corrected_act():
         " noviembre de 2025, que resuelve la ayuda para faros, convocada mediante Orden de 2 de"
         " mayo de 2025 (BOC n.º 243, de 9.12.2025)."
     )
-    (cited,) = find_citations(title, None, TODAY, [known_address(f"{WWW}/boc/2025/243/")])
+    call, cited = find_citations(title, None, TODAY, [known_address(f"{WWW}/boc/2025/243/")])
+    assert (call.relation, key(call), call.follows) == ("cites", "orden 2025-05-02", True)
     assert (cited.relation, cited.field, key(cited)) == ("corrects", "title", "2025 243")
     assert (cited.act_kind, cited.act_date) == ("orden", date(2025, 11, 27))
     assert cited.subject.startswith("la ayuda para faros")
@@ -189,7 +220,9 @@ def test_an_article_does_not_cite_itself_but_may_cite_a_namesake():
 PIECES = [
     "Ley ", "Decretos ", "Real ", "6/1999", "1.", "/", "0", "٣", ", de 31 de ", "junio", "BOC",
     " nº ", "12", ", de 1.13.20", " y ", ", ", "(", ")", "[", "]", "*", "\n", "İ", "ſ", " ",
-    "se modifica el ", "Corrección de errores de la ", "Orden de 3 de mayo de 2020", "-A-2020-0-1",
+    "se modifica el ", "Queda derogada la ", "Artículo 1. ", "«", "»", ":", "salvo ",
+    "Se suprime el artículo 2",
+    "Corrección de errores de la ", "Orden de 3 de mayo de 2020", "-A-2020-0-1",
     f"]({WWW}/boc/2020/005/)",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)

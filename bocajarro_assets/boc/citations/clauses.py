@@ -1,0 +1,282 @@
+"""What one clause does, and to which of the acts that it names.
+
+A clause quotes the title of each act it names, verbs and all. In "se deroga la Ley A, por la que se
+modifica la Ley B" the second verb is A's, so A is repealed and B is merely cited. Where the words
+can be read two ways, the weaker relation is taken.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from bocajarro_assets.boc.citations.record import Citation, Relation
+from bocajarro_assets.boc.provisions.anchors import ANNEX, named_anchors
+
+PART = (
+    r"(?:art[íi]culos?|arts?\.|articulado|(?:sub)?apartados?|párrafos?|letras?|números?|puntos?"
+    r"|incisos?|epígrafes?|cap[íi]tulos?|t[íi]tulos?|secci[óo]n(?:es)?|anexos?|preceptos?|bases?"
+    r"|disposici[óo]n(?:es)? (?:adicional|transitoria|final|derogatoria)\w*|cláusulas?|resuelvo"
+    r"|denominación|rúbrica|redacción|preámbulo|modificaciones|tarifas?|reglas?|contenido)(?!\w)"
+)
+"""The words for a piece of an act."""
+_WHOLE_TEXT = r"(?:reglamento|texto (?:refundido|articulado)|estatutos?)\b"
+_ADJECTIVES = (
+    r"(?:(?:nuev|primer|segund|tercer|cuart|quint|últim|penúltim|determinad|divers|vari|citad"
+    r"|mencionad|referid|restant|siguient|actual|vigent|anterior)[oae]?s? ){0,2}"
+)
+_ADVERBS = (
+    r"[\s,:]*(?:(?:\w+mente|asimismo|también|además|en (?:su (?:totalidad|integridad)|parte"
+    r"|particular|especial|concreto|todo caso)|de (?:forma|manera|modo) \w+|parcial|puntual"
+    r"|y (?:se )?(?:amplía|completa|complementa|actualiza|adapta|desarrolla|prorroga)n?"
+    r"|(?:en el ámbito|en (?:todo )?(?:lo|cuanto|aquello)|a partir|a la entrada|desde|con efectos"
+    r"|sin perjuicio|salvo|excepto|(?:con|a) (?:la )?excepción)[^,]{0,200}(?=,))\b[ ,]*){0,4}"
+)
+_ARTICLE = r"(?:(?:el|la|los|las|una?|dos|tres|sus?|aquell[oa]s|del?|al|a|en) ){0,3}"
+_BARE = re.compile(rf"(?i){_ADVERBS}{_ARTICLE}{_ADJECTIVES}")
+_PART_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}(?:{PART}|disposiciones del? )")
+_TEXT_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}{_WHOLE_TEXT}")
+_HAS_TEXT = re.compile(rf"(?i)\b{_WHOLE_TEXT}")
+_HAS_PART = re.compile(rf"(?i)\b{PART}")
+_OF = re.compile(rf"(?i)\b(?:del?|al?|en) (?:el |la |los |las )?{_ADJECTIVES}$")
+_APPROVED_BY = re.compile(
+    r"(?i)(?:(?:aprob|efectu|realiz|design|nombr|convoc|conced)[ai]d[oa]s?(?: \w+mente)?,?"
+    r" (?:por|mediante|en(?: virtud del?)?)(?: el| la)? |\()$"
+)
+_DETOUR = re.compile(
+    r"\b(?:que|para|por|mediante|según|conforme|como|amparo|virtud|marco|acuerdo|relativ\w+"
+    r"|\w{3,}(?<!apart)(?<!advert)(?<!observ)(?<!detect)(?<!determin)(?<!produc)(?<!padec)"
+    r"(?<!articul)(?<!asign)(?<!conten)(?<!cit)(?<!refer)(?<!mencion)(?<!refund)[ai]d[oa]s?"
+    r"|previst\w+|dispuesto|aplicación|ejecución|cumplimiento|desarrollo|adaptación)\b"
+)
+_ASIDE = re.compile(r", (?:sobre|relativ[oa]s?|referid[oa]s?|que regula)\b[^,]*,| ?\([^()]*\)")
+_POINTS_ELSEWHERE = re.compile(
+    r"(?i)\b(?:(?:previst|establecid|dispuest|regulad|señalad|cread|recogid|derivad)[oa]s? (?:en"
+    r"|por)"
+    r"|conforme a|acuerdo con|conformidad con|amparo|virtud|refiere|efectos? de|ejecución del?"
+    r"|cumplimiento|adapta\w+|redacción dada|relación con|est[ae] (?:ley|decreto|orden)|presente)"
+    r"[^,]{0,70}$"
+)
+_GENERAL = (
+    r"(?:cuant[oa]s|cual(?:es)?quiera?|tod[oa]s?|(?:las |el resto de (?:las )?)?(?:demás|restantes)"
+    r"|(?:las|aquellas)(?: otras)? (?:disposiciones|normas)(?= (?:de igual|que|del mismo)))\b"
+)
+_IN_PARTICULAR = re.compile(
+    r"(?i)\b(?:en (?:particular|especial|concreto)|de (?:forma|manera|modo) (?:expres|espec"
+    r"|part)\w+"
+    r"|(?:expresa|especial|específica|concreta|singular|particular|señalada)mente)\b[,:]? ?"
+)
+_STARTS_GENERAL = re.compile(rf"(?i){_ADVERBS}{_GENERAL}")
+_THEN_GENERAL = re.compile(rf"(?i)(?:\by|así como|;),? (?:en general,? )?{_GENERAL}")
+_SEPARATOR = re.compile(r"(?:[,;]? (?:y|e|así como)|[,;]),? ")
+_EXCEPTION = re.compile(
+    r"(?i)\b(?:salvo|salvedad|excepto|excepci[óo]n|exceptu\w+|exclu(?:sión|yendo|id\w+))\b"
+)
+_CONDITION = re.compile(
+    r"(?i)\b(?:en (?:todo )?(?:lo|cuanto|aquello|tanto|parte|la parte|la medida|aquell[oa]s?)"
+    r"|(?<!modifica )(?<!modifican )parcialmente|^ ?parcial|únicamente|s[óo]lo|solamente"
+    r"|exclusivamente|respecto|por lo que|(?<=, )(?:en relación|a (?:los )?efectos|para (?:el"
+    r"|l[ao]s?))"
+    r"|se opon\w+|contradi\w+|contrari[oa]s? a|incompatibles?|siguientes?(?: \w+)? ?(?=:)"
+    rf"|(?:en|sus?) {_ARTICLE}{_ADJECTIVES}{PART}"
+    r"|mant[ie]\w+(?=.{0,40}vig[eo])|(?:continu|conserv|permanec|sig|segu)\w+ (?:en |su )?vig\w+"
+    r"|vigencia de|subsist\w+)\b"
+)
+_WITHOUT_PREJUDICE = re.compile(
+    r"(?i)(?:sin perjuicio de|con los efectos|en los términos|conforme a|de acuerdo con)"
+    r"(?![^,;]*vig[eo])[^,;]*transitori[^,;]*"
+)
+_ITS_PARTS = re.compile(
+    rf"(?i)(?:\ben|\bañad\w+|mente|[,(:]) ?(?=(?:el |la |los |las |sus? |una? )?{PART})"
+)
+_THEN_PARTS = re.compile(rf"(?i)[,(:] ?(?:el |la |los |las )?{PART}")
+_NEW_WORDING = re.compile(r",? (?:que|quedando|con (?:el|la)|en los|del siguiente|para|a fin)\b|:")
+_CLAUSE = re.compile(r"\b(?:que|cual)\b")
+_PLURAL_VERB = re.compile(r"\b\w+[ae]n (?:\w+mente )?(?:el|la|los|las|determinad\w+) [^;]*$")
+
+
+@dataclass(slots=True)
+class Effect:
+    """What a clause does to one act."""
+
+    act: Citation
+    relation: Relation
+    lead: str
+    """The words between the verb, or the act before, and this one."""
+    tail: str = ""
+    provisions: list[str] = field(default_factory=list)
+
+
+def is_bare(lead: str) -> bool:
+    return _BARE.fullmatch(lead) is not None
+
+
+def names_part(lead: str) -> bool:
+    return _PART_FIRST.match(lead) is not None
+
+
+def has_part(words: str) -> bool:
+    return _HAS_PART.search(words) is not None
+
+
+def has_exception(words: str) -> bool:
+    return _EXCEPTION.search(words) is not None
+
+
+def is_limited(words: str) -> bool:
+    """Whether the words confine a repeal, as "salvo el artículo 5" or "en lo que se oponga" do."""
+    words = _WITHOUT_PREJUDICE.sub("", words)
+    return has_exception(words) or _CONDITION.search(words) is not None
+
+
+def after_generalities(lead: str) -> str | None:
+    """What "cuantas normas se opongan y, en particular, la…" singles out, if anything."""
+    if not _STARTS_GENERAL.match(lead):
+        return lead
+    particulars = list(_IN_PARTICULAR.finditer(lead))
+    if particulars and not has_exception(lead):
+        return lead[particulars[-1].end() :]
+    return None
+
+
+def provisions_in(lead: str, *, annexed: bool = False) -> list[str]:
+    """Those of a regulation are in the annex of the decree that approved it."""
+    lead = re.sub(rf"{_EXCEPTION.pattern}.*", "", lead)
+    text = _HAS_TEXT.search(lead)
+    anchors = named_anchors(_ASIDE.sub("", lead[: text.start()] if text else lead))
+    if not (text or annexed):
+        return anchors
+    return [each if each.startswith(ANNEX) else f"{ANNEX}-{each}" for each in anchors]
+
+
+def its_provisions(tail: str) -> list[str]:
+    """Those named after their act: "la Ley…, en sus artículos 4 y 5"."""
+    tail = _WITHOUT_PREJUDICE.sub("", tail)
+    its = _ITS_PARTS.search(tail)
+    return named_anchors(own_words(tail[its.end() :])) if its else []
+
+
+def own_words(clause: str) -> str:
+    """A clause up to where it starts to give the new wording, or its reasons."""
+    return _NEW_WORDING.split(clause, 1)[0] if " y se " not in clause else clause
+
+
+class Objects:
+    """Goes through the acts that follow one verb, and keeps those that it governs."""
+
+    def __init__(
+        self, relation: Relation, *, plural: bool, loose: bool = False, item: bool = False
+    ) -> None:
+        """A `loose` verb's first object may be anything in an act, as a tribunal or a budget."""
+        self.effects: list[Effect] = []
+        self._relation, self._plural, self._loose, self._item = relation, plural, loose, item
+        self._seen = 0
+        self._awaited: str | None = None  # "El Reglamento de…", until its decree comes.
+        self._quoted = ""  # What led to the last act that was part of another's title.
+        self._excepting = False
+
+    def read(self, gap: str, act: Citation) -> None:
+        """`gap` is the text since the verb or the act before."""
+        lead = after_generalities(gap) if not self._seen else self._next_lead(gap)
+        if self._seen and self.effects:
+            own = gap if lead is None else gap[: len(gap) - len(lead)]
+            self.effects[-1].tail += own
+        is_first, self._seen = not self._seen, self._seen + 1
+        if lead is not None and self._governs(lead, is_first):
+            self._add(act, lead)
+        elif lead is not None and _HAS_TEXT.search(lead) and starts_object(lead):
+            self._awaited = lead
+        elif self._awaited and _APPROVED_BY.search(gap):
+            self._add(act, self._awaited)
+        else:
+            self._quoted = gap
+            self._excepting |= has_exception(gap)
+
+    def finish(self, rest: str, preface: str) -> list[Effect]:
+        """`rest` follows the last act, and `preface` is what else the sentence says."""
+        if self.effects:
+            self.effects[-1].tail += rest
+        tails = [_THEN_GENERAL.split(effect.tail, 1)[0] for effect in self.effects]
+        shared = is_limited(preface) or any(
+            is_limited(tail) and not has_exception(tail) for tail in tails[-1:]
+        )
+        for effect, tail in zip(self.effects, tails, strict=True):
+            effect.provisions = provisions_in(effect.lead)
+            if not effect.provisions and not has_exception(tail):
+                effect.provisions = its_provisions(tail)
+            if effect.relation is Relation.REPEALS:
+                whole = _is_whole(effect.lead) and not _THEN_PARTS.search(tail)
+                whole = whole and not (self._item and re.match(r"(?i)del? ", effect.lead))
+                if shared or not whole or is_limited(tail) or tail.rstrip().endswith(":"):
+                    effect.relation = Relation.REPEALS_PART
+        return self.effects
+
+    def _add(self, act: Citation, lead: str) -> None:
+        if not lead and self.effects and act.text[0].isdigit():  # "los Decretos 1/2020 y 2/2020"
+            lead = self.effects[-1].lead
+        act.annexed = _HAS_TEXT.search(lead) is not None
+        self.effects.append(Effect(act, self._relation, lead))
+        self._awaited, self._quoted = None, ""
+
+    def _next_lead(self, gap: str) -> str | None:
+        """The end of the gap, if another object of the verb starts there."""
+        if self._excepting and ";" not in gap:
+            return None
+        if not self.effects and not self._awaited and not self._loose:
+            return None
+        if general := _THEN_GENERAL.search(gap):
+            return after_generalities(
+                gap[general.start() :].lstrip("y;, ").removeprefix("así como ")
+            )
+        outside = _ASIDE.sub("", gap)
+        for separator in _SEPARATOR.finditer(gap):
+            lead, mark = gap[separator.end() :], separator[0]
+            is_strong = ";" in mark or "así como" in mark
+            if not starts_object(lead) or (mark == ", " and not _opens_with_article(lead)):
+                continue
+            if has_exception(outside) and not (is_strong or (is_bare(lead) and "," in mark)):
+                continue
+            if is_strong or self._resumes(gap[: separator.start()], mark, lead):
+                return lead
+        return None
+
+    def _resumes(self, before: str, mark: str, lead: str) -> bool:
+        """Whether an "y" or a comma leads back from a quoted title to the verb's own list."""
+        if self._quoted and not _APPROVED_BY.search(self._quoted):
+            # The quoted title has an object already, and this may be its second.
+            is_its = _PLURAL_VERB.search(self._quoted) or lead.startswith(("de ", "del "))
+            if is_its or self._item or not self._plural:
+                return False
+            return self._relation is not Relation.REPEALS or len(self.effects) == 1
+        if lead.startswith(("de ", "del ")) and _CLAUSE.search(before) and "," not in mark:
+            return False
+        return self._plural or "," in mark or not _CLAUSE.search(before)
+
+    def _governs(self, lead: str, is_first: bool) -> bool:
+        if is_bare(lead):
+            return True
+        if _APPROVED_BY.search(lead):
+            return starts_object(lead) or (self._loose and is_first)
+        if _HAS_TEXT.search(lead) and not re.search(r"(?i)anexo|contenid[oa]", lead):
+            return False  # "El Reglamento de la Ley 3/2001" is not that law.
+        if names_part(lead):
+            return bool(_OF.search(lead)) and not _POINTS_ELSEWHERE.search(_ASIDE.sub("", lead))
+        if self._relation is Relation.CORRECTS and "err" in lead[:30].lower():
+            return not _CLAUSE.search(lead) and not re.search(r"convocad|previst|amparo", lead)
+        is_within = self._loose or (self._item and _HAS_PART.search(lead))
+        return bool(is_first and is_within and _OF.search(lead) and not _DETOUR.search(lead))
+
+
+def starts_object(lead: str) -> bool:
+    return is_bare(lead) or names_part(lead) or _TEXT_FIRST.match(lead) is not None
+
+
+def _opens_with_article(lead: str) -> bool:
+    """After a bare comma, "de la Ley…" goes on with the phrase before it."""
+    return not lead or re.match(r"(?i)(?:el|la|los|las) ", lead) is not None
+
+
+def _is_whole(lead: str) -> bool:
+    if is_limited(lead if is_bare(lead) else lead[:40]):
+        return False
+    if is_bare(lead):
+        return not re.search(r"(?i)\b(?:en|aquell\w+) (?:el |la )?$", lead)
+    return _TEXT_FIRST.match(lead) is not None and not _HAS_PART.search(lead)

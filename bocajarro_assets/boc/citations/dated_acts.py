@@ -1,0 +1,183 @@
+"""Mentions of acts with no number: "la Orden de 4 de marzo de 2019, que regula el alumbrado"."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from datetime import date, timedelta
+
+from bocajarro_assets.boc.acts import date_after, kind_of
+from bocajarro_assets.boc.addresses import FIRST_YEAR
+from bocajarro_assets.boc.citations.record import POSITION, Citation, Form, Jurisdiction
+
+_KIND = re.compile(
+    r"(?:[OÓoó](?:rden|RDEN)|[Rr](?:esoluci[óo]n|ESOLUCI[ÓO]N|eal [Dd]ecreto)|[Dd](?:ecreto|ECRETO)"
+    r"|[Aa](?:cuerdo|nuncio)|[Ee]dicto|Instrucci[óo]n|Circular|Ley)(?P<plural>es)?"
+    r"(?: (?P<qualifier>[Mm]inisterial))?(?=,? (?:de|[nN]|conj|\d))"
+)
+_NOT_AN_ACT = re.compile(r"(?i)(?:\w|(?:propuesta|proyecto|número|nº) de )$")
+_ANOTHER = re.compile(r"(?:,? y|[,;])(?: la)?(?= (?:de )?\d)")
+_DATE_START = re.compile(r",? ?(?:del?(?: fecha| día)? )?\d\d?\b(?:[º°]? |[./-]\d\d?[./-])")
+_SIGNER = re.compile(r"(?<= )[A-Z][^º.].*")
+_ISSUER = re.compile(
+    r",? (?:dictad[oa] por (?:el|la)|del|de (?:la|este|esta)) (?=[A-Z])"
+    r"(?P<name>(?:[^\s,;:().]++|, (?=[A-Z])| (?!(?:por|que|se|sobre|en|para|relativ[oa]"
+    r"|y (?:l?[ae]l?|se|del?)|Ley|Decreto|Orden|Resolución)\b))+)(?<![ ,])"
+)
+_GAZETTE = re.compile(r",? ?\([^()]{0,80}\)")
+_OPENING = re.compile(
+    r",? ?(?:(?:(?:por|mediante|en) (?:el|la) (?:que|cual)|que) (?:se )?\w+ |relativ[oa] al? "
+    r"|sobre |(?=reguladora? )|(?<!,)de (?!acuerdo|conformidad|l[ao]s? |est|\d))"
+)
+_SUBJECT_END = re.compile(
+    r"[;:\n]|\.(?: [A-Z]|-|\s*$)|,? ?\(B\.? ?O|, (?:y|así como|salvo|excepto|publicad[oa]|queda\w*"
+    r"|en los (?:sigu|térm)\w+|modificad[oa]|convocad[oa]s?) |,? publicad[oa] en "
+)
+# In running text nothing else marks where a quoted title stops.
+_PHRASE_END = re.compile(r",(?! [A-Z])| y (?:en|el|la|del?) ")
+_CALL = r"(?i:(?:pruebas|proce\w+|concurso\S*) selectiv|convocatoria|concurso|subvenci|ayuda|beca)"
+_CALLED_BY = re.compile(
+    r"(?:convocad[oa]s?|(?:efectu|realiz|aprob|anunci|conced|design|nombr)[ai]d[oa]s?),?"
+    r" (?:por|mediante|en(?: virtud de)?) (?:el |la )?$"
+)
+_CALL_NAMED = re.compile(rf"{_CALL}\w*")
+_STATE = re.compile(r"Minist|Secretar\w+ de Estado|Estatal|Jefatura del Estado")
+_EUROPEAN = re.compile(r"Europe[oa]")
+_LOCAL = re.compile(r"Alcald|Ayuntamiento|Cabildo|Insular|Concejal|Pleno|Junta de Gobierno")
+_OWN = re.compile(r"Consejer|Viceconsejer|Canari")
+_REACH = 700
+_LONGEST_DELAY = timedelta(days=270)
+
+
+def find_dated_acts(text: str, numbered: list[Citation], *, is_title: bool) -> list[Citation]:
+    """`numbered` are the text's numbered acts, in order."""
+    acts: list[Citation] = []
+    for named in _KIND.finditer(text):
+        position, start = named.span()
+        day, end = date_after(text, start, None)
+        if not day or _NOT_AN_ACT.search(text, max(0, position - 14), position):
+            continue
+        index = bisect_left(numbered, end, key=POSITION)
+        if (acts and position < acts[-1].end) or (index and numbered[index - 1].end > position):
+            continue
+        kind = kind_of(named[0].split(" ")[0].removesuffix("es") if named["plural"] else named[0])
+        kind = "orden" if named["qualifier"] else kind
+        while day:
+            act = Citation(Form.ACT, position, text[position:end], act_kind=kind, act_date=day)
+            signer = _SIGNER.search(_DATE_START.split(text[start:end], 1)[0])
+            act.issuer = signer[0] if signer and kind != "ley" else None
+            acts.append(act)
+            another = named["plural"] and _ANOTHER.match(text, end)
+            if not another:
+                break
+            position, start = another.end() + 1, another.end()
+            day, end = date_after(text, start, None)
+    starts = sorted(act.position for act in acts + numbered)
+    for act in acts + [each for each in numbered if _is_departmental(each)]:
+        index = bisect_right(starts, act.position)
+        limit = min(starts[index] if index < len(starts) else len(text), act.end + _REACH)
+        describe(act, text, limit, is_title=is_title)
+    return acts
+
+
+def _is_departmental(act: Citation) -> bool:
+    """The gazette prints most orders without the number that their department gave them."""
+    is_open = act.jurisdiction is Jurisdiction.UNKNOWN and act.act_date is not None
+    return is_open and act.act_kind in ("orden", "resolución")
+
+
+def is_sought_by_date(act: Citation) -> bool:
+    is_foreign = act.jurisdiction in (Jurisdiction.STATE, Jurisdiction.EUROPEAN)
+    return act.form is Form.ACT and not is_foreign and (not act.act_number or _is_departmental(act))
+
+
+def describe(act: Citation, text: str, limit: int, *, is_title: bool) -> None:
+    """Note who issued the act and what it is about, from the words up to `limit`."""
+    at = act.end
+    gazette = _GAZETTE.match(text, at, limit)
+    at = gazette.end() if gazette else at
+    if issuer := _ISSUER.match(text, at, limit):
+        act.issuer, at = issuer["name"], issuer.end()
+        gazette = gazette or _GAZETTE.match(text, at, limit)
+        at = max(at, gazette.end()) if gazette else at
+    if opening := _OPENING.match(text, at, limit):
+        words = _SUBJECT_END.split(text[opening.end() : limit], 1)[0]
+        if not is_title and (end := _PHRASE_END.search(words, 25)):
+            words = words[: end.start()]
+        act.subject = words.strip(" (,.-") or None
+    act.follows = _is_call(act, text)
+    if not act.act_number:
+        act.jurisdiction = _whose(act, gazette[0] if gazette else "")
+
+
+def _is_call(act: Citation, text: str) -> bool:
+    """A call is described before it is named: "las pruebas de X, convocadas por Orden de…"."""
+    start = max(0, act.position - _REACH)
+    start = max(start, text.rfind("\n", start, act.position), text.rfind(". ", start, act.position))
+    link = _CALLED_BY.search(text, max(start, act.position - 40), act.position)
+    named = link and _CALL_NAMED.search(text, start, link.start())
+    if link and named and not act.subject:
+        act.subject = text[named.end() : link.start()].strip(" ,") or None
+    calls = re.search(r"que (?:se )?(?:\w+ (?:la )?)?convoc", text[act.end : act.end + 160])
+    return bool(named or calls or (link and link[0].startswith("convocad")))
+
+
+def _whose(act: Citation, gazette: str) -> Jurisdiction:
+    words = f"{act.text} {act.issuer or ''}"
+    is_early = act.act_date is not None and act.act_date.year < FIRST_YEAR - 2
+    if _EUROPEAN.search(words) and not _OWN.search(words):
+        return Jurisdiction.EUROPEAN
+    if is_early or act.act_kind == "real decreto" or re.search(r"(?i)ministerial", act.text):
+        return Jurisdiction.STATE
+    if _STATE.search(words) or re.match(r",? ?\(B\.? ?O\.? ?E\b", gazette):
+        return Jurisdiction.STATE
+    if _LOCAL.search(words):
+        return Jurisdiction.OTHER
+    return Jurisdiction.CANARIAN if _OWN.search(words) else Jurisdiction.UNKNOWN
+
+
+def share_descriptions(citations: list[Citation]) -> None:
+    """Let a bare "la Orden de 4 de marzo de 2019" mean the one that the article describes."""
+    namesakes: dict[tuple[str | None, date], list[Citation]] = defaultdict(list)
+    for each in citations:
+        if each.act_date and (not each.act_number or each.act_kind in ("orden", "resolución")):
+            namesakes[each.act_kind, each.act_date].append(each)
+    for mentions in namesakes.values():
+        fuller = [each for each in mentions if each.subject or each.issuer or each.bulletin]
+        if len({(each.subject or "")[:25] for each in fuller} - {""}) > 1:
+            continue
+        if len({each.bulletin for each in fuller} - {None}) > 1:
+            continue
+        subject = next((each.subject for each in fuller if each.subject), None)
+        issuer = next((each.issuer for each in fuller if each.issuer), None)
+        whose = {each.jurisdiction for each in fuller} - {Jurisdiction.UNKNOWN}
+        printed = next((each for each in fuller if each.bulletin and each.year), None)
+        for each in mentions:
+            each.subject, each.issuer = each.subject or subject, each.issuer or issuer
+            if len(whose) == 1 and not each.act_number:
+                (each.jurisdiction,) = whose
+            if printed and each.form is Form.ACT and not each.act_number:
+                each.form, each.jurisdiction = Form.BULLETIN, Jurisdiction.CANARIAN
+                each.year, each.bulletin = printed.year, printed.bulletin
+                each.bulletin_date = printed.bulletin_date
+
+
+def can_have_published(bulletin: Citation, act: Citation) -> bool:
+    if act.act_date is None or bulletin.bulletin_date is None:
+        return act.act_date is None or bulletin.year in (None, act.act_date.year)
+    return timedelta(0) <= bulletin.bulletin_date - act.act_date <= _LONGEST_DELAY
+
+
+def note_bulletin(bulletin: Citation, act: Citation) -> None:
+    """Its number finds the act, but its bulletin says where to look if it is not archived."""
+    own_year = int((act.act_number or "")[-4:])
+    if bulletin.year in (own_year, own_year + 1) and can_have_published(bulletin, act):
+        act.year, act.bulletin = bulletin.year, bulletin.bulletin
+
+
+def give_to(bulletin: Citation, act: Citation) -> None:
+    """An act and the bulletin that published it are one reference, which the bulletin carries."""
+    bulletin.relation, bulletin.provisions = act.relation, act.provisions
+    bulletin.passage, bulletin.wording, bulletin.follows = act.passage, act.wording, act.follows
+    if bulletin.form is Form.BULLETIN:
+        bulletin.act_kind, bulletin.act_date = act.act_kind, act.act_date
+        bulletin.subject, bulletin.issuer = act.subject, act.issuer

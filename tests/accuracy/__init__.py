@@ -1,0 +1,1 @@
+"""How well references and relations are read from real texts."""
