@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 from typing import Self
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator, model_validator
@@ -70,7 +70,7 @@ class Settings(BaseSettings):
         if url is None or "://" not in url:
             return url
         scheme, login, place, query = _parts(url)
-        login = ":".join(quote(unquote(part), safe="") for part in login.split(":", 1))
+        login = ":".join(quote(unquote_to_bytes(part), safe="") for part in login.split(":", 1))
         query = query.replace("@", "%40")
         return f"{scheme}://{login}{'@' * bool(login)}{place}{'?' * bool(query)}{query}"
 

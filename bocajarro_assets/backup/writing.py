@@ -47,7 +47,7 @@ def export_warc(archive: Archive, path: Path) -> WarcReport:
     """Compressed unless its name ends in `.warc`. An earlier file stays until this one is whole."""
     report = WarcReport(path)
     target = destination(archive.settings, path)
-    with replacing(target) as draft, draft.open("wb") as file:
+    with replacing(target, private=True) as draft, draft.open("wb") as file:
         _Backup(archive, file, report).write()
         file.flush()
         os.fsync(file.fileno())

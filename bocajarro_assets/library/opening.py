@@ -15,6 +15,7 @@ from bocajarro_assets.search.results import Order
 from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
+from bocajarro_assets.store.home import has_archive
 from bocajarro_assets.store.times import read_since
 
 
@@ -85,7 +86,7 @@ def open_archive(home: str | PathLike[str] | None = None) -> OpenArchive:
     settings = load_settings()
     if home is not None:
         settings = settings.model_copy(update={"home": Path(home).expanduser().resolve()})
-    if not (settings.database_url or (settings.home / "archive.db").exists()):
+    if not has_archive(settings):
         raise BocajarroError(f"{settings.home} holds no archive. `bocajarro sync` makes one.")
     return OpenArchive(Archive(settings))
 

@@ -4,9 +4,11 @@ It has two parts. That of articles decides what matches, and that of passages on
 They are apart because BM25 takes its average length from all the documents of an index.
 """
 
+import os
 from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from sqlalchemy import Row
@@ -66,6 +68,13 @@ class Documents(NamedTuple):
 
 def open_index(folder: Path | None, schema: Schema = ARTICLES) -> Index:
     """Created if it is not there. With no folder, in memory."""
+    if folder and not os.access(folder, os.W_OK):
+        # Tantivy writes a lock even to read. Once it has mapped the files, the links can go.
+        with TemporaryDirectory(prefix="bocajarro-index-") as links:
+            for path in folder.iterdir():
+                if path.suffix != ".lock":
+                    Path(links, path.name).symlink_to(path)
+            return open_index(Path(links), schema)
     index = Index(schema, str(folder) if folder else None)
     index.config_reader("manual")
     index.register_tokenizer("words", ANALYZER)

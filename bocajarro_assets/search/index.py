@@ -95,6 +95,7 @@ def update_index(connection: Connection, folder: Path) -> Update:
         parts = open_existing(folder)
     except IndexUnavailableError:
         remove_index(folder)
+        folder.parent.mkdir(0o700, parents=True)  # It holds withheld articles too.
         (folder / _PASSAGES).mkdir(parents=True)
         parts = _open(folder)
     wanted = current_stamps(connection)

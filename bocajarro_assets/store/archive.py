@@ -5,17 +5,17 @@ import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
+from sqlalchemy import URL, Connection, Engine, NullPool, Table, create_engine, event, func, select
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from bocajarro_assets.errors import BocajarroError, UsageError
-from bocajarro_assets.settings import Settings
-from bocajarro_assets.store import schema
+from bocajarro_assets.settings import Settings, without_secrets
+from bocajarro_assets.store import home, schema
 
 SQLITE_BUSY_SECONDS = 120
 SINGLE_USE_LOCK = "once-"
@@ -33,18 +33,19 @@ class Archive:
         self._held = _HeldLocks()
         if settings.invented and settings.database_url:
             raise UsageError(f"{settings.home} is the demo's home: unset BOCAJARRO_DATABASE_URL.")
-        try:
-            (settings.home / "locks").mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"BOCAJARRO_HOME can't be {settings.home}: {error.strerror}") from None
+        home.prepare(settings)
+        self.is_read_only = home.is_read_only(settings)
         self.engine = postgresql_engine(settings) if settings.database_url else _sqlite(settings)
         self._writer = self.engine.execution_options(writes=True)
         try:
             self._migrate()
         except DBAPIError as error:
+            url = settings.database_url
+            place = without_secrets(url) if url else settings.home / home.DATABASE
             raise BocajarroError(
-                f"Can't open the archive at {self.engine.url}: {str(error.orig).strip()}"
+                f"Can't open the archive at {place}: {str(error.orig).strip()}"
             ) from error
+        home.note_database(settings)
 
     def __enter__(self) -> Self:
         return self
@@ -68,9 +69,17 @@ class Archive:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, committed when the block ends well and its thread has lost no lock."""
+        self._require_writable()
         with self._writer.begin() as connection:
             yield connection
             self.confirm_locks()
+
+    def _require_writable(self, purpose: str = "this command writes") -> None:
+        if self.is_read_only and not self.settings.database_url:
+            raise BocajarroError(
+                f"The archive in {self.settings.home} is read-only, and {purpose}. "
+                "Make it writable, or use a copy."
+            )
 
     def confirm_locks(self) -> None:
         """PostgreSQL frees a lock when its connection dies, and then another may hold it."""
@@ -93,6 +102,7 @@ class Archive:
     def _file_lock(self, name: str, wait: bool) -> Iterator[bool]:
         from filelock import FileLock, Timeout
 
+        self._require_writable()
         lock = FileLock(self.settings.home / "locks" / name)
         try:
             lock.acquire(blocking=wait)
@@ -124,7 +134,9 @@ class Archive:
         with self.read() as connection:
             if schema.stored_revision(connection) == schema.REVISION:
                 return
+        self._require_writable("it has to be upgraded before this version can read it")
         with self.lock("schema"):
+            home.make_private(self.settings)
             if not self.settings.database_url:
                 with self.read() as connection:
                     # Outside any transaction, which is why it goes to the driver.
@@ -173,11 +185,15 @@ def postgresql_engine(settings: Settings) -> Engine:
 
 
 def _sqlite(settings: Settings) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(settings.home / "archive.db")),
-        max_overflow=-1,
-        connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},
-    )
+    path = settings.home / home.DATABASE
+    if home.is_read_only(settings):
+        engine = create_engine("sqlite://", creator=partial(_read_only, path), poolclass=NullPool)
+    else:
+        engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            max_overflow=-1,
+            connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},
+        )
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: Any) -> None:
@@ -192,3 +208,15 @@ def _sqlite(settings: Settings) -> Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
     return engine
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    """With no log beside it nobody has the file open, and SQLite would fail to create one."""
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    return sqlite3.connect(
+        f"{path.as_uri()}?{mode}",
+        SQLITE_BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        uri=True,
+    )

@@ -1,7 +1,7 @@
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import text
+from sqlalchemy import make_url, text
 
 from bocajarro_assets.backup.importing import kept_tables
 from bocajarro_assets.errors import BocajarroError
@@ -39,8 +39,24 @@ def test_a_lock_has_one_holder_at_a_time(archive):
             assert taken
 
 
-def test_an_unreachable_server_is_named_without_its_password(tmp_path):
-    settings = Settings(home=tmp_path, database_url="postgresql://ana:secreto@127.0.0.1:1/boc")
+@pytest.mark.parametrize(
+    ("login", "options", "password"),
+    [
+        ("ana:secreto", "", "secreto"),
+        ("ana:secreto@oculto", "", "secreto@oculto"),
+        ("ana:secreto%40oculto", "", "secreto@oculto"),
+        ("ana:secreto/oculto?#:%", "?sslmode=disable", "secreto/oculto?#:%"),
+        ("ana", "?password=secreto", "secreto"),
+        ("ana", "?sslmode=disable&password=secreto@oculto", "secreto@oculto"),
+    ],
+)
+def test_an_unreachable_server_is_named_without_its_password(tmp_path, login, options, password):
+    settings = Settings(
+        home=tmp_path, database_url=f"postgresql://{login}@127.0.0.1:1/boc{options}"
+    )
     with pytest.raises(BocajarroError, match="Can't open the archive") as raised:
         Archive(settings)
-    assert "secreto" not in str(raised.value)
+    assert "postgresql://ana@127.0.0.1:1/boc:" in str(raised.value)
+    assert "secreto" not in str(raised.value) and "oculto" not in str(raised.value)
+    again = make_url(Settings(database_url=settings.database_url).database_url)
+    assert (again.password or again.query["password"]) == password
