@@ -49,7 +49,8 @@ _UP_TO_DATE = "Everything is up to date."
 def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     """Polls the current year's index with a conditional request, once that year is asked for."""
     settings = load_settings()
-    if time.time() - float(context.cursor or 0) < settings.poll_seconds:
+    # A cursor in the future is from a clock that was ahead.
+    if 0 <= time.time() - float(context.cursor or 0) < settings.poll_seconds:
         return dg.SensorResult(skip_reason=f"The index is polled every {settings.poll_seconds} s.")
     results: list[Result] = []
     with Archive(settings) as archive, Runner(archive, GRAPH) as runner:

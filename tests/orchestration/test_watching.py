@@ -21,7 +21,8 @@ def test_a_stalled_handshake_ends_at_the_deadline_and_is_reported(cli, archive, 
     monkeypatch.setattr(sensors, "now", lambda: now() + timedelta(seconds=1))
     monkeypatch.setattr(sensors, "_POLL_DEADLINE_SECONDS", 0.2)
     with open_instance(archive) as instance:
-        tick = sensors.watch_gazette(dg.build_sensor_context(instance=instance))
+        in_the_future = str((now() + timedelta(days=30)).timestamp())  # Which delays no poll.
+        tick = sensors.watch_gazette(dg.build_sensor_context(instance, in_the_future))
         assert instance.get_sensor_settings()["use_threads"], "`catch_up` must not wait for it"
     assert tick.skip_reason.skip_message == "The site did not answer within 0.2 s."
-    assert tick.cursor, "the next poll waits its turn"
+    assert float(tick.cursor) <= now().timestamp(), "the next poll waits its turn"
