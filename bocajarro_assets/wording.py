@@ -223,6 +223,11 @@ WORDS = {
     "downloaded": ("Downloaded", "Descargada"),
     "source": ("Obtained from", "Obtenida de"),
     "site": ("the gazette's site", "la web del boletín"),
+    "shared snapshot": ("a shared snapshot", "una copia compartida"),
+    "shared snapshot of a mirror": (
+        "a shared snapshot of a mirror",
+        "una copia compartida de una réplica",
+    ),
     "mirror": ("a mirror", "una réplica"),
     "import": ("an import", "una importación"),
     "size": ("Size", "Tamaño"),

@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from io import BytesIO
@@ -13,6 +14,7 @@ from typing import Any, BinaryIO
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
+from sqlalchemy import ColumnElement, Connection, Table
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -44,11 +46,27 @@ class WarcReport:
 
 
 def export_warc(archive: Archive, path: Path) -> WarcReport:
+    with writing_warc(archive, path, private=True) as file, archive.snapshot() as connection:
+        # Decisions and robots.txt go first: half a restore must not show what was withheld.
+        for table in importing.kept_tables().values():
+            file.add_rows(connection, table)
+        at_the_top = page.c.window_key == WHOLE
+        for scanned in chain(scan(connection, at_the_top), scan(connection, ~at_the_top)):
+            row = scanned.row
+            file.add_page(scanned, warc.Served(row.source, row.status, row.headers))
+    return file.report
+
+
+@contextmanager
+def writing_warc(archive: Archive, path: Path, *, private: bool) -> Iterator["WarcFile"]:
     """Compressed unless its name ends in `.warc`. An earlier file stays until this one is whole."""
     report = WarcReport(path)
     target = destination(archive.settings, path)
-    with replacing(target, private=True) as draft, draft.open("wb") as file:
-        _Backup(archive, file, report).write()
+    with replacing(target, private=private) as draft, draft.open("wb") as file:
+        records = WarcFile(file, report, archive.settings.invented)
+        records.start()
+        yield records
+        records.end()
         file.flush()
         os.fsync(file.fileno())
         report.bytes = file.tell()
@@ -56,7 +74,6 @@ def export_warc(archive: Archive, path: Path) -> WarcReport:
             raise _damaged(report, "may hold them, so it was not replaced. Export to a new file")
     if report.damaged:
         raise _damaged(report, "holds all the others")
-    return report
 
 
 def _damaged(report: WarcReport, outcome: str) -> BocajarroError:
@@ -64,14 +81,13 @@ def _damaged(report: WarcReport, outcome: str) -> BocajarroError:
     return BocajarroError(f"{count} {report.path} {outcome}.")
 
 
-class _Backup:
-    def __init__(self, archive: Archive, file: BinaryIO, report: WarcReport) -> None:
-        self._archive, self._report = archive, report
-        self._invented = archive.settings.invented
+class WarcFile:
+    def __init__(self, file: BinaryIO, report: WarcReport, invented: bool) -> None:
+        self.report, self._invented = report, invented
         compress = report.path.suffix.lower() != ".warc"
         self._writer = WARCWriter(file, gzip=compress, warc_version="1.1")
 
-    def write(self) -> None:
+    def start(self) -> None:
         about = "INVENTED pages, not the" if self._invented else "Pages of the"
         info = {
             "software": f"Bocajarro/{__version__}",
@@ -79,23 +95,26 @@ class _Backup:
             "description": f"{about} Boletín Oficial de Canarias",
         }
         self._add(self._writer.create_warcinfo_record("", info), {warc.BACKUP: "start"})
-        with self._archive.snapshot() as connection:
-            # Decisions and robots.txt go first: half a restore must not show what was withheld.
-            for name, table in importing.kept_tables().items():
-                for rows in importing.batches(connection, table):
-                    self._add_json(warc.dump_rows(rows), {warc.TABLE: name})
-                    self._report.kept_rows += len(rows)
-            at_the_top = page.c.window_key == WHOLE
-            for scanned in chain(scan(connection, at_the_top), scan(connection, ~at_the_top)):
-                if scanned.damage:
-                    self._report.damaged.append(scanned.row.id)
-                else:
-                    self._add_page(scanned)
-        totals = json.dumps({"pages": self._report.pages}).encode()
+
+    def end(self) -> None:
+        totals = json.dumps({"pages": self.report.pages}).encode()
         self._add_json(totals, {warc.BACKUP: "end"})
 
-    def _add_page(self, scanned: Scanned) -> None:
+    def add_rows(
+        self, connection: Connection, table: Table, *conditions: ColumnElement[bool]
+    ) -> int:
+        """Returns how many."""
+        before = self.report.kept_rows
+        for rows in importing.batches(connection, table, *conditions):
+            self._add_json(warc.dump_rows(rows), {warc.TABLE: table.name})
+            self.report.kept_rows += len(rows)
+        return self.report.kept_rows - before
+
+    def add_page(self, scanned: Scanned, served: warc.Served) -> None:
         row = scanned.row
+        if scanned.damage:
+            self.report.damaged.append(row.id)
+            return
         fields = {
             "WARC-Record-ID": _record_id(row.url, row.created_at, row.sha256),
             "WARC-Date": _warc_date(row.created_at),
@@ -114,7 +133,7 @@ class _Backup:
                 "WARC-Refers-To-Date": _warc_date(row.holder_created_at),
             }
         status = "304 Not Modified" if not_modified else "200 OK"
-        headers = [*_describing_decoded(row.headers), ("Content-Length", str(row.size))]
+        headers = [*_describing_decoded(served.headers), ("Content-Length", str(row.size))]
         record = self._writer.create_warc_record(
             row.url,
             "revisit" if repeats else "response",
@@ -123,10 +142,9 @@ class _Backup:
             warc_headers_dict=fields,
             http_headers=StatusAndHeaders(status, headers, "HTTP/1.1"),
         )
-        served = warc.Served(row.source, row.status, row.headers)
         self._add(record, {warc.DOWNLOAD: json.dumps(served)})
-        self._report.pages += 1
-        self._report.revisits += repeats
+        self.report.pages += 1
+        self.report.revisits += repeats
 
     def _add_json(self, content: bytes, fields: dict[str, str]) -> None:
         record = self._writer.create_warc_record(

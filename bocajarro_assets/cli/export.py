@@ -21,7 +21,7 @@ from bocajarro_assets.errors import UsageError
 from bocajarro_assets.export.formats import Format, format_of
 from bocajarro_assets.export.listings import Choice
 from bocajarro_assets.export.writing import export_to_path, export_to_stream
-from bocajarro_assets.store.filters import read_filter
+from bocajarro_assets.store.filters import ArticleFilter, read_filter
 from bocajarro_assets.store.times import read_since
 
 app = typer.Typer()
@@ -52,6 +52,9 @@ def export(
     references: Annotated[
         bool, typer.Option("--references", help="What the articles cite, and not the articles.")
     ] = False,
+    public: Annotated[
+        bool, typer.Option("--public", help="A WARC that can be shared, and not a backup.")
+    ] = False,
     first: From = None,
     last: To = None,
     section: Section = None,
@@ -70,6 +73,12 @@ def export(
     chosen = read_filter(first, last, section, issuer, kind, subsection)
     since = None if changed_since is None else read_since(changed_since)
     choice = Choice(query, chosen, dataset, since, references)
+    if public:
+        period = ArticleFilter(chosen.first_day, chosen.last_day)
+        if form is not Format.WARC or choice != Choice(filter=period):
+            raise UsageError("--public writes a .warc.gz, and takes only --from and --to.")
+        _share(period, output, as_json)
+        return
     if form is Format.WARC:
         if choice != Choice():
             raise UsageError("A WARC is the whole archive: it takes no query, filter or dataset.")
@@ -103,6 +112,22 @@ def tell_if_behind(bulletins: int) -> None:
         )
 
 
+def _share(period: ArticleFilter, output: Path, as_json: bool) -> None:
+    from bocajarro_assets.export.snapshot import export_snapshot
+
+    with open_archive() as archive:
+        report = export_snapshot(archive, period, output)
+    if as_json:
+        print_json(report)
+        return
+    say(f"Wrote {counted(report.pages, 'download')} to {output}. `bocajarro import` reads it.")
+    if report.kept_back:
+        tell(
+            f"Left out: {counted(report.kept_back, 'page')} that may hold or name a withheld "
+            "article, or that the site did not serve properly."
+        )
+
+
 def _back_up(output: Path, as_json: bool) -> None:
     from bocajarro_assets.backup.writing import export_warc
 
@@ -112,4 +137,4 @@ def _back_up(output: Path, as_json: bool) -> None:
         print_json(report)
     else:
         say(f"Backed up {counted(report.pages, 'download')} to {output}.")
-    tell("A backup holds the pages of withheld articles too. Don't publish it.")
+    tell("A backup holds the pages of withheld articles too. Don't publish it: use --public.")

@@ -59,6 +59,8 @@ class Provenance(StrEnum):
     SITE = "site"
     MIRROR = "mirror"
     IMPORT = "import"
+    SNAPSHOT = "shared snapshot"
+    SNAPSHOT_OF_MIRROR = "shared snapshot of a mirror"
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,8 @@ def outlets(archive, cli, folder, article):
             shown["python article"] = str(boc.article(article.id))
         except BocajarroError as error:
             shown["python article"] = str(error)
+    assert cli("export", "--public", "--output", folder / "a.warc").code == 0
+    shown["snapshot"] = (folder / "a.warc").read_text(errors="replace")
     shown["feed"] = (archive.settings.home / "feeds" / "watch.atom").read_text()
     return shown
 
