@@ -11,7 +11,6 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from sqlalchemy import Connection, Row, select
 
 from bocajarro_assets.alerts.tables import Alert, alert_match, saved_alerts
-from bocajarro_assets.boc.addresses import bulletin_address
 from bocajarro_assets.boc.spanish import CANARY_TIME
 from bocajarro_assets.changes.feed import note_withheld
 from bocajarro_assets.privacy.withholding import withheld
@@ -27,7 +26,7 @@ SPAN = timedelta(days=366)
 _GAZETTE = "Boletín Oficial de Canarias"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MATCHES = (
-    select(*article.c["id", "year", "bulletin", "published_on", "issuer", "url", "title", "cve"])
+    select(*article.c["id", "published_on", "issuer", "url", "pdf_url", "title", "cve"])
     .add_columns(alert_match.c.excerpt)
     .join(article, article.c.id == alert_match.c.article_id)
     .order_by(article.c.published_on.desc(), article.c.id.desc())
@@ -43,21 +42,29 @@ def feed_entries(connection: Connection, alert: Alert) -> list[Row[Any]]:
     return [row for row in rows if rows[0].published_on - row.published_on <= SPAN]
 
 
-def render_feed(connection: Connection, alert: Alert) -> bytes:
+def render_feed(settings: Settings, connection: Connection, alert: Alert) -> bytes:
     """The same matches always give the same bytes."""
     rows = feed_entries(connection, alert)
     feed = Element("feed", {"xmlns": "http://www.w3.org/2005/Atom", "xml:lang": "es"})
     _add(feed, "id", _identifier(alert.name))
-    _add(feed, "title", f"BOC: {alert.query or alert.name}")
+    source = "Demo con textos inventados" if settings.invented else "BOC"
+    _add(feed, "title", f"{source}: {alert.query or alert.name}")
+    SubElement(feed, "link", rel="self", href=feed_url(settings, alert.name))
+    SubElement(feed, "link", href=f"{settings.reader_url}/alerts/{alert.name}")
     _add(feed, "updated", _start_of(rows[0].published_on if rows else alert.since))
     _add(SubElement(feed, "author"), "name", _GAZETTE)
-    _add(feed, "rights", f"Fuente: {_GAZETTE}. Texto no oficial.")
+    _add(feed, "rights", source if settings.invented else f"Fuente: {_GAZETTE}. Texto no oficial.")
     for row in rows:
         entry = SubElement(feed, "entry")
         # An article known from its PDF alone may get another id when its index arrives.
         _add(entry, "id", _identifier(f"{alert.name}/{row.cve or row.id}"))
         _add(entry, "title", row.title)
-        SubElement(entry, "link", href=row.url or bulletin_address(row.year, row.bulletin).url)
+        copy = f"{settings.reader_url}/articles/{row.id}"
+        # An invented article's address would lead to a real, unrelated one.
+        original = None if settings.invented else row.url or row.pdf_url
+        SubElement(entry, "link", href=original or copy)
+        if original:
+            SubElement(entry, "link", rel="related", href=copy, title="Copia del archivo")
         _add(entry, "updated", _start_of(row.published_on))
         _add(SubElement(entry, "author"), "name", row.issuer or _GAZETTE)
         SubElement(entry, "category", term=row.id)
@@ -65,6 +72,10 @@ def render_feed(connection: Connection, alert: Alert) -> bytes:
     indent(feed)
     document: bytes = tostring(feed, "utf-8", xml_declaration=True)
     return document
+
+
+def feed_url(settings: Settings, name: str) -> str:
+    return f"{settings.reader_url}/feeds/{name}.atom"
 
 
 def feed_path(settings: Settings, name: str) -> Path:
@@ -78,7 +89,7 @@ def write_feeds(archive: Archive) -> dict[str, str]:
         for path in set(_files(archive.settings)) - wanted.keys():
             path.unlink()
         for path, alert in wanted.items():
-            feed = render_feed(connection, alert)
+            feed = render_feed(archive.settings, connection, alert)
             if not path.exists() or path.read_bytes() != feed:
                 with replacing(path) as draft:
                     draft.write_bytes(feed)

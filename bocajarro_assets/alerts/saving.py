@@ -9,6 +9,8 @@ from bocajarro_assets.alerts.feeds import refresh_feeds, write_feeds
 from bocajarro_assets.alerts.tables import Alert, alert, saved_alerts
 from bocajarro_assets.boc.addresses import bulletin_key, year_address
 from bocajarro_assets.boc.spanish import canary_date, fold
+from bocajarro_assets.engine import requests, selection
+from bocajarro_assets.engine.assets import Graph
 from bocajarro_assets.engine.facts import listed_years
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.search.query import parse_query, tidy
@@ -16,6 +18,7 @@ from bocajarro_assets.store import pages
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.filters import ArticleFilter
+from bocajarro_assets.store.ledger import LAST_KEY
 from bocajarro_assets.store.tables import bulletin
 
 _LONGEST_NAME = 60
@@ -46,6 +49,25 @@ def add_alert(
         connection.execute(alert.insert(), saved._asdict())
     write_feeds(archive)
     return saved
+
+
+def is_followed(connection: Connection) -> bool:
+    """Whether new bulletins are asked for. If they are not, no alert can ever fire."""
+    return requests.load(connection).follow("year_page")
+
+
+def follow_the_gazette(archive: Archive, graph: Graph) -> bool:
+    """Asks for the bulletins to come, and for no earlier one. False if they were asked for."""
+    with archive.read() as connection:
+        if is_followed(connection):
+            return False
+        since, newest = _from_now_on(connection)
+    if newest and since < canary_date(now()):
+        downloads = selection.bulletin_downloads(graph, pdfs=archive.settings.pdfs)
+        selection.ask_from(archive, newest + LAST_KEY, downloads)
+    else:
+        selection.ask_from_day(archive, graph, since)
+    return True
 
 
 def remove_alert(archive: Archive, name: str) -> None:

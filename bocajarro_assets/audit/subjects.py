@@ -13,6 +13,7 @@ from bocajarro_assets.boc.addresses import (
     PDF_KINDS,
     Address,
     PageKind,
+    article_id,
     bulletin_address,
     known_address,
     parse_address,
@@ -21,8 +22,9 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.boc.issuers import parse_issuers
 from bocajarro_assets.boc.names import ActName, ArticleName, BulletinName, Name, NumberName, name_of
-from bocajarro_assets.boc.pages import with_readings
+from bocajarro_assets.boc.pages import parse_page, with_readings
 from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.history.versions import annex_links
 from bocajarro_assets.scans.keeping import readings_as_of
 from bocajarro_assets.store import issuers, lookup
 from bocajarro_assets.store.shelf import Shelf
@@ -48,6 +50,25 @@ def page_named(text: str) -> Address | None:
     return parse_address(text) or parse_address(f"https://{text}")
 
 
+def owner_of(connection: Connection, address: Address) -> Name | None:
+    """What a page names. Only the article that links to an annex can say that it is its own."""
+    if address.kind is not PageKind.ANNEX_PDF:
+        return name_of(address)
+    shelf = Shelf(connection, address.window, parse_page)
+    linking = {
+        each.item.zfill(3)
+        for each in shelf.addresses(PageKind.BULLETIN_ARTICLE)
+        if any(address.url in annex_links(record) for _, record in shelf.history(each))
+    }
+    if len(linking) != 1:
+        ids = [article_id(address.year, address.bulletin, each) for each in sorted(linking)]
+        raise BocajarroError(
+            f"That annex is linked from {', '.join(ids) or 'no archived article'}. "
+            "Name the article by its id, URL or CVE."
+        )
+    return ArticleName(address.year, address.bulletin, *linking)
+
+
 def locate(connection: Connection, wanted: Address | Name) -> Subject:
     if isinstance(wanted, BulletinName):
         wanted = bulletin_address(wanted.year, wanted.number)
@@ -69,9 +90,9 @@ def locate(connection: Connection, wanted: Address | Name) -> Subject:
 
 
 def address_of_download(connection: Connection, page_id: int) -> Address:
-    return known_address(
-        connection.execute(select(page.c.url).where(page.c.id == page_id)).scalar_one()
-    )
+    if url := connection.scalar(select(page.c.url).where(page.c.id == page_id)):
+        return known_address(url)
+    raise BocajarroError(f"No stored page has the number {page_id}.")
 
 
 def _article(connection: Connection, name: Name) -> Row | None:

@@ -68,6 +68,9 @@ class ActName:
 Name = BulletinName | ArticleName | NumberName | ActName
 
 _LONGEST = 2000
+_READER_PATH = re.compile(
+    r"(?:^|/)(?:articles|bulletins)/(\d{4}/\d+(?:/\d+[a-z]*)?)(?:/history)?/?(?:[?#]\S*)?$"
+)
 _WRAPPING = " \"'`«»“”‘’<>()[].,;"
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 _GAZETTE = r"(?:b\.? ?o\.? ?c\.?|bolet[ií]n(?: oficial de canarias)?)"
@@ -163,6 +166,8 @@ def _from_digits(text: str) -> BulletinName | ArticleName | NumberName | None:
 
 
 def _from_url(text: str) -> BulletinName | ArticleName | NumberName | None:
+    if in_reader := _READER_PATH.search(text):
+        return _from_digits(in_reader[1])
     text = text.replace(".xsign", ".pdf")
     if text.startswith("boc/"):
         text = "/" + text

@@ -5,9 +5,12 @@ from typing import Annotated, Any
 import typer
 from sqlalchemy import Connection
 
-from bocajarro_assets.alerts.feeds import feed_entries, feed_path
-from bocajarro_assets.alerts.saving import add_alert, remove_alert
+from bocajarro_assets import wording
+from bocajarro_assets.alerts.feeds import feed_entries, feed_path, feed_url
+from bocajarro_assets.alerts.saving import add_alert, follow_the_gazette, is_followed, remove_alert
 from bocajarro_assets.alerts.tables import Alert, saved_alerts
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.cli.check import derive_what_is_due
 from bocajarro_assets.cli.options import (
     TAKES_WORDS,
     Issuer,
@@ -19,7 +22,8 @@ from bocajarro_assets.cli.options import (
     open_archive,
     read_query,
 )
-from bocajarro_assets.cli.output import print_json, print_table, say
+from bocajarro_assets.cli.output import counted, print_json, print_table, say, tell
+from bocajarro_assets.engine.partitions import EVERYWHERE
 from bocajarro_assets.search.query import in_titles
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.filters import read_filter
@@ -54,16 +58,25 @@ def add(
     chosen = read_filter(first, None, section, issuer, kind, subsection)
     with open_archive() as archive:
         saved = add_alert(archive, query, chosen, name)
+        began_following = follow_the_gazette(archive, GRAPH)
+        if first:
+            derive_what_is_due(archive, EVERYWHERE, [GRAPH["alert_matches"]])
         with archive.read() as connection:
             described = _described(archive.settings, connection, saved)
     if as_json:
-        print_json(described)
+        print_json(described | {"began_following": began_following})
         return
     after = f", after bulletin {saved.after_bulletin.replace('-', '/')}"
     say(
         f"The alert {saved.name} watches from {saved.since}{after if saved.after_bulletin else ''}."
     )
-    say(f"Its feed is {described['feed']}")
+    if first:
+        say(f"Its feed has {counted(described['entries'], 'article')} from what is archived.")
+    if began_following:
+        say("The archive was not following new bulletins, so this has asked for them from now on.")
+    say("New matches arrive while `bocajarro ui` runs, or with each `bocajarro sync`.")
+    say(f"Subscribe at {described['url']} while `bocajarro ui` or `bocajarro serve` runs.")
+    say(f"The same feed is kept in {described['feed']}")
 
 
 @alert_app.command("list")
@@ -71,20 +84,13 @@ def list_(as_json: Json = False) -> None:
     """The saved searches, with their feeds."""
     with open_archive() as archive, archive.read() as connection:
         found = [_described(archive.settings, connection, a) for a in saved_alerts(connection)]
+        if found and not is_followed(connection):
+            tell(wording.say("en", "not following"))
     if as_json:
         print_json(found)
     elif found:
-        headers = [
-            "name",
-            "query",
-            "section",
-            "subsection",
-            "issuer",
-            "kind",
-            "since",
-            "entries",
-            "feed",
-        ]
+        headers = ["name", "query", "section", "subsection", "issuer", "kind", "since"]
+        headers += ["entries", "url"]
         print_table(headers, [[each[header] for header in headers] for each in found])
     else:
         say("There are no alerts. `bocajarro alert add QUERY` saves one.")
@@ -100,4 +106,5 @@ def remove(name: Annotated[str, typer.Argument(help="As `alert list` gives it.")
 
 def _described(settings: Settings, connection: Connection, alert: Alert) -> dict[str, Any]:
     entries = len(feed_entries(connection, alert))
-    return alert._asdict() | {"entries": entries, "feed": feed_path(settings, alert.name)}
+    where = {"feed": feed_path(settings, alert.name), "url": feed_url(settings, alert.name)}
+    return alert._asdict() | {"entries": entries} | where

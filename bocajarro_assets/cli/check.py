@@ -1,8 +1,10 @@
 """`check`, and what the other quality commands share with it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
+from textwrap import shorten
 from typing import Annotated, Any
 
 import typer
@@ -10,7 +12,9 @@ import typer
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.cli.options import Json, Years, open_archive, read_scope
 from bocajarro_assets.cli.output import counted, print_json, say, tell
+from bocajarro_assets.coverage.sentences import remedy_of
 from bocajarro_assets.datasets import checks as dataset_checks
+from bocajarro_assets.engine.assets import Asset
 from bocajarro_assets.engine.partitions import Scope
 from bocajarro_assets.engine.planner import State
 from bocajarro_assets.engine.scheduler import plan
@@ -41,22 +45,23 @@ LanguageOption = Annotated[
     Language, typer.Option(case_sensitive=False, help="The language of the --html report.")
 ]
 _NEEDED = (GRAPH["bulletin_links"], GRAPH["article_links"], GRAPH["articles"], *GRAPH.checks)
+_INDENT, _TITLE = " " * 13, 120
 _STYLES = {"error": "bold red", "crashed": "bold red", "warning": "yellow", "n/a": "dim"}
 
 
-def derive_what_is_due(archive: Archive, scope: Scope) -> None:
+def derive_what_is_due(archive: Archive, scope: Scope, needed: Sequence[Asset] = _NEEDED) -> None:
     """Through the assets, and never downloading. With nothing due, Dagster is not even imported."""
     planner = plan(archive, GRAPH)
     verdicts = (
         planner.verdict(asset, key)
-        for asset in _NEEDED
+        for asset in needed
         for key in planner.partitions(asset)
         if scope.holds(asset.partitions, key, planner.facts.calendar)
     )
     if any(each.due and each.state is not State.FAILED for each in verdicts):
         from bocajarro_assets.cli import syncing
 
-        tell("Deriving and checking what has changed.")
+        tell("Deriving what has changed, with no download.")
         summary = syncing.run_sync(archive, Selection(scope, offline=True))
         if summary.stopped:
             syncing.exit_with(summary)
@@ -101,12 +106,14 @@ def _report_data(report: Report) -> dict[str, Any]:
 
 def _check_data(each: CheckReport) -> dict[str, Any]:
     def shown(examples: list[Example]) -> list[dict[str, Any]]:
-        return [vars(example) | {"detail": each.describe(example)} for example in examples]
+        return [asdict(example) | {"detail": example.describe()} for example in examples]
 
     counts = ("outcome", "examined", "passed", "failed", "accepted", "crashed")
     return {
         **{name: getattr(each.check, name) for name in ("name", "level", "severity", "version")},
         "rule": each.check.rule.en,
+        "problem": each.advice.problem.en if each.failures else None,
+        "remedy": each.what_to_do() if each.failures else None,
         **{name: getattr(each, name) for name in counts},
         "not_applicable": {skip.value.en: count for skip, count in each.reasons},
         "examples": {
@@ -145,14 +152,24 @@ def _print_check(each: CheckReport) -> None:
         for skip, count in each.reasons
     ]
     say(f"  {each.verdict:8} {each.check.name:26} {'; '.join(notes)}", _STYLES.get(each.verdict))
+    if each.failures:
+        say(f"{_INDENT}{each.advice.problem.en}\n{_INDENT}{each.what_to_do()}")
     marked = [("✗", each.failing), ("accepted", each.known), ("✓", each.passing[:1])]
     for mark, examples in marked:
         for example in examples:
-            detail = "withheld" if example.withheld else each.describe(example)
-            reason = f"({example.accepted})" if example.accepted else ""
-            say(" " * 13 + " ".join(filter(None, [mark, example.subject, detail, reason])))
+            _print_example(mark, example)
         if examples is each.failing and (more := each.failed + each.crashed - len(examples)) > 0:
-            say(" " * 13 + f"and {more:,} more: --only {each.check.name} --examples N")
+            say(_INDENT + f"and {more:,} more: --only {each.check.name} --examples N")
+
+
+def _print_example(mark: str, example: Example) -> None:
+    detail = "withheld" if example.withheld else example.describe()
+    reason = f"({example.accepted})" if example.accepted else ""
+    say(_INDENT + " ".join(filter(None, [mark, example.subject, detail, reason])))
+    if example.title and not example.passed:
+        say(f"{_INDENT}  {shorten(example.title, _TITLE, placeholder='…')}")
+    if example.cause:
+        say(f"{_INDENT}  {example.cause.reason} {remedy_of(example.cause)}")
 
 
 app = typer.Typer()

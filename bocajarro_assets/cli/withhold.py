@@ -1,27 +1,35 @@
 """`withhold`: taking an article or a bulletin out of every outlet, by hand."""
 
+import re
 from typing import Annotated
 
 import typer
+from sqlalchemy import Connection
 
 from bocajarro_assets.alerts.feeds import refresh_feeds
+from bocajarro_assets.audit.subjects import address_of_download, owner_of, page_named
 from bocajarro_assets.boc.names import BulletinName, Name
 from bocajarro_assets.cli.options import Json, open_archive, read_name
 from bocajarro_assets.cli.output import counted, print_json, print_some, say
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.privacy import tables as withheld_names
+from bocajarro_assets.privacy.repetitions import repeating_titles
 from bocajarro_assets.privacy.withholding import Reason, withheld
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
 
 app = typer.Typer()
+_STORED_PAGE = re.compile(r"/pages/(\d{1,9})\b")
 
 
 @app.command()
 def withhold(
     ref: Annotated[
         str | None,
-        typer.Argument(metavar="REF", help="An article or a bulletin, archived yet or not."),
+        typer.Argument(
+            metavar="REF",
+            help="An article or a bulletin, archived yet or not.",
+        ),
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Show it again.")] = False,
     listing: Annotated[bool, typer.Option("--list", help="List all that is withheld.")] = False,
@@ -35,7 +43,8 @@ def withhold(
         if ref is None:
             _list(archive, as_json)
             return
-        name = read_name(ref)
+        with archive.read() as connection:
+            name = _named(connection, ref)
         with archive.write() as connection:
             names = (
                 withheld_names.remove(connection, name)
@@ -44,18 +53,31 @@ def withhold(
             )
         refresh_feeds(archive)
         now = _withheld_under(archive, name)
+        with archive.read() as connection:
+            repeating = {} if undo else repeating_titles(connection, now)
     still = ", ".join(f"{each} ({reason})" for each, reason in now.items())
     remark = f" Still withheld, by robots.txt or under another name: {still}." if now else ""
     if not names:
         raise BocajarroError(f"{ref} was not withheld by hand under that name.{remark}")
     if as_json:
-        print_json({"removed" if undo else "added": names, "withheld": now})
+        print_json({"removed" if undo else "added": names, "withheld": now, "repeating": repeating})
     elif undo:
         say(f"No longer withheld by hand: {', '.join(names)}.{remark}")
     elif now:
         say(f"Withheld {names[0]}: {counted(len(now), 'article')}. `--undo` shows it again.")
+        print_some(
+            "These later articles repeat a withheld title, and are still shown. "
+            "`bocajarro withhold ID` hides one:",
+            [f"{each}  {title}" for each, title in repeating.items()],
+        )
     else:
         say(f"{names[0]} is not in the archive. It will be withheld when it arrives.")
+
+
+def _named(connection: Connection, ref: str) -> Name:
+    stored = _STORED_PAGE.search(ref)
+    address = address_of_download(connection, int(stored[1])) if stored else page_named(ref)
+    return (address and owner_of(connection, address)) or read_name(ref)
 
 
 def _withheld_under(archive: Archive, name: Name) -> dict[str, Reason]:

@@ -87,7 +87,7 @@ class BulletinHolding(NamedTuple):
         return self.standing.held
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Holdings:
     years: Mapping[int, Standing]
     by_key: Mapping[str, BulletinHolding]

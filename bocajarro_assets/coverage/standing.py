@@ -164,6 +164,13 @@ class Standings:
                 own = self._of_empty_index(index, rows)
         return own if own.held == held else replace(own, held=held)
 
+    def may_come(self, address: Address) -> bool:
+        """Whether a command may bring it: not if the site has said no, unless it can be saved."""
+        last = self.failures(address.window).get(address.url)
+        if last is None or last.kind is FailureKind.FAILED:
+            return True
+        return last.kind is FailureKind.FORBIDDEN and address.kind in PDF_KINDS
+
     def whole_pdf(self, index: Address) -> Address | None:
         """The bulletin's own PDF, if it has one: later bulletins link only their summary."""
         row = lookup.bulletin_row(self._connection, index.year, index.bulletin)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from bocajarro_assets.boc.addresses import WHOLE, PageKind, known_address, year_address
 from bocajarro_assets.boc.spanish import canary_date
@@ -24,7 +24,7 @@ from bocajarro_assets.engine.requests import Request
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import CLOCK_SKEW, now
 from bocajarro_assets.store.ledger import LAST_KEY
-from bocajarro_assets.store.tables import link, page
+from bocajarro_assets.store.tables import link, page, request
 
 _INDEX_GROWS_FOR = timedelta(days=7)
 _YEAR_LINKS = select(link.c.url, link.c.created_at).where(link.c.window_key == WHOLE)
@@ -81,6 +81,37 @@ def ask_from(archive: Archive, first_key: str, assets: Sequence[Asset]) -> None:
     """A year or a bulletin, and everything after it, as it is published."""
     years = [Request(each.name, first_key[:4], LAST_KEY) for each in _raw_above(assets, YEARS)]
     ask(archive, assets, [*years, *(Request(each.name, first_key, LAST_KEY) for each in assets)])
+
+
+def ask_from_day(archive: Archive, graph: Graph, day: date) -> None:
+    """The bulletins of a day and after it. Only their year's index can say which those are, so
+    the request names the day until `polls` has read it."""
+    index = graph.downloader_of(PageKind.YEAR_INDEX)
+    ask(archive, [index], [Request(index.name, str(each), LAST_KEY) for each in (day.year, day)])
+
+
+def _settle_days(archive: Archive, graph: Graph) -> None:
+    index = graph.downloader_of(PageKind.YEAR_INDEX).name
+    with archive.read() as connection:
+        waiting = [each for each in requests.of_asset(connection, index) if "-" in each.first_key]
+    for asked in waiting:
+        day = date.fromisoformat(asked.first_key)
+        with archive.read() as connection:
+            dates = bulletin_dates(connection)
+            seen = _last_seen(connection, day.year)
+        listed = {key: on for key, on in dates.items() if int(key[:4]) == day.year}
+        if listed and seen and canary_date(seen) >= day:
+            since = (key for key, on in listed.items() if on and on >= day)
+            downloads = bulletin_downloads(graph, pdfs=archive.settings.pdfs)
+            ask_from(archive, min(since, default=max(listed) + LAST_KEY), downloads)
+            with archive.write() as connection:
+                connection.execute(request.delete().filter_by(**asked._asdict()))
+
+
+def _last_seen(connection: Connection, year: int) -> datetime | None:
+    index = {"year": str(year), "url": year_address(year).url, "now": now() + CLOCK_SKEW}
+    seen: datetime | None = connection.scalar(_LAST_SEEN, index)
+    return seen
 
 
 def ask_years(archive: Archive, years: Sequence[str], assets: Sequence[Asset]) -> None:
@@ -141,6 +172,7 @@ def polls(archive: Archive, graph: Graph, *, thorough: bool = False) -> Iterator
         yield poll_of(graph, PageKind.ARCHIVE, [WHOLE])
     years = (year for year in open_years(archive) if asked.cover(year_page, year))
     yield poll_of(graph, PageKind.YEAR_INDEX, years)
+    _settle_days(archive, graph)
 
 
 def open_bulletins(archive: Archive, graph: Graph) -> Poll:
@@ -176,8 +208,7 @@ def open_years(archive: Archive) -> list[str]:
             known_address(url).year: moment for url, moment in connection.execute(_YEAR_LINKS)
         }
         for year in listed_at:
-            index = {"year": str(year), "url": year_address(year).url, "now": now() + CLOCK_SKEW}
-            seen = connection.scalar(_LAST_SEEN, index)
+            seen = _last_seen(connection, year)
             # A bulletin of New Year's Eve may be listed some days into January.
             settled = datetime(year + 1, 1, 8, tzinfo=UTC)
             if seen and seen < max(settled, listed_at.get(year + 1, settled)):

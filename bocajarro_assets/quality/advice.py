@@ -10,7 +10,11 @@ from typing import NamedTuple
 from bocajarro_assets.quality.contracts import Words
 from bocajarro_assets.store.targets import Row
 
-_NAMED = 5
+_NAMED, _MENDED = 5, 12
+_THE_REST = Words(
+    "That command covers the first {0} bulletins; `--year` in place of `--bulletin` takes a year.",
+    "Esa orden abarca los {0} primeros boletines; `--year` en vez de `--bulletin` toma un año.",
+)
 _TITLE = 90
 _OF_A_BULLETIN = re.compile(r"(\d{4})[-/](\d{3})")
 
@@ -54,17 +58,17 @@ class Remedy(Enum):
     )
     ACCEPT = Words(
         "Compare it with the official PDF. If the gazette itself is like that, nothing can mend "
-        "it, and `bocajarro defects accept {check}` stops it being reported.",
+        "it, and `bocajarro defects accept {check} ID --reason WHY` stops it being reported.",
         "Compáralo con el PDF oficial. Si el propio boletín es así, no tiene arreglo, y "
-        "`bocajarro defects accept {check}` hace que deje de señalarse.",
+        "`bocajarro defects accept {check} ID --reason MOTIVO` hace que deje de señalarse.",
     )
     REVIEW = Words(
         "The archive keeps every version, and `bocajarro diff` shows them. If personal data was "
         "taken down, `bocajarro withhold` hides the article here too. Then `bocajarro defects "
-        "accept {check}` stops it being reported.",
+        "accept {check} ID --reason WHY` stops it being reported.",
         "El archivo conserva todas las versiones, y `bocajarro diff` las muestra. Si se han "
         "retirado datos personales, `bocajarro withhold` oculta también aquí el artículo. Después, "
-        "`bocajarro defects accept {check}` hace que deje de señalarse.",
+        "`bocajarro defects accept {check} ID --reason MOTIVO` hace que deje de señalarse.",
     )
 
 
@@ -80,10 +84,6 @@ class Advice(NamedTuple):
 
 _PROBLEMS = {
     Remedy.FETCH: {
-        "links_accounted": (
-            "A page should have been downloaded, and the archive has neither it nor a reason.",
-            "Una página debería haberse descargado, y el archivo no la tiene ni sabe por qué.",
-        ),
         "links_served": (
             "The gazette links to a page that could not be downloaded.",
             "El boletín enlaza una página que no se ha podido descargar.",
@@ -100,6 +100,10 @@ _PROBLEMS = {
         ),
     },
     Remedy.REFRESH: {
+        "links_accounted": (
+            "A page should have been downloaded, and the archive has neither it nor a reason.",
+            "Una página debería haberse descargado, y el archivo no la tiene ni sabe por qué.",
+        ),
         "title_present": ("An article has no title.", "Un artículo no tiene título."),
         "body_present": (
             "An article's page is archived, and it gave no text.",
@@ -262,13 +266,14 @@ def bulletin_of(subject: str) -> str | None:
 
 
 def what_to_do(advice: Advice, check: str, subjects: Iterable[str], language: str = "en") -> str:
-    """With a command that reaches all these subjects, and runs as it is typed."""
-    places = {bulletin_of(subject) or subject[:4] for subject in subjects}
-    if len(places) <= _NAMED and all("-" in place for place in places):
-        option = "--bulletin " + ",".join(sorted(places)).replace("-", "/")
-    else:
-        option = "--year " + ",".join(sorted({place[:4] for place in places}))
-    return advice.remedy.value.say(language).format(place=option, check=check)
+    """With a command that runs as it is typed, and asks for no bulletin that has not failed."""
+    places = list(dict.fromkeys(bulletin_of(subject) or subject[:4] for subject in subjects))
+    bulletins = [place.replace("-", "/") for place in places if "-" in place]
+    option = f"--bulletin {','.join(bulletins[:_MENDED])}" if bulletins else ""
+    template = advice.remedy.value.say(language)
+    remedy = template.format(place=option or f"--year {','.join(places)}", check=check)
+    is_partial = len(bulletins) > _MENDED and "{place}" in template
+    return f"{remedy} {_THE_REST.say(language).format(_MENDED)}" if is_partial else remedy
 
 
 def summarize(findings: Iterable[Row], titles: Mapping[str, str]) -> str:

@@ -4,9 +4,15 @@ import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
+from textwrap import shorten
 from typing import Any, NamedTuple
 
+from bocajarro_assets.history.differences import changed_words
 from bocajarro_assets.store.ledger import fingerprint
+
+_PIECES, _PIECE = 7, 240
+ONLY_IN_ENGLISH = ("{0}", "")
+"""A `says` for the words of a parser or of Python."""
 
 
 class Words(NamedTuple):
@@ -68,6 +74,8 @@ class Observation(NamedTuple):
     ok: bool
     seen: tuple[Any, ...] = ()
     """The values that fill in the check's `says`."""
+    place: tuple[tuple[str, str], ...] = ()
+    """Where two texts differ, as signs and words. It is shown in place of the first two values."""
 
     @property
     def digest(self) -> str:
@@ -79,6 +87,12 @@ Observations = Iterable[Observation | Skip]
 
 def observe(subject: str, ok: object, *seen: str | int) -> Observation:
     return Observation(subject, bool(ok), seen)
+
+
+def observe_change(subject: str, old: str, new: str, *seen: str) -> Observation:
+    pieces = changed_words(old, new)[:_PIECES]
+    place = tuple((each.sign, shorten(each.text, _PIECE, placeholder=" …")) for each in pieces)
+    return Observation(subject, False, seen, place)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import groupby
+from itertools import cycle, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,9 +11,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bocajarro_assets import __version__
+from bocajarro_assets.coverage.sentences import cause_of, remedy_of
 from bocajarro_assets.history.differences import ADDED, KEPT, REMOVED, Passage
-from bocajarro_assets.quality.report import MapCell, Point, Report, page_of
-from bocajarro_assets.wording import say
+from bocajarro_assets.quality.examples import page_of
+from bocajarro_assets.quality.report import CheckReport, Example, MapCell, Point, Report
+from bocajarro_assets.wording import counted, in_figures, in_words, say
 
 Href = Callable[[str], str | None]
 """From an article's id, a bulletin's key, a year or a URL to where it leads, if anywhere."""
@@ -56,6 +58,17 @@ def render_body(report: Report, language: str = "en", link: Href | None = None) 
     return _render("report.html", report, language, link, charts=charts, coverage=coverage)
 
 
+def render_failures(
+    report: Report,
+    chosen: CheckReport | None,
+    examples: Sequence[Example],
+    language: str,
+    link: Href,
+) -> Markup:
+    """Some failures of one check, or of any."""
+    return _render("listing.html", report, language, link, chosen=chosen, examples=examples)
+
+
 def render_coverage(report: Report, language: str = "en", link: Href | None = None) -> Markup:
     """The map of years by bulletins, with its legend."""
     rows = []
@@ -94,14 +107,13 @@ def _render(name: str, report: Report, language: str, link: Href | None, **value
         return link(subject) if link else None if report.invented else url or page_of(subject)
 
     rendered = (
-        _environment()
+        _environment(language)
         .get_template(name)
         .render(
             report=report,
-            language=language,
+            link=link,
             version=__version__,
             href=href,
-            t=partial(say, language),
             n=partial(in_figures, language),
             **values,
         )
@@ -109,11 +121,7 @@ def _render(name: str, report: Report, language: str, link: Href | None, **value
     return Markup(rendered)
 
 
-def in_figures(language: str, count: int) -> str:
-    return f"{count:,}".replace(",", "." if language == "es" else ",")
-
-
-def templates_in(folder: Path) -> Environment:
+def templates_in(folder: Path, language: str) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(folder),
         autoescape=True,
@@ -121,8 +129,23 @@ def templates_in(folder: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["marked_up"] = _marked_up
+    environment.globals.update(t=partial(say, language), language=language)
+    environment.filters.update(
+        counted=partial(counted, language),
+        day=partial(in_words, language),
+        cause=partial(cause_of, language=language),
+        remedy=partial(remedy_of, language=language),
+        detail=lambda example: example.describe(language, _marked_up),
+        marked_up=_marked_up,
+        prose=_prose,
+    )
     return environment
+
+
+def _prose(text: str) -> Markup:
+    """Backticks mark a command."""
+    forms = cycle(map(Markup, ("{}", "<code>{}</code>")))
+    return Markup().join(next(forms).format(part) for part in text.split("`"))
 
 
 def _marked_up(passage: Passage) -> Markup:
@@ -130,5 +153,5 @@ def _marked_up(passage: Passage) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
-    return templates_in(_TEMPLATES)
+def _environment(language: str) -> Environment:
+    return templates_in(_TEMPLATES, language)

@@ -65,7 +65,7 @@ def finding_rows(partition: str, runs: Sequence[CheckRun]) -> list[Row]:
             "level": run.check.level.value,
             "severity": (Severity.ERROR if run.crash else run.check.severity).value,
             "crashed": bool(run.crash),
-            "seen": list(failure.seen),
+            "seen": [*failure.seen, *([list(map(list, failure.place))] if failure.place else [])],
         }
         for run in runs
         for failure in (

@@ -1,33 +1,95 @@
 """A report's content: each check's figures and examples, added up over many partitions."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
-from bocajarro_assets.boc.addresses import bulletin_address, split_bulletin_key, year_address
-from bocajarro_assets.quality.advice import bulletin_of
-from bocajarro_assets.quality.contracts import Check, CheckOutcome, CheckRun, Level, Severity, Skip
-from bocajarro_assets.quality.registry import finding_rows, result_row
+from bocajarro_assets.coverage.standing import Standing
+from bocajarro_assets.history.differences import ADDED, KEPT, REMOVED, Edit, Passage, as_text
+from bocajarro_assets.quality.advice import ADVICE, CRASHED, Advice, Remedy, bulletin_of, what_to_do
+from bocajarro_assets.quality.contracts import (
+    Check,
+    CheckOutcome,
+    CheckRun,
+    Level,
+    Severity,
+    Skip,
+    Words,
+)
+from bocajarro_assets.quality.registry import CHECKS, finding_rows, result_row
 from bocajarro_assets.quality.tables import Defect, LevelTotals
 from bocajarro_assets.store.targets import Row
 
 EXAMPLES = 5
 
 
-@dataclass
+_NO_PDF = Words(
+    "What is missing is a picture that has not been read, or is in no PDF that the page links to.",
+    "Lo que falta es una imagen que no se ha leído, o no está en ningún PDF que la página enlace.",
+)
+# What these saw is in the article's own row, or is an address, so it can't quote a neighbour.
+_QUOTE_NO_NEIGHBOUR = ("annexes_in_hand", "articles_consecutive")
+
+
+@dataclass(slots=True)
 class Example:
+    check: str
     subject: str
     """An article's id, a bulletin's key, a year or a URL."""
     seen: Sequence[Any]
+    """Empty where it could quote a withheld article."""
     crashed: bool = False
     accepted: str | None = None
     """The user's reason."""
     withheld: bool = False
-    """What was seen is left out, because the bulletin has a withheld article."""
+    passed: bool = False
+    mendable: bool = False
+    title: str | None = None
+    opens: str | None = None
+    """The nearest article, bulletin or year that the archive has."""
     url: str | None = None
     """On the gazette's site."""
+    cause: Standing | None = None
+    """Why the page that it lacks is not in hand."""
+
+    @property
+    def advice(self) -> Advice:
+        return CRASHED if self.crashed else ADVICE[self.check]
+
+    @property
+    def is_error(self) -> bool:
+        return self.crashed or CHECKS[self.check].severity is Severity.ERROR
+
+    @property
+    def is_of_a_change(self) -> bool:
+        """Whether the history of what it opens is where to look."""
+        return self.advice.remedy is Remedy.REVIEW and not self.passed and len(self.opens or "") > 4
+
+    @property
+    def urgency(self) -> tuple[bool, ...]:
+        """Sorts first what someone can act on."""
+        return self.withheld, not self.mendable, not self.crashed, not self.is_error
+
+    def describe(self, language: str = "en", mark: Callable[[Passage], str] = as_text) -> str:
+        """What was seen. `mark` writes a text with the words that differ, and escapes the rest."""
+
+        def plain(text: str) -> str:
+            return mark([Edit(KEPT, text)])
+
+        if not self.seen or self.crashed:
+            return plain("".join(self.seen) * (language == "en"))
+        if self.check == "annexes_in_hand" and not (self.passed or self.seen[0]):
+            return plain(_NO_PDF.say(language))
+        values = list(self.seen)
+        if isinstance(values[-1], list):
+            pieces = [Edit(*each) for each in values.pop()]
+            values[:2] = (mark([e for e in pieces if e.sign != side]) for side in (ADDED, REMOVED))
+        try:
+            return plain(CHECKS[self.check].says.say(language)).format(*values).strip()
+        except (IndexError, ValueError):  # Stored by another version of the check.
+            return plain(" ".join(map(str, values)))
 
 
 @dataclass
@@ -38,10 +100,25 @@ class CheckReport:
     accepted: int = 0
     crashed: int = 0
     skipped: Counter[Skip] = field(default_factory=Counter)
-    failing: list[Example] = field(default_factory=list)
+    failures: list[Example] = field(default_factory=list)
+    """All of them. In a finished report, the most urgent come first."""
+    shown: int = EXAMPLES
     known: list[Example] = field(default_factory=list)
-    """Accepted failures."""
+    """Some accepted failures."""
     passing: list[Example] = field(default_factory=list)
+
+    @property
+    def failing(self) -> list[Example]:
+        """The examples: in a finished report, only these have their titles and causes."""
+        return self.failures[: self.shown]
+
+    @property
+    def advice(self) -> Advice:
+        return CRASHED if self.crashed else ADVICE[self.check.name]
+
+    def what_to_do(self, language: str = "en") -> str:
+        subjects = (each.subject for each in self.failures)
+        return what_to_do(self.advice, self.check.name, subjects, language)
 
     @property
     def examined(self) -> int:
@@ -74,14 +151,6 @@ class CheckReport:
         """Why it did not apply, the commonest first."""
         found = sorted(self.skipped.items(), key=lambda pair: (-pair[1], pair[0].name))
         return found or [(Skip.NOTHING, 0)] * (self.outcome is CheckOutcome.NOT_APPLICABLE)
-
-    def describe(self, example: Example, language: str = "en") -> str:
-        if not example.seen or example.crashed:
-            return "".join(example.seen)
-        try:
-            return self.check.says.say(language).format(*example.seen).strip()
-        except (IndexError, ValueError):  # Stored by another version of the check.
-            return " ".join(map(str, example.seen))
 
 
 class MapCell(NamedTuple):
@@ -127,6 +196,12 @@ class Report:
         return sum(each.warnings for each in self.checks)
 
     @property
+    def standing(self) -> list[CheckReport]:
+        """The checks that fail, with the most urgent first."""
+        failing = (each for each in self.checks if each.failures)
+        return sorted(failing, key=lambda each: each.failures[0].urgency)
+
+    @property
     def levels(self) -> dict[Level, LevelTotals]:
         names = LevelTotals._fields
         return {
@@ -137,19 +212,21 @@ class Report:
 
 
 class ReportBuilder:
-    """Adds partitions up in flat memory. Given in key order, they always give the same examples."""
+    """Adds partitions up. Given in key order, they always give the same examples."""
 
     def __init__(self, checks: Iterable[Check], withheld: Iterable[str], examples: int) -> None:
-        self.checks = {check.name: CheckReport(check) for check in checks}
+        self.checks = {check.name: CheckReport(check, shown=examples) for check in checks}
         self.worst: dict[str, str] = {}
         """The worst severity among each bulletin's failures, leaving out accepted ones."""
+        self._withheld: set[str] = set()
         self._guarded: set[str | None] = set()
         self._examples = examples
         self.withhold(withheld)
 
     def withhold(self, identifiers: Iterable[str]) -> None:
-        """Guards whole bulletins: a page's defect can quote an article under another subject."""
-        self._guarded.update(map(bulletin_of, identifiers))
+        """Guards their bulletins too: a page's defect can quote an article under another name."""
+        self._withheld.update(added := set(identifiers))
+        self._guarded.update(map(bulletin_of, added))
 
     def add_runs(
         self, partition: str, runs: Sequence[CheckRun], accepted: Mapping[Defect, str]
@@ -166,7 +243,7 @@ class ReportBuilder:
                     report.skipped[Skip[reason]] += count
                 if example and self._examples and bulletin_of(example[0]) not in self._guarded:
                     # The first partition's and the last's.
-                    report.passing[1:] = [Example(example[0], example[1:])]
+                    report.passing[1:] = [Example(name, example[0], example[1:], passed=True)]
 
     def add_finding(self, row: Row, accepted: str | None) -> None:
         if (report := self.checks.get(row["check_name"])) is None:
@@ -179,16 +256,17 @@ class ReportBuilder:
             report.failed += not row["crashed"]
             if key and self.worst.get(key) != Severity.ERROR:
                 self.worst[key] = row["severity"]
-        shown = report.failing if accepted is None else report.known
-        if len(shown) < self._examples or (row["crashed"] and report.crashed == 1):
-            hidden = key in self._guarded
-            seen = () if hidden else row["seen"]
-            shown.append(Example(row["subject"], seen, row["crashed"], accepted, hidden))
+        if accepted is None:
+            report.failures.append(self._example(report.check, row, None))
+        elif len(report.known) < self._examples:
+            report.known.append(self._example(report.check, row, accepted))
 
-
-def page_of(subject: str) -> str:
-    """The nearest page that a subject alone can name: an article's address is never built."""
-    if subject.startswith("https://"):
-        return subject
-    key = bulletin_of(subject)
-    return (bulletin_address(*split_bulletin_key(key)) if key else year_address(int(subject))).url
+    def _example(self, check: Check, row: Row, accepted: str | None) -> Example:
+        subject, seen = row["subject"], row["seen"]
+        guarded = bulletin_of(subject) in self._guarded
+        hidden = subject in self._withheld or (guarded and subject.startswith("https://"))
+        is_own = check.level is Level.FIELD or check.name in _QUOTE_NO_NEIGHBOUR
+        names_one = any(each in self._withheld for each in seen if isinstance(each, str))
+        if hidden or names_one or (guarded and (row["crashed"] or not is_own)):
+            seen = ()
+        return Example(check.name, subject, seen, row["crashed"], accepted, hidden)

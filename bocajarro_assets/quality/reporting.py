@@ -7,18 +7,19 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, func, select, true
 
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.coverage.holdings import BulletinHolding, holdings
+from bocajarro_assets.coverage.holdings import BulletinHolding, holdings, standings_for
 from bocajarro_assets.coverage.progress import failed_partitions
 from bocajarro_assets.coverage.standing import Presence
 from bocajarro_assets.engine.assets import Graph
-from bocajarro_assets.engine.facts import Facts, load_facts
+from bocajarro_assets.engine.facts import Facts, ledger_facts, load_facts
 from bocajarro_assets.engine.planner import Planner, State
 from bocajarro_assets.privacy.withholding import withheld_ids
 from bocajarro_assets.quality.checks.years import rows_derived
 from bocajarro_assets.quality.contracts import Check, CheckRun
 from bocajarro_assets.quality.evidence import Clock
+from bocajarro_assets.quality.examples import described, may_be_mended
 from bocajarro_assets.quality.registry import CHECKS, run_checks
-from bocajarro_assets.quality.report import EXAMPLES, MapCell, Point, Report, ReportBuilder, page_of
+from bocajarro_assets.quality.report import EXAMPLES, Example, MapCell, Point, Report, ReportBuilder
 from bocajarro_assets.quality.tables import (
     FINDINGS_AND_ACCEPTANCES,
     acceptance,
@@ -30,7 +31,7 @@ from bocajarro_assets.quality.tables import (
 )
 from bocajarro_assets.store.archive import Archive, merge
 from bocajarro_assets.store.columns import now
-from bocajarro_assets.store.tables import article, page
+from bocajarro_assets.store.tables import page
 
 _ROWS_AT_A_TIME = 500
 
@@ -64,7 +65,7 @@ def archive_report(
     if clock.newest is None or _is_in(clock.newest[0], years):
         key = clock.newest[0] if clock.newest else ""
         summary.add_runs(key, run_checks(clock), accepted_in(connection, key))
-    report = finish_report(archive, connection, summary)
+    report = finish_report(archive, connection, summary, facts)
     report.years, report.withheld = sorted(years), len(withheld)
     held = [each for each in holdings(connection).bulletins if _is_in(each.key, years)]
     report.coverage = [_cell(each, summary.worst.get(each.key)) for each in held]
@@ -76,16 +77,25 @@ def archive_report(
     return report
 
 
-def finish_report(archive: Archive, connection: Connection, summary: ReportBuilder) -> Report:
-    """Gives each example the address of its page."""
+def finish_report(
+    archive: Archive, connection: Connection, summary: ReportBuilder, facts: Facts | None = None
+) -> Report:
+    """Puts the failures in order, and describes the examples."""
     checks = list(summary.checks.values())
+    standings = standings_for(connection, facts or ledger_facts(connection))
     for each in checks:
-        for example in (*each.failing, *each.known, *each.passing):
-            if not example.withheld:
-                own = select(func.coalesce(article.c.url, article.c.pdf_url))
-                url = connection.scalar(own.where(article.c.id == example.subject))
-                example.url = url or page_of(example.subject)
+        for failure in each.failures:
+            failure.mendable = may_be_mended(standings, failure)
+        each.failures.sort(key=lambda failure: failure.urgency)
+        each.failures[: each.shown] = described(connection, standings, each.failing)
+        each.known = described(connection, standings, each.known)
+        each.passing = described(connection, standings, each.passing)
     return Report(checks, invented=archive.settings.invented)
+
+
+def describe_examples(connection: Connection, examples: Sequence[Example]) -> list[Example]:
+    """For failures beyond a report's first few."""
+    return described(connection, standings_for(connection, ledger_facts(connection)), examples)
 
 
 def _unchecked(planner: Planner, years: Collection[str]) -> int:

@@ -148,7 +148,10 @@ class _Piece(NamedTuple):
 def tidy(text: str) -> str:
     """On one line, with composed accents and nothing invisible."""
     if len(text) > LONGEST:
-        raise UsageError(f"A query has at most {LONGEST:,} characters. This has {len(text):,}.")
+        raise UsageError(
+            f"A query has at most {LONGEST:,} characters. This has {len(text):,}.",
+            f"Una búsqueda admite hasta {LONGEST} caracteres, y esta tiene {len(text)}.",
+        )
     shown = (
         " " if unicodedata.category(char) in ("Cc", "Cs") else char
         for char in text

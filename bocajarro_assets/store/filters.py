@@ -154,9 +154,15 @@ def read_filter(
     first_day = _read_period(first).first if first else None
     last_day = _read_period(last).last if last else None
     if first_day and last_day and first_day > last_day:
-        raise UsageError(f"The period ends ({last_day}) before it starts ({first_day}).")
+        raise UsageError(
+            f"The period ends ({last_day}) before it starts ({first_day}).",
+            f"El periodo acaba ({last_day}) antes de empezar ({first_day}).",
+        )
     if issuer and not spelling_key(issuer):
-        raise UsageError(f"{issuer!r} is no part of an issuer's name.")
+        raise UsageError(
+            f"{issuer!r} is no part of an issuer's name.",
+            f"«{issuer}» no es parte del nombre de un organismo.",
+        )
     return ArticleFilter(
         first_day,
         last_day,
@@ -171,7 +177,8 @@ def _read_period(text: str) -> Period:
     if period := read_period(text):
         return period
     raise UsageError(
-        f"{text!r} is not a date. Write 2024-04-18, 18/04/2024, 2024-04, abril de 2024 or 2024."
+        f"{text!r} is not a date. Write 2024-04-18, 18/04/2024, 2024-04, abril de 2024 or 2024.",
+        f"«{text}» no es una fecha. Escribe 18/04/2024, 2024-04-18, abril de 2024 o 2024.",
     )
 
 
@@ -197,5 +204,9 @@ def _one_of(names: tuple[str, ...], typed: str, what: str) -> str:
     key = spelling_key(typed)
     found = _spelt_like(typed, names) or [name for name in names if key in spelling_key(name)]
     if len(found) != 1:
-        raise UsageError(f"{typed!r} is not a {what}. Choose from: {', '.join(found or names)}.")
+        choices = ", ".join(found or names)
+        raise UsageError(
+            f"{typed!r} is not a {what}. Choose from: {choices}.",
+            f"«{typed}» no es una de las opciones: {choices}.",
+        )
     return found[0]

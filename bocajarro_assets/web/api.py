@@ -7,7 +7,16 @@ from fastapi.dependencies.utils import get_flat_params
 from fastapi.params import Query
 
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.web import articles, browsing, exporting, finding, provenance, reports
+from bocajarro_assets.web import (
+    alerts,
+    articles,
+    browsing,
+    coverage,
+    exporting,
+    finding,
+    provenance,
+    reports,
+)
 
 ARTICLE = "/articles/{year}/{number}/{item}"
 BULLETIN = "/bulletins/{year}/{number}"
@@ -49,6 +58,9 @@ router.get(
     response_class=Response,
     responses={200: {"content": {"text/plain": {}, "application/octet-stream": {}}}},
 )(provenance.stored_bytes)
-router.get("/coverage")(reports.coverage)
+router.get("/coverage")(coverage.coverage)
+router.get("/coverage/missing")(coverage.missing)
 router.get("/quality")(reports.quality)
-router.get("/alerts")(finding.feeds)
+router.get("/quality/failures")(reports.failures)
+router.get("/alerts")(alerts.feeds)
+router.get("/alerts/{name}")(alerts.matches)

@@ -17,7 +17,7 @@ from bocajarro_assets.search.index import IndexUnavailableError
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.web import api, site
 from bocajarro_assets.web.audience import Audience, PasswordGate, Turnstile, refuse_alerts
-from bocajarro_assets.web.rendering import render
+from bocajarro_assets.web.rendering import language_of, render
 from bocajarro_assets.web.visit import Library, RefusalError
 from bocajarro_assets.wording import say
 
@@ -66,24 +66,28 @@ async def _add_headers(
 
 
 def _explain(request: Request, error: Exception) -> Response:
-    status, wording, detail = _describe(error)
-    if request.scope["path"].startswith("/api/"):
+    is_api = request.scope["path"].startswith("/api/")
+    status, wording, detail = _describe(error, not is_api and language_of(request) == "es")
+    if is_api:
         return JSONResponse({"detail": detail or say("en", wording)}, status)
     return render(request, "error.html", status, code=status, wording=wording, detail=detail)
 
 
-def _describe(error: Exception) -> tuple[int, str, str | None]:
+def _describe(error: Exception, in_spanish: bool) -> tuple[int, str, str | None]:
     """Only complaints about what the visitor typed are passed on: others could quote an article."""
     match error:
         case RefusalError():
             return error.status, error.wording, None
         case HTTPException():
             return error.status_code, "read only" if error.status_code == 405 else "no page", None
+        case RequestValidationError() if in_spanish:
+            values = dict.fromkeys(f"«{str(each.get('input'))[:40]}»" for each in error.errors())
+            return 400, "wrong call", f"No se admite aquí: {', '.join(values)}."
         case RequestValidationError():
             mistakes = dict.fromkeys(f"{e['loc'][-1]}: {e['msg']}." for e in error.errors())
             return 400, "wrong call", " ".join(mistakes)
         case UsageError():
-            return 400, "wrong call", str(error)
+            return 400, "wrong call", error.spanish if in_spanish else str(error)
         case IndexUnavailableError():
             return 503, "no index", None
     return 503, "unreadable", None

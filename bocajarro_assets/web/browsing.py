@@ -1,14 +1,18 @@
 """The archive by year and by bulletin."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from datetime import date
+from datetime import date, datetime
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Table, func, select, true, tuple_
 
 from bocajarro_assets.boc.addresses import bulletin_address, bulletin_id, bulletin_key
-from bocajarro_assets.boc.assembly import TextSource
+from bocajarro_assets.coverage.holdings import Holdings, holdings
+from bocajarro_assets.coverage.sentences import for_anyone
+from bocajarro_assets.coverage.standing import Standing
+from bocajarro_assets.history.versions import removed_at
 from bocajarro_assets.store import lookup, tables
 from bocajarro_assets.store.targets import Row
 from bocajarro_assets.web.visit import BulletinNumber, Reading, RefusalError, Visit, YearNumber
@@ -35,18 +39,22 @@ class ArticleItem:
 class YearSummary:
     year: int
     bulletins: int
+    archived: int
     articles: int
     withheld: int
 
 
 @dataclass(frozen=True)
 class BulletinSummary:
+    """It is `archived` once its articles are known. `standing` says why not, or what went wrong."""
+
     id: str
     year: int
     number: int
     published_on: date | None
     extraordinary: bool | None
     archived: bool
+    standing: Standing
     articles: int
     withheld: int
 
@@ -57,21 +65,30 @@ class Overview:
 
     invented: bool
     years: list[YearSummary]
+    years_unread: list[int]
     latest: list[BulletinSummary]
 
 
 @dataclass(frozen=True)
 class Year:
+    """`standing` is that of its list of bulletins."""
+
     year: int
+    standing: Standing
     bulletins: list[BulletinSummary]
 
 
 @dataclass(frozen=True)
 class BulletinDetail(BulletinSummary):
+    """`skips_before` and `skips_after` say that unknown bulletins lie on the way to a neighbour."""
+
     url: str
     pdf_url: str | None
+    removed_at: datetime | None
     previous: str | None
     next: str | None
+    skips_before: bool
+    skips_after: bool
     contents: list[ArticleItem]
     contents_known: bool
 
@@ -84,13 +101,15 @@ def from_row(model: type[T], row: Row, **others: Any) -> T:
 
 def overview(visit: Visit) -> Overview:
     """The years that the archive knows, and its latest bulletins."""
-    return visit.library.years.get(visit.withheld, lambda: _overview(visit))
+    return visit.library.years.get(
+        (visit.withheld, holdings(visit.connection)), lambda: _overview(visit)
+    )
 
 
 def year(visit: Visit, year: YearNumber) -> Year:
     """A year's bulletins, newest first."""
-    if found := _summaries(visit, tables.bulletin.c.year == year):
-        return Year(year, found)
+    if standing := holdings(visit.connection).years.get(year):
+        return Year(year, for_anyone(standing), _summaries(visit, tables.bulletin.c.year == year))
     raise RefusalError(404, "no year")
 
 
@@ -105,29 +124,45 @@ def bulletin(visit: Visit, year: YearNumber, number: BulletinNumber) -> Bulletin
     before = select(*key).where(tuple_(*key) < (year, number)).order_by(*(c.desc() for c in key))
     after = select(*key).where(tuple_(*key) > (year, number)).order_by(*key)
     previous, following = (visit.connection.execute(q.limit(1)).first() for q in (before, after))
+    account, index = holdings(visit.connection), bulletin_address(year, number)
     return BulletinDetail(
-        **vars(_summary(row, len(rows), len(rows) - len(shown))),
-        url=bulletin_address(year, number).url,
+        **vars(_summary(account, row, len(rows), len(rows) - len(shown))),
+        url=index.url,
         pdf_url=row["pdf_url"],
+        removed_at=removed_at(visit.connection, index),
         previous=bulletin_id(*previous) if previous else None,
         next=bulletin_id(*following) if following else None,
+        skips_before=bool(previous and _skips(account, previous, (year, number))),
+        skips_after=bool(following and _skips(account, (year, number), following)),
         contents=shown,
-        contents_known=any(
-            each["index_page_id"] or each["text_source"] == TextSource.BULLETIN_PDF for each in rows
-        ),
+        contents_known=bool(rows) and account.by_key[index.window].archived,
     )
 
 
+def _skips(account: Holdings, earlier: Sequence[int], later: Sequence[int]) -> bool:
+    """Only its year's index can say that a bulletin was the year's last."""
+    (year, number), (later_year, later_number) = earlier, later
+    if later_year == year:
+        return later_number != number + 1
+    return (later_year, later_number) != (year + 1, 1) or year in account.years_unread
+
+
 def _overview(visit: Reading) -> Overview:
-    bulletins, articles = _by_year(visit, tables.bulletin), _by_year(visit, tables.article)
+    account, articles = holdings(visit.connection), _by_year(visit, tables.article)
     hidden = Counter(int(each[:4]) for each in visit.withheld.ids)
     years = [
-        YearSummary(year, bulletins[year], articles.get(year, 0) - hidden[year], hidden[year])
-        for year in sorted(bulletins, reverse=True)
+        YearSummary(
+            year,
+            own.bulletins.known,
+            own.bulletins.stored,
+            articles.get(year, 0) - hidden[year],
+            hidden[year],
+        )
+        for year, own in sorted(account.by_year.items(), reverse=True)
     ]
     archived = tables.bulletin.c.page_id.is_not(None) if articles else true()
     invented = visit.library.archive.settings.invented
-    return Overview(invented, years, _summaries(visit, archived, _LATEST))
+    return Overview(invented, years, account.years_unread, _summaries(visit, archived, _LATEST))
 
 
 def _by_year(visit: Reading, table: Table) -> dict[int, int]:
@@ -143,18 +178,21 @@ def _summaries(
     query = select(tables.bulletin, count.scalar_subquery().label("articles")).where(condition)
     rows = visit.connection.execute(query.order_by(own.year.desc(), own.number.desc()).limit(limit))
     hidden = Counter(each.rpartition("/")[0] for each in visit.withheld.ids)
+    account = holdings(visit.connection)
     return [
-        _summary(row._asdict(), row.articles, hidden[bulletin_id(row.year, row.number)])
+        _summary(account, row._asdict(), row.articles, hidden[bulletin_id(row.year, row.number)])
         for row in rows
     ]
 
 
-def _summary(row: Row, articles: int, withheld: int) -> BulletinSummary:
+def _summary(account: Holdings, row: Row, articles: int, withheld: int) -> BulletinSummary:
+    standing = account.by_key[bulletin_key(row["year"], row["number"])].standing
     return from_row(
         BulletinSummary,
         row,
         id=bulletin_id(row["year"], row["number"]),
-        archived=row["page_id"] is not None,
+        archived=standing.held,
+        standing=for_anyone(standing),
         articles=articles - withheld,
         withheld=withheld,
     )

@@ -1,21 +1,18 @@
-"""Search, and the saved searches' feeds."""
+"""Searching."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Annotated
 
-from fastapi import Depends, Query, Response
+from fastapi import Depends, Query
 
-from bocajarro_assets.alerts.feeds import MEDIA_TYPE, render_feed
-from bocajarro_assets.alerts.tables import saved_alerts
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS
 from bocajarro_assets.search.answers import Answer
 from bocajarro_assets.search.query import in_titles
 from bocajarro_assets.search.results import Hit, Order
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
-from bocajarro_assets.web.browsing import from_row
-from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit
+from bocajarro_assets.web.visit import PageNumber, Reading, Visit
 
 _PERIOD = "A year, a month or a day: 2024, 2024-04, 2024-04-18."
 
@@ -24,18 +21,6 @@ _PERIOD = "A year, a month or a day: 2024, 2024-04, 2024-04-18."
 class Results(Answer):
     page: int
     limit: int
-
-
-@dataclass(frozen=True)
-class Feed:
-    name: str
-    query: str
-    section: str | None
-    subsection: str | None
-    issuer: str | None
-    kind: str | None
-    since: date
-    path: str
 
 
 def _query(
@@ -102,19 +87,3 @@ def _is_old_section(visit: Reading, section: str) -> bool:
         return False
     exactly = ArticleFilter(section=section)
     return visit.library.search.searcher.search(visit.connection, "", exactly, limit=0).total > 0
-
-
-def feeds(visit: Visit) -> list[Feed]:
-    """The saved alerts, each with the path of its Atom feed."""
-    return [
-        from_row(Feed, each._asdict(), path=f"/feeds/{each.name}.atom")
-        for each in saved_alerts(visit.connection)
-    ]
-
-
-def feed(visit: Visit, name: str) -> Response:
-    """An alert's Atom feed."""
-    for each in saved_alerts(visit.connection):
-        if each.name == name:
-            return Response(render_feed(visit.connection, each), media_type=MEDIA_TYPE)
-    raise RefusalError(404, "no alert")

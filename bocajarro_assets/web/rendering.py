@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,8 +15,8 @@ from jinja2 import Environment
 from bocajarro_assets.boc.acts import KINDS
 from bocajarro_assets.boc.sections import SECTIONS, SUBSECTIONS
 from bocajarro_assets.coverage.progress import year_spans
-from bocajarro_assets.quality.page import in_figures, templates_in
-from bocajarro_assets.wording import say
+from bocajarro_assets.quality.page import templates_in
+from bocajarro_assets.wording import in_figures, month_of
 
 _TALLEST = 64
 _MOST_LABELS = 8
@@ -97,26 +97,11 @@ def _changed(request: Request, **changes: object) -> str:
 
 @cache
 def _environment(language: str) -> Environment:
-    environment = templates_in(Path(__file__).with_name("templates"))
-    t = partial(say, language)
-    number = partial(in_figures, language)
-
-    def month(when: date) -> str:
-        return t("months").split()[when.month - 1]
-
-    def day(when: date | None) -> str:
-        return t("date", when.day, month(when), when.year) if when else t("undated")
-
-    def counted(count: int, wording: str) -> str:
-        return t(wording, number(count)).split("|")[count != 1]
-
-    environment.globals.update(t=t, language=language)
+    environment = templates_in(Path(__file__).with_name("templates"), language)
     environment.globals.update(sections=SECTIONS, subsections=SUBSECTIONS, kinds=KINDS)
     environment.filters.update(
-        n=number,
-        month=month,
-        day=day,
-        counted=counted,
+        n=partial(in_figures, language),
+        month=partial(month_of, language),
         moment=_moment,
         spans=partial(year_spans, dash="–"),
     )

@@ -9,12 +9,21 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from bocajarro_assets.boc.names import BulletinName, parse_name
 from bocajarro_assets.quality import page as report_page
 from bocajarro_assets.quality.advice import bulletin_of
-from bocajarro_assets.web import articles, browsing, exporting, finding, provenance
+from bocajarro_assets.web import (
+    alerts,
+    articles,
+    browsing,
+    coverage,
+    exporting,
+    finding,
+    provenance,
+)
 from bocajarro_assets.web.api import ARTICLE, BULLETIN
 from bocajarro_assets.web.bodies import render_body
 from bocajarro_assets.web.rendering import bars, language_of, render
-from bocajarro_assets.web.reports import CurrentReport
+from bocajarro_assets.web.reports import ChosenLeaf, CurrentReport
 from bocajarro_assets.web.visit import Visit
+from bocajarro_assets.wording import say
 
 router = APIRouter(include_in_schema=False)
 
@@ -32,8 +41,10 @@ _show(BULLETIN, "bulletin.html", browsing.bulletin)
 _show(f"{BULLETIN}/history", "history.html", provenance.bulletin_history)
 _show(f"{ARTICLE}/history", "history.html", provenance.article_history)
 _show("/pages/{page_id}", "stored.html", provenance.stored_page)
-_show("/alerts", "alerts.html", finding.feeds)
-router.get("/feeds/{name}.atom")(finding.feed)
+_show("/coverage/missing", "missing.html", coverage.missing)
+_show("/alerts", "alerts.html", alerts.feeds)
+_show("/alerts/{name}", "alert.html", alerts.matches)
+router.get("/feeds/{name}.atom")(alerts.feed)
 router.get("/search.xlsx")(exporting.spreadsheet)
 
 
@@ -70,16 +81,25 @@ def article(
 
 
 @router.get("/coverage")
-def coverage(request: Request, visit: Visit, report: CurrentReport) -> Response:
+def coverage_map(request: Request, visit: Visit, report: CurrentReport) -> Response:
     fragment = report_page.render_coverage(report, language_of(request), _path_of)
-    unread = visit.library.search.coverage(visit.connection).years_unread
-    return render(request, "coverage.html", report=report, fragment=fragment, unread=unread)
+    data = coverage.missing(visit)
+    return render(request, "coverage.html", report=report, fragment=fragment, data=data)
 
 
 @router.get("/quality")
 def quality(request: Request, report: CurrentReport) -> Response:
     fragment = report_page.render_body(report, language_of(request), _path_of)
     return render(request, "quality.html", fragment=fragment)
+
+
+@router.get("/quality/failures")
+def failures(request: Request, report: CurrentReport, leaf: ChosenLeaf) -> Response:
+    language = language_of(request)
+    chosen = next((each for each in report.checks if each.check.name == leaf.listing.check), None)
+    fragment = report_page.render_failures(report, chosen, leaf.examples, language, _path_of)
+    heading = chosen.check.title.say(language) if chosen else say(language, "all failures")
+    return render(request, "failures.html", data=leaf.listing, fragment=fragment, heading=heading)
 
 
 @router.get("/quality.css")

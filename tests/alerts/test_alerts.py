@@ -7,20 +7,29 @@ import pytest
 
 from bocajarro_assets.alerts.feeds import feed_path
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.boc.addresses import WWW
+from bocajarro_assets.boc.spanish import canary_date
+from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine import selection
 from bocajarro_assets.engine.deriving import forget, wipe
+from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import plan
-from tests.support.archiving import archive_everything, settle
+from bocajarro_assets.engine.sync import Sync
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.tables import article
+from tests.support.archiving import HTML, archive_everything, rows, settle
+from tests.support.reader import reading, select
 from tests.support.searching import ATOM, feed, in_feed
 
 pytestmark = pytest.mark.usefixtures("site")
+TODAY = canary_date(now())
 on_sqlite = pytest.mark.parametrize("database_url", [None])
 
 
 def publish(gazette, **when):
-    article = gazette.bulletin(gazette.publish(**when)).articles[0]
-    gazette.edit(article.id, "Plantación de zumaques.")
-    return article
+    first = gazette.bulletin(gazette.publish(**when)).articles[0]
+    gazette.edit(first.id, "Plantación de zumaques.")
+    return first
 
 
 def test_new_articles_appear_once_however_late_and_old_ones_never(archive, gazette, cli):
@@ -120,3 +129,44 @@ def test_a_subsection_chooses_the_same_in_alerts_exports_and_datasets(archive, g
     assert in_feed(archive, "mine") == [each for each in expected if each > "2020"] != []
     wrong = cli("alert", "add", "--subsection", "zumaque")
     assert (wrong.code, "not a subsection" in wrong.err) == (2, True)
+
+
+@on_sqlite
+@pytest.mark.parametrize("gazette", [Gazette([TODAY.year - 1, TODAY.year], 2, 2, until=TODAY)])
+def test_an_alert_follows_the_gazette_from_today_and_says_so(archive, gazette, site, cli):
+    selection.ask_years(archive, [str(TODAY.year - 1)], HTML)
+    settle(archive)
+    assert "was not following" in cli("alert", "add", "zumaque").out
+    assert "was not following" not in cli("alert", "add", "agua").out
+    new = publish(gazette)
+    while new.slot.published_on < TODAY:
+        new = publish(gazette)
+    with Runner(archive, GRAPH) as runner:
+        Sync(runner, selection.Selection()).run()
+    assert in_feed(archive, "zumaque")[-1] == new.id
+    days = rows(archive, article, "published_on", year=TODAY.year)
+    assert min(days) >= (TODAY,), "the year's earlier bulletins were not asked for"
+
+
+@on_sqlite
+@pytest.mark.parametrize("gazette", [Gazette([2001], 2, 2, pdf_only=["2001-002"])])
+def test_a_feed_is_filled_at_once_and_leads_to_each_article(archive, gazette, cli):
+    archive_everything(archive, pdfs=True)
+    added = cli("alert", "add", "de", "--from", "2001", "--json").json
+    assert (added["entries"], added["url"]) == (4, "http://127.0.0.1:8000/feeds/de.atom")
+    assert len(feed(archive, "de")) == 4
+
+    def links(client):
+        entries = ElementTree.fromstring(client.get("/feeds/de.atom").content).iter(f"{ATOM}entry")
+        return [[link.get("href") for link in each.iter(f"{ATOM}link")] for each in entries]
+
+    with reading(archive) as client:
+        (pdf, copy), *_, (page, _) = links(client)
+        assert pdf.startswith(WWW + gazette.bulletin("2001-002").pdf_path)
+        assert page == f"{WWW}/boc/2001/001/001.html"
+        assert client.get(copy).url.path == "/articles/2001/002/002"
+        opened = client.get(select(client.get("/alerts"), ".hits h2 a").attrib["href"])
+        shown = select(opened, ".hits h2 a::attr(href)").getall()
+        assert sorted(shown) == [f"/articles/{each}" for each in in_feed(archive, "de")]
+        (archive.settings.home / "INVENTED.txt").touch()
+        assert links(client)[0] == [copy] and WWW not in client.get("/feeds/de.atom").text

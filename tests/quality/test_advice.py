@@ -15,9 +15,8 @@ def test_every_check_has_advice():
 @pytest.mark.parametrize(
     ("subjects", "option"),
     [
-        (["2020/001/002", "2020-001", "2019/007/001"], "--bulletin 2019/007,2020/001"),
-        (["2019", "2020-001"], "--year 2019,2020"),
-        ([f"2020-00{number}" for number in range(1, 9)], "--year 2020"),
+        (["2020/001/002", "2020-001", "2019/007/001"], "--bulletin 2020/001,2019/007"),
+        (["2019", "2020"], "--year 2019,2020"),
     ],
 )
 def test_a_remedy_reaches_every_failure(subjects, option):

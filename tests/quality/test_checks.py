@@ -216,4 +216,4 @@ def test_a_crash_is_an_error_that_says_why():
 
     report = report_of(replace(CHECKS["section_known"], examine=examine), EMPTY)
     assert (report.outcome, report.errors) == (CheckOutcome.CRASHED, 1)
-    assert report.describe(report.failing[0]) == "KeyError: 'issuer'"
+    assert report.failing[0].describe() == "KeyError: 'issuer'"

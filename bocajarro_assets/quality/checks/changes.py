@@ -3,7 +3,16 @@
 from itertools import pairwise
 
 from bocajarro_assets.boc.addresses import bulletin_key
-from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
+from bocajarro_assets.quality.contracts import (
+    ONLY_IN_ENGLISH,
+    Checks,
+    Level,
+    Observations,
+    Severity,
+    Skip,
+    observe,
+    observe_change,
+)
 from bocajarro_assets.quality.evidence import (
     MEASURED_FIELDS,
     Clock,
@@ -24,6 +33,7 @@ _SHOWN = 60
     Severity.WARNING,
     title=("Pages are still served", "Las páginas se siguen sirviendo"),
     regla="Ninguna página que se sirvió ha desaparecido ni se ha prohibido al volver a pedirla.",
+    says=ONLY_IN_ENGLISH,
 )
 def still_served(history: History) -> Observations:
     """No page that was once served was gone or forbidden when it was last asked for."""
@@ -61,7 +71,7 @@ def text_unchanged(history: History) -> Observations:
             differing = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
             start = max(0, next(differing, min(len(old), len(new))) - _SHOWN // 3)
             shown = (text[start : start + _SHOWN] for text in (old, new))
-            yield observe(subject, False, *shown, fingerprint(new))
+            yield observe_change(subject, old, new, *shown, fingerprint(new))
         if not changes:
             yield observe(subject, True) if len(texts) > 1 else Skip.ONE_VERSION
 
@@ -97,7 +107,10 @@ def bulletins_kept(year: YearEvidence) -> Observations:
     title=("A new parser loses nothing", "Un analizador nuevo no pierde nada"),
     regla="De los mismos bytes se sigue obteniendo cada artículo, cada campo y al menos el 98 % "
     "del texto que obtuvo cualquier analizador anterior.",
-    says=("{0:,} characters, now {1:,}; lost: {2}", "{0} caracteres, ahora {1}; perdido: {2}"),
+    says=(
+        "{0:,} characters, now {1:,}; lost: {2}",
+        "{0} caracteres, ahora {1}; columnas perdidas: {2}",
+    ),
 )
 def parser_loses_nothing(history: History) -> Observations:
     """The same bytes still give every article, every field and at least 98% of the text that any

@@ -6,7 +6,15 @@ from collections.abc import Callable
 from bocajarro_assets.boc.records import falls_in
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS
 from bocajarro_assets.boc.spanish import WEEKDAYS, fold
-from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
+from bocajarro_assets.quality.contracts import (
+    ONLY_IN_ENGLISH,
+    Checks,
+    Level,
+    Observations,
+    Severity,
+    Skip,
+    observe,
+)
 from bocajarro_assets.quality.evidence import BulletinEvidence, subject_of
 from bocajarro_assets.store.targets import Row
 
@@ -163,6 +171,7 @@ def weekday_matches(bulletin: BulletinEvidence) -> Observations:
     Severity.WARNING,
     title=("Heading without misprints", "Cabecera sin erratas"),
     regla="La cabecera de cada página da el número de su boletín y una fecha real de su año.",
+    says=ONLY_IN_ENGLISH,
 )
 def heading_sound(bulletin: BulletinEvidence) -> Observations:
     """Each page's heading gives its bulletin's number, and a real date of its year."""

@@ -7,7 +7,16 @@ from bocajarro_assets.boc.html.visible import count_entries, visible_text, visib
 from bocajarro_assets.boc.issuers import spelling_key
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import ArticlePage, BulletinIndex
-from bocajarro_assets.quality.contracts import Checks, Level, Observations, Severity, Skip, observe
+from bocajarro_assets.quality.contracts import (
+    ONLY_IN_ENGLISH,
+    Checks,
+    Level,
+    Observations,
+    Severity,
+    Skip,
+    observe,
+    observe_change,
+)
 from bocajarro_assets.quality.evidence import BulletinEvidence, subject_of
 
 CHECKS = Checks()
@@ -20,6 +29,7 @@ _SHOWN_TITLE = 120
     Severity.ERROR,
     title=("Page is what its address says", "La página es la que dice su dirección"),
     regla="La última versión de cada página HTML es del tipo y del boletín que dice su dirección.",
+    says=ONLY_IN_ENGLISH,
 )
 def page_identity(bulletin: BulletinEvidence) -> Observations:
     """The newest version of each HTML page is of the kind and bulletin that its address says."""
@@ -66,8 +76,12 @@ def agrees_with_index(bulletin: BulletinEvidence) -> Observations:
             pairs = [(row[name], getattr(page.record.entry, name)) for name in names]
             pairs.append((row["published_on"], page.record.heading.published_on))
             differing = [pair for pair in pairs if _differ(*pair)]
-            shown = (str(value)[:_SHOWN_TITLE] for value in (differing or pairs)[0])
-            yield observe(row["id"], not differing, *shown)
+            listed, printed = map(str, (differing or pairs)[0])
+            shown = listed[:_SHOWN_TITLE], printed[:_SHOWN_TITLE]
+            if differing:
+                yield observe_change(row["id"], listed, printed, *shown)
+            else:
+                yield observe(row["id"], True, *shown)
 
 
 def _differ(listed: object, printed: object) -> bool:

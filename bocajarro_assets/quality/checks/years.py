@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from bocajarro_assets.boc.addresses import bulletin_key
 from bocajarro_assets.quality.contracts import (
+    ONLY_IN_ENGLISH,
     Checks,
     Level,
     Observation,
@@ -114,6 +115,7 @@ def links_accounted(year: YearEvidence) -> Observations:
     Severity.WARNING,
     title=("Every linked page was served", "Se sirvieron todas las páginas enlazadas"),
     regla="El sitio ha servido al menos una vez cada boletín y artículo que se le pidió.",
+    says=ONLY_IN_ENGLISH,
 )
 def links_served(year: YearEvidence) -> Observations:
     """The site has served, at least once, each bulletin and article that it was asked for."""
@@ -210,6 +212,7 @@ def mix_in_line(year: YearEvidence) -> Observations:
     Severity.ERROR,
     title=("Year's index is what its address says", "El índice del año es el que dice ser"),
     regla="La última versión del índice de un año se entiende, y es la de ese año.",
+    says=ONLY_IN_ENGLISH,
 )
 def year_page_identity(year: YearEvidence) -> Observations:
     """The newest version of a year's index is understood, and is that year's."""
@@ -224,6 +227,7 @@ def year_page_identity(year: YearEvidence) -> Observations:
     Severity.ERROR,
     title=("Every bulletin gave its rows", "Todos los boletines dieron sus filas"),
     regla="Las filas de cada boletín se obtuvieron sin fallos de sus páginas y sus PDF guardados.",
+    says=ONLY_IN_ENGLISH,
 )
 def rows_derived(year: YearEvidence) -> Observations:
     """Each bulletin's rows were derived from its stored pages and PDFs without a failure."""

@@ -1,7 +1,4 @@
-"""The words of the reader and the quality report, in English and Spanish.
-
-A bar parts a singular from its plural, and backticks mark a command.
-"""
+"""The words of the reader's pages."""
 
 from bocajarro_assets.boc.spanish import MONTHS
 
@@ -95,7 +92,10 @@ WORDS = {
         "Lacking an annex, or with scanned pages: {0}.",
         "Sin algún anexo, o con páginas escaneadas: {0}.",
     ),
-    "unread": ("Years not yet read: {0}.", "Años aún sin leer: {0}."),
+    "unread": (
+        "Years whose list of bulletins is not archived: {0}.",
+        "Años cuya lista de boletines no está archivada: {0}.",
+    ),
     "behind": (
         "Bulletins that changed since they were indexed: {0}.",
         "Boletines que han cambiado desde que se indexaron: {0}.",
@@ -111,17 +111,23 @@ WORDS = {
     ),
     "bulletin": ("BOC no. {0}", "BOC n.º {0}"),
     "extraordinary": ("extraordinary", "extraordinario"),
-    "not archived": (
-        "This bulletin is not archived yet. `bocajarro sync --bulletin {0}` fetches it.",
-        "Este boletín aún no está archivado. `bocajarro sync --bulletin {0}` lo descarga.",
+    "not archived": ("This bulletin is not archived.", "Este boletín no está archivado."),
+    "year unknown": (
+        "This year's index is not archived, so the archive does not know all its bulletins.",
+        "El índice de este año no está archivado, así que no se conocen todos sus boletines.",
+    ),
+    "year troubled": (
+        "This year's index could not be read the last time.",
+        "El índice de este año no se pudo leer la última vez.",
+    ),
+    "n of archived": ("{0} of {1} archived", "{0} de {1} archivados"),
+    "skips": (
+        "The bulletins in between are not known to the archive.",
+        "El archivo no conoce los boletines intermedios.",
     ),
     "no listing": (
         "Its index is not archived, so it may have more articles than these.",
         "Su índice no está archivado, así que puede tener más artículos que estos.",
-    ),
-    "only pdf": (
-        "Its index lists no articles: its text is in its PDF.",
-        "Su índice no enumera artículos: el texto está en su PDF.",
     ),
     "title only": ("title only", "solo el título"),
     # Articles
@@ -244,6 +250,16 @@ WORDS = {
         "Cada alerta es una búsqueda guardada con un canal Atom. "
         '`bocajarro alert add "palabras"` guarda una.',
     ),
+    "watching since": ("since {0}", "desde el {0}"),
+    "feed": ("Atom feed", "Canal Atom"),
+    "no matches": ("Nothing has matched yet.", "Aún no ha coincidido nada."),
+    "search all": ("Search the whole archive for the same", "Buscar lo mismo en todo el archivo"),
+    "not following": (
+        "The archive is not following new bulletins, so no alert can fire. "
+        "`bocajarro sync --latest 1` starts following them.",
+        "El archivo no sigue los boletines nuevos, así que ninguna alerta puede saltar. "
+        "`bocajarro sync --latest 1` empieza a seguirlos.",
+    ),
     # Errors
     "not found": ("Not found", "No encontrado"),
     "not shown": ("This can't be shown", "No se puede mostrar"),
@@ -272,85 +288,4 @@ WORDS = {
         "The archive can't be read just now. `bocajarro status` and `bocajarro verify` say why.",
         "Ahora no se puede leer el archivo. `bocajarro status` y `bocajarro verify` dicen por qué.",
     ),
-    # The quality report. Each check brings its own title and rule.
-    "title": ("Quality report", "Informe de calidad"),
-    "gazette": (
-        "An archive of the Boletín Oficial de Canarias",
-        "Un archivo del Boletín Oficial de Canarias",
-    ),
-    "whole": ("The whole archive", "Todo el archivo"),
-    "dataset named": ("Dataset", "Conjunto de datos"),
-    "last download": ("last download", "última descarga"),
-    "invented": (
-        "This is the demo's archive: every bulletin and article in it is invented.",
-        "Este es el archivo de demostración: todos sus boletines y artículos son inventados.",
-    ),
-    "withheld note": (
-        "Withheld articles: {0}. They are counted, and nothing from their bulletins is quoted.",
-        "Artículos retirados: {0}. Se cuentan, pero no se cita nada de sus boletines.",
-    ),
-    "unchecked note": (
-        "Bulletins and years whose checks are out of date or have not run: {0}.",
-        "Boletines y años con comprobaciones desfasadas o sin ejecutar: {0}.",
-    ),
-    "bulletins": ("bulletins known", "boletines conocidos"),
-    "articles": ("articles in hand, of {0} known", "artículos guardados, de {0} conocidos"),
-    "errors": ("errors", "errores"),
-    "warnings": ("warnings", "avisos"),
-    "severities": (
-        "An error means that the archive or a parser is wrong; a warning, that the source is odd.",
-        "Un error es un fallo del archivo o de un analizador; un aviso, una rareza de la fuente.",
-    ),
-    "coverage": ("Coverage", "Cobertura"),
-    "coverage note": (
-        "A row for each year, a mark for each bulletin, and the share of its articles in hand.",
-        "Una fila por año, una marca por boletín y la parte de sus artículos que está guardada.",
-    ),
-    "no bulletins": ("No bulletin is known yet.", "Aún no se conoce ningún boletín."),
-    "map complete": ("complete", "completo"),
-    "map warning": ("complete, with warnings", "completo, con avisos"),
-    "map partial": ("partly in hand", "guardado en parte"),
-    "map refused": ("pages gone or forbidden", "páginas desaparecidas o prohibidas"),
-    "map error": ("errors or failed downloads", "errores o descargas fallidas"),
-    "map pending": ("not downloaded", "sin descargar"),
-    "progress": ("Progress over time", "Evolución"),
-    "progress note": ("Daily totals of the whole archive.", "Totales diarios de todo el archivo."),
-    "known": ("articles known", "artículos conocidos"),
-    "stored": ("articles in hand", "artículos guardados"),
-    "checks": ("Checks", "Comprobaciones"),
-    "level": ("Level", "Nivel"),
-    "examined": ("examined", "examinados"),
-    "accepted": ("accepted", "aceptados"),
-    "field": ("Field", "Campo"),
-    "record": ("Record", "Registro"),
-    "dataset": ("Dataset", "Conjunto"),
-    "time": ("Time", "Tiempo"),
-    "field note": (
-        "Whether each field has a value, and then whether the values are sound.",
-        "Si cada campo tiene valor y, después, si los valores son correctos.",
-    ),
-    "record note": ("Whether each row is true to its page.", "Si cada fila es fiel a su página."),
-    "dataset note": ("Whether each year is whole.", "Si cada año está completo."),
-    "time note": ("What was there, and has changed.", "Lo que estaba y ha cambiado."),
-    "passed": ("passed", "correcto"),
-    "warning": ("warning", "aviso"),
-    "error": ("error", "error"),
-    "crashed": ("crashed", "abortada"),
-    "n/a": ("not applicable", "no aplicable"),
-    "on failure": ("on failure: {0}", "si falla: {0}"),
-    "figures": ("{0} of {1} passed", "{0} de {1} correctos"),
-    "more": ("and {0} more", "y {0} más"),
-    "withheld": ("details withheld", "detalles retirados"),
-    "accepted because": ("accepted", "aceptado"),
-    "failed mark": ("failed", "falla"),
-    "report credit": (
-        "Source: Boletín Oficial de Canarias, Gobierno de Canarias. This archive is not official: "
-        "only the gazette's PDFs are. Made with Bocajarro {0}.",
-        "Fuente: Boletín Oficial de Canarias, Gobierno de Canarias. Este archivo no es oficial: "
-        "solo lo son los PDF del boletín. Hecho con Bocajarro {0}.",
-    ),
 }
-
-
-def say(language: str, key: str, *parts: object) -> str:
-    return WORDS[key][language == "es"].format(*parts)

@@ -1,0 +1,41 @@
+"""Later articles that would still tell what a withheld one says, by repeating its title."""
+
+import re
+from collections.abc import Collection
+
+from sqlalchemy import Connection, select
+
+from bocajarro_assets.boc.markdown import plain_text
+from bocajarro_assets.boc.spanish import only_letters
+from bocajarro_assets.privacy.withholding import withheld
+from bocajarro_assets.references.tables import cited_by
+from bocajarro_assets.store.tables import article
+
+# A correction rewords how a title starts, and keeps what it is about.
+_SUBJECT = re.compile(r"\b(?:por (?:el|la) que|relativ[oa] al?|sobre) (.{30,})", re.IGNORECASE)
+_LAST_REMARK = re.compile(r"\([^()]*\)\W*$")
+
+
+def repeating_titles(connection: Connection, ids: Collection[str]) -> dict[str, str]:
+    """By id, the title of each that is still shown: its own holds it, or it cites and quotes it."""
+    own = connection.execute(select(article.c.id, article.c.title).where(article.c.id.in_(ids)))
+    subjects = {row.id: subject for row in own if (subject := _subject(row.title))}
+    if not subjects:
+        return {}
+    first = min(subjects)
+    citing = {each.source_id for target in subjects for each in cited_by(connection, target)}
+    bodies = select(article.c.id, article.c.body).where(article.c.id.in_(citing))
+    texts = {row.id: plain_text(row.body or "") for row in connection.execute(bodies)}
+    later = select(article.c.id, article.c.title).where(article.c.id > first).order_by(article.c.id)
+    hidden = withheld(connection)
+    found = {}
+    for identifier, title in connection.execute(later):
+        letters = only_letters(f"{title} {texts.get(identifier, '')}")
+        if identifier not in hidden and any(map(letters.__contains__, subjects.values())):
+            found[identifier] = title
+    return found
+
+
+def _subject(title: str) -> str:
+    about = _SUBJECT.search(title)
+    return only_letters(_LAST_REMARK.sub("", about[1] if about else title))

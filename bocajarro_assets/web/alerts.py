@@ -1,0 +1,89 @@
+"""The saved alerts, their matches and their feeds."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+
+from bocajarro_assets.alerts.feeds import MEDIA_TYPE, feed_entries, render_feed
+from bocajarro_assets.alerts.saving import is_followed
+from bocajarro_assets.alerts.tables import Alert, saved_alerts
+from bocajarro_assets.web.browsing import from_row
+from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit
+
+_PER_PAGE = 25
+
+
+@dataclass(frozen=True)
+class Feed:
+    """Unless the archive is `following` the gazette, no new bulletin can bring a match."""
+
+    name: str
+    query: str
+    section: str | None
+    subsection: str | None
+    issuer: str | None
+    kind: str | None
+    since: date
+    path: str
+    entries: int
+    following: bool
+
+
+@dataclass(frozen=True)
+class FeedItem:
+    id: str
+    published_on: date
+    issuer: str | None
+    title: str
+    excerpt: str
+
+
+@dataclass(frozen=True)
+class FeedPage(Feed):
+    page: int
+    limit: int
+    matches: list[FeedItem]
+
+
+def _saved(visit: Visit, name: str) -> Alert:
+    for each in saved_alerts(visit.connection):
+        if each.name == name:
+            return each
+    raise RefusalError(404, "no alert")
+
+
+Saved = Annotated[Alert, Depends(_saved)]
+
+
+def feeds(visit: Visit) -> list[Feed]:
+    """The saved alerts, each with the path of its Atom feed."""
+    return [
+        _described(visit, each, len(feed_entries(visit.connection, each)))
+        for each in saved_alerts(visit.connection)
+    ]
+
+
+def matches(visit: Visit, alert: Saved, page: PageNumber = 1) -> FeedPage:
+    """What an alert's feed holds, newest first."""
+    rows = feed_entries(visit.connection, alert)
+    part = rows[(page - 1) * _PER_PAGE : page * _PER_PAGE]
+    return FeedPage(
+        **vars(_described(visit, alert, len(rows))),
+        page=page,
+        limit=_PER_PAGE,
+        matches=[from_row(FeedItem, each._asdict()) for each in part],
+    )
+
+
+def feed(request: Request, visit: Visit, alert: Saved) -> Response:
+    """An alert's Atom feed, whose links lead back to this very reader."""
+    here = {"reader_url": str(request.base_url).rstrip("/")}
+    settings = visit.library.archive.settings.model_copy(update=here)
+    return Response(render_feed(settings, visit.connection, alert), media_type=MEDIA_TYPE)
+
+
+def _described(visit: Reading, alert: Alert, entries: int) -> Feed:
+    path, following = f"/feeds/{alert.name}.atom", is_followed(visit.connection)
+    return from_row(Feed, alert._asdict(), path=path, entries=entries, following=following)
