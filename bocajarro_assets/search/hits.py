@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, bindparam, select
 
-from bocajarro_assets.boc.provisions import provision_at, split_provisions
+from bocajarro_assets.boc.provisions import find_provisions, provision_at, split_provisions
 from bocajarro_assets.search.analysis import searchable
 from bocajarro_assets.search.excerpts import Marker
 from bocajarro_assets.search.results import Hit
@@ -33,7 +33,7 @@ def hits(
 
 def _marked(hit: Hit, text: str, marker: Marker, anchor: str | None) -> Hit:
     if anchor:
-        provision = next((each for each in split_provisions(text) if each.anchor == anchor), None)
+        provision = next(iter(find_provisions(split_provisions(text), anchor)), None)
         excerpt, _ = marker.excerpt(text[provision.start : provision.end] if provision else text)
     else:
         excerpt, place = marker.excerpt(text)

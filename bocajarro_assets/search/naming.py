@@ -10,12 +10,13 @@ from sqlalchemy import Connection
 from bocajarro_assets.boc.names import ActName, BulletinName, parse_name
 from bocajarro_assets.boc.sections import subsection_name
 from bocajarro_assets.privacy.withholding import Withheld
-from bocajarro_assets.search.analysis import places_of, words
+from bocajarro_assets.search.analysis import Phrase, words
 from bocajarro_assets.search.counting import ordered_counts
 from bocajarro_assets.search.documents import order_of
 from bocajarro_assets.search.hits import HITS
 from bocajarro_assets.search.query import QUOTES, period_asked
 from bocajarro_assets.search.results import Counts, Order
+from bocajarro_assets.search.vocabulary import FUNCTION_WORDS, TOO_COMMON
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.lookup import bulletin_articles, find_articles, window_of
 from bocajarro_assets.store.tables import article
@@ -45,12 +46,11 @@ def named_by(connection: Connection, query: str, withheld: Withheld) -> Named:
     ids = [each for each in ids if each not in withheld]
     if not (ids and isinstance(name, ActName)):
         return Named(ids, bool(ids), isinstance(name, BulletinName))
-    # Quotes ask for the act's mentions, and so do words after its name.
+    # Quotes ask for the act's mentions, and so do other words after its name.
     if query[0] in QUOTES:
         return Named(ids)
-    rest = re.sub(r"^.*?\d ?/ ?[\d.]+(,? de \d+ de \w+( de \d{4})?)?", "", query)
-    opened = _titled(connection, ids, rest) if words(rest) else ids
-    return Named(opened or ids, bool(opened))
+    opened = _described(connection, ids, words(name.rest))
+    return Named(opened or ids, bool(opened), anchor=name.provision)
 
 
 def among(
@@ -75,8 +75,12 @@ def among(
     return [row.id for row in rows], counts
 
 
-def _titled(connection: Connection, ids: Sequence[str], rest: str) -> list[str]:
-    """Those whose title goes on with these words, as when someone pastes it."""
-    pasted = words(rest)
-    rows = connection.execute(HITS, {"ids": ids}) if len(pasted) >= _SHORTEST_PASTED else ()
-    return [row.id for row in rows if places_of(pasted, words(row.title))]
+def _described(connection: Connection, ids: list[str], rest: Phrase) -> list[str]:
+    """Those whose name goes on with these words: "de Aguas", an issuer, or a pasted title."""
+    if not rest:
+        return ids
+    if rest[0] not in FUNCTION_WORDS and len(rest) < _SHORTEST_PASTED:
+        return []
+    rows = connection.execute(HITS, {"ids": ids})
+    sought = set(rest) - TOO_COMMON
+    return [row.id for row in rows if sought.issubset(words(f"{row.title} {row.issuer or ''}"))]
