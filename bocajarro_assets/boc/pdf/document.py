@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bocajarro_assets.boc.addresses import SEDE, Address, PageKind, bulletin_key, pdf_address
+from bocajarro_assets.boc.html.layouts import Layout, layout_of_year
 from bocajarro_assets.boc.pdf.contents import (
     disagreement,
     listed_articles,
@@ -39,7 +40,7 @@ def check_pdf(url: str, content: bytes) -> None:
 
 
 def identify_pdf(content: bytes) -> Address | None:
-    """The address of a whole bulletin, or of an article from 2010; None for any other file."""
+    """The address of a whole bulletin, or from 2010 of a summary or an article; else None."""
     try:
         # Some covers don't print their date as text, but the next page's running head does.
         sheets = read_sheets("", content, limit=2)
@@ -51,8 +52,15 @@ def identify_pdf(content: bytes) -> Address | None:
     heading = commonest_heading(furniture)
     is_cover = furniture[0].printed_number is None and page_references(sheets[0])
     if heading and is_cover:
-        return pdf_address(f"boc-{bulletin_key(heading.year, heading.number)}.pdf")
+        series = "s-" if layout_of_year(heading.year) is Layout.ELECTRONIC else ""
+        return pdf_address(f"boc-{series}{bulletin_key(heading.year, heading.number)}.pdf")
     return None
+
+
+def parse_cut_pages(content: bytes) -> tuple[PdfDocument, int | None, int | None]:
+    """What starts on some pages of any bulletin up to 2009, and their first and last numbers."""
+    reader = _Reader(Address(PageKind.ARTICLE_PDF, ""), content)
+    return PdfDocument(reader.heading, reader.headed()), reader.numbers[0], reader.numbers[-1]
 
 
 def parse_pdf(address: Address, content: bytes, readings: Readings = no_readings) -> PdfDocument:
@@ -87,7 +95,7 @@ class _Reader:
         self.heading = commonest_heading(furniture)
         self._cve = furniture[0].cve
         self._check_identity()
-        self._numbers = printed_numbers(furniture)
+        self.numbers = printed_numbers(furniture)
         if not self._from_2010:
             drop_back_matter(self._sheets)
         self._vocabulary = Vocabulary(
@@ -101,7 +109,7 @@ class _Reader:
         if not listed:
             raise self._error("no contents are found on the bulletin's first page")
         printed = self._split(self.lines())
-        if difference := disagreement(listed, printed, self._numbers):
+        if difference := disagreement(listed, printed, self.numbers):
             raise self._error(f"the contents and the body disagree: {difference}")
         return tuple(map(self._compose, printed))
 
@@ -113,8 +121,11 @@ class _Reader:
             return (self.headless(lines),)
         raise self._error("no article's numbered heading is found")
 
+    def headed(self) -> tuple[PdfArticle, ...]:
+        return tuple(map(self._compose, self._split(self.lines())))
+
     def headless(self, lines: list[Line]) -> PdfArticle:
-        return compose(None, lines, 0, self._numbers, self._vocabulary)
+        return compose(None, lines, 0, self.numbers, self._vocabulary)
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []
@@ -134,7 +145,7 @@ class _Reader:
         named = name_pictures(self._address.url, self._content, places)
         for line, picture in zip(pictures, named, strict=True):
             reading = self._readings(picture.digest)
-            line.scan = Scan(picture, self._numbers[line.page], reading)
+            line.scan = Scan(picture, self.numbers[line.page], reading)
             line.read = read_lines(line.page, reading) if reading else ()
 
     def _split(self, lines: list[Line]) -> list[PrintedArticle]:
@@ -161,12 +172,12 @@ class _Reader:
         return []
 
     def _compose(self, article: PrintedArticle) -> PdfArticle:
-        return compose(article.entry, article.body, article.page, self._numbers, self._vocabulary)
+        return compose(article.entry, article.body, article.page, self.numbers, self._vocabulary)
 
     def _check_identity(self) -> None:
         heading, address = self.heading, self._address
-        if heading and (heading.year, heading.number) != (address.year, address.bulletin):
-            named = bulletin_key(heading.year, heading.number)
+        named = bulletin_key(heading.year, heading.number) if heading else None
+        if named and address.bulletin and named != address.window:
             raise self._error(f"the PDF's heading names bulletin {named}, not {address.window}")
 
     def _error(self, cause: str) -> ParseError:
