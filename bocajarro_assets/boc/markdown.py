@@ -37,6 +37,19 @@ def escape(text: str) -> str:
     return "\n".join(escape_start(escape_inline(line)) for line in lines)
 
 
+def table_lines(rows: list[list[str]]) -> list[str]:
+    """The first row is the head. Each cell is one line of Markdown already."""
+    width = max(map(len, rows))
+    lines = [_table_row(row + [""] * (width - len(row))) for row in rows]
+    return [lines[0], "| --- " * width + "|", *lines[1:]]
+
+
+def _table_row(cells: list[str]) -> str:
+    # A row of dashes must not pass for the rule under the head.
+    cells = ["\\" + cell if cell.startswith(("---", ":---")) else cell for cell in cells]
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
 def has_inline_syntax(text: str) -> bool:
     """Whether `escape_inline` may change the text: far quicker than finding out."""
     return (

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from bocajarro_assets.boc.html.page import Element
+from bocajarro_assets.boc.markdown import table_lines
 
 MAX_NESTING = 8
 """Deeper lists go on at this level: Markdown renderers drop what is nested much further."""
@@ -107,19 +108,9 @@ class Grid:
     def lines(self) -> list[str]:
         """The table's lines, with its first row as the head."""
         rows = [["<br>".join(cell) for cell in row] for row in self.rows if any(row)]
-        if not rows:
-            return []
-        width = max(map(len, rows))
-        lines = [_row(row + [""] * (width - len(row))) for row in rows]
-        return [lines[0], "| --- " * width + "|", *lines[1:]]
+        return table_lines(rows) if rows else []
 
 
 def _span(cell: Element, name: str) -> int:
     value = cell.get(name, "").strip()
     return int(value[:5]) if value.isdecimal() else 1
-
-
-def _row(cells: list[str]) -> str:
-    # A row of dashes must not pass for the rule under the head.
-    cells = ["\\" + cell if cell.startswith(("---", ":---")) else cell for cell in cells]
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"

@@ -14,7 +14,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
-from bocajarro_assets.boc.pdf.sheets import Cell, Line, Sheet
+from bocajarro_assets.boc.pdf.sheets import Line, PrintedRule, PrintedWord, Sheet
 from bocajarro_assets.boc.records import ParseError
 
 _PDFIUM = threading.Lock()
@@ -30,13 +30,16 @@ _SPELLINGS = str.maketrans(
 )
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\uffff]")
 _NUMBER = re.compile(r"\d{1,6}\s*(?=[^\d\s])")
+_LEADER = re.compile(r"\.\.\.\.|\. \. \. |……")
 _WORD = re.compile(r"\S+")
-_SPACES = re.compile(" +")
 # The gazette's typesetter wrote the space after these letters, which Times kerns, as a mere
 # shift. In a tight line the shift is too small for PDFium to take it for a space.
 _KERNED_BEFORE_SPACE = re.compile(r"(?<![a-zá-ú])[AÁLPTY](?=[^\s.,;:)\ufffe\x02-])")
-_CELL_GAP, _LONGEST_WORD = 1.6, 12.0
+_PLAIN_SPACE = 0.42
 """In ems."""
+_THICKEST_RULE = 3.5
+_MAX_PATHS, _MAX_SEGMENTS = 8000, 2000
+"""On a page, and in a path. More make a drawing, and are not searched for rules."""
 
 
 def count_pages(url: str, content: bytes) -> int:
@@ -87,7 +90,7 @@ def _read_sheet(document: Any, index: int) -> Sheet:
         count = raw.FPDFPage_CountObjects(page)
         drawn = (raw.FPDFPage_GetObject(page.raw, position) for position in range(count))
         _add_drawings(sheet, drawn, to_sheet)
-        sheet.lines = list(_Characters(text_page, sheet, left, bottom).lines())
+        sheet.lines = _mended(_Characters(text_page, sheet, left, bottom).lines())
     return sheet
 
 
@@ -96,10 +99,10 @@ def _add_drawings(sheet: Sheet, objects: Iterator[Any], to_sheet: Any) -> None:
         kind = raw.FPDFPageObj_GetType(drawn)
         if kind == raw.FPDF_PAGEOBJ_PATH:
             sheet.strokes += 1
+            if sheet.strokes <= _MAX_PATHS:
+                sheet.rules += _rules(drawn, _matrix(drawn, to_sheet))
         elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
-            own = raw.FS_MATRIX()
-            raw.FPDFPageObj_GetMatrix(drawn, own)
-            matrix = pdfium.PdfMatrix.from_raw(own).multiply(to_sheet)
+            matrix = _matrix(drawn, to_sheet)
             if kind == raw.FPDF_PAGEOBJ_IMAGE:
                 left, bottom, right, top = matrix.on_rect(0, 0, 1, 1)
                 sheet.pictures.append(Line(sheet.index, "", left, right, bottom, top - bottom))
@@ -109,19 +112,84 @@ def _add_drawings(sheet: Sheet, objects: Iterator[Any], to_sheet: Any) -> None:
                 _add_drawings(sheet, inner, matrix)
 
 
+def _matrix(drawn: Any, to_sheet: Any) -> Any:
+    own = raw.FS_MATRIX()
+    raw.FPDFPageObj_GetMatrix(drawn, own)
+    return pdfium.PdfMatrix.from_raw(own).multiply(to_sheet)
+
+
+def _rules(path: Any, matrix: Any) -> Iterator[PrintedRule]:
+    """A rule is a straight stroke or a thin filled shape. A cell's shading is neither."""
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(path, filled, stroked)
+    count = raw.FPDFPath_CountSegments(path)
+    x, y = ctypes.c_float(), ctypes.c_float()
+    shapes: list[list[tuple[float, float]]] = []
+    for position in range(count if count <= _MAX_SEGMENTS else 0):
+        segment = raw.FPDFPath_GetPathSegment(path, position)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        if not shapes or raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
+            shapes.append([])
+        shapes[-1].append(matrix.on_point(x.value, y.value))
+    for shape in shapes:
+        for points in pairwise(shape) if stroked.value else [shape]:
+            xs, ys = zip(*points, strict=True)
+            thickness, length = sorted((max(xs) - min(xs), max(ys) - min(ys)))
+            if thickness < _THICKEST_RULE < length:
+                yield PrintedRule(min(xs), min(ys), max(xs), max(ys))
+
+
+def _mended(parts: Iterator[Line]) -> list[Line]:
+    """PDFium may end a line at a raised letter, or anywhere in one that is printed sideways."""
+    lines: list[Line] = []
+    for part in parts:
+        line = lines[-1] if lines else None
+        if not (line and line.text and part.text and _runs_into(line, part)):
+            lines.append(part)
+            continue
+        words, (first, *rest) = list(line.placed_words), part.placed_words
+        space = " " if part.left - line.right > 0.15 * line.size else ""
+        if not space:
+            last = words.pop()
+            first = PrintedWord(last.text + first.text, last.left, first.right)
+        if part.size > line.size:  # It was the raised one that came first.
+            line.baseline, line.size = part.baseline, part.size
+        line.text, line.right = line.text + space + part.text, part.right
+        line.words = (*words, first, *rest)
+    return lines
+
+
+def _runs_into(line: Line, part: Line) -> bool:
+    size = max(line.size, part.size)
+    level = abs(part.baseline - line.baseline) / size
+    gap = (part.left - line.right) / size
+    raised = level < 0.6 and (gap < 0.15 or min(line.size, part.size) < 0.85 * size)
+    return line.turns == part.turns and -0.3 < gap < 0.6 and (level < 0.1 or raised)
+
+
 class _Face(NamedTuple):
     bold: bool
     italic: bool
 
 
+class _Place(NamedTuple):
+    """A word's place in the page's text, and on the page."""
+
+    start: int
+    end: int
+    left: float
+    right: float
+
+
 class _Characters:
-    """A page's text. It is fetched in one call, and only a few characters a line are measured."""
+    """A page's text. It is fetched in one call, and only the ends of words are measured."""
 
     def __init__(self, text_page: Any, sheet: Sheet, x: float, y: float) -> None:
         self._page = text_page.raw
         self._sheet = sheet
         self._corner = x, y
         self._turns = 0
+        self._is_ruled = len(sheet.rules) > 4  # The running head has two.
         self._box = raw.FS_RECTF()
         self._matrix = raw.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
@@ -134,23 +202,31 @@ class _Characters:
 
     def lines(self) -> Iterator[Line]:
         for found in _LINE.finditer(self._text):
-            for start, end in self._printed_lines(*found.span()):
-                if line := self._line(start, end):
+            for words in self._printed_lines(*found.span()):
+                if line := self._line(words):
                     yield line
 
-    def _printed_lines(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """Now and then PDFium gives two lines as one."""
+    def _printed_lines(self, start: int, end: int) -> Iterator[list[_Place]]:
+        """Now and then PDFium gives two lines as one, above all those of a table's cells."""
         size = self._orient(self._letter_from((start + end) // 2, end))
         baseline = self._origin(start)[1]
-        if abs(self._origin(end - 1)[1] - baseline) > 0.8 * size:
-            for before, word in pairwise(_WORD.finditer(self._text, start, end)):
-                level = self._origin(word.start())[1]
-                if abs(level - baseline) > 0.8 * size:
-                    yield start, before.end()
-                    start, baseline = word.start(), level
-        yield start, end
+        drops = abs(self._origin(end - 1)[1] - baseline) > 0.8 * size
+        words: list[_Place] = []
+        for found in _WORD.finditer(self._text, start, end):
+            first, after = found.span()
+            word = _Place(first, after, self._span(first)[0], self._span(after - 1)[1])
+            gap = (word.left - words[-1].right) / size if words and size else 0
+            if words and (drops or abs(gap) > _PLAIN_SPACE):
+                level = self._origin(first)[1]
+                if gap < -2 or abs(level - baseline) > (0.8 if abs(gap) < 0.6 else 0.3) * size:
+                    yield words
+                    words, baseline = [], level
+            words.append(word)
+        if words:
+            yield words
 
-    def _line(self, start: int, end: int) -> Line | None:
+    def _line(self, words: list[_Place]) -> Line | None:
+        start, end = words[0].start, words[-1].end
         middle = self._letter_from((start + end) // 2, end)
         size = self._orient(middle)
         left, right = self._span(start)[0], self._span(end - 1)[1]
@@ -164,8 +240,14 @@ class _Characters:
         line.italic = central.italic and (first.italic or self._face(end - 1).italic)
         if first.bold and (number := _NUMBER.match(self._text, start, end)):
             line.numbered = self._face(self._letter_from(number.end(), end)).italic
-        if right - left > 0.5 * size * (end - start) and not line.numbered:
-            line.cells = self._cells(start, end, size)
+        gaps = (other.left - one.right for one, other in pairwise(words))
+        spread = max(gaps, default=0) > _PLAIN_SPACE * size or _LEADER.search(line.text)
+        if spread or self._is_ruled:
+            texts = line.text.split()
+            if len(texts) != len(words):
+                texts = [self._words(word.start, word.end, size) for word in words]
+            placed = zip(texts, words, strict=True)
+            line.words = tuple(PrintedWord(text, at.left, at.right) for text, at in placed if text)
         return line if line.text else None
 
     def _letter_from(self, index: int, end: int) -> int:
@@ -195,17 +277,6 @@ class _Characters:
     def _gap_after(self, index: int) -> float:
         return self._origin(index + 1)[0] - self._span(index)[1]
 
-    def _cells(self, start: int, end: int, size: float) -> tuple[Cell, ...]:
-        gaps = {
-            space.end(): (self._span(space.end())[0] - self._span(space.start() - 1)[1]) / size
-            for space in _SPACES.finditer(self._text, start, end)
-        }
-        widest = max(gaps.values(), default=0)
-        if widest < _CELL_GAP or widest < min(_LONGEST_WORD, 1.25 * min(gaps.values())):
-            return ()  # A loosely justified line has wide gaps too, but all alike.
-        bounds = [start, *(index for index, gap in gaps.items() if gap >= _CELL_GAP), end]
-        return tuple(Cell(self._span(a)[0], self._words(a, b, size)) for a, b in pairwise(bounds))
-
     def _orient(self, index: int) -> float:
         """Measure from now on in the direction of this character, and return its size."""
         matrix = self._matrix
@@ -216,10 +287,7 @@ class _Characters:
 
     def _upright(self, x: float, y: float) -> tuple[float, float]:
         x, y = x - self._corner[0], y - self._corner[1]
-        if not self._turns:
-            return x, y
-        back_x, back_y = self._sheet.width - x, self._sheet.height - y
-        return ((y, back_x), (back_x, back_y), (back_y, x))[self._turns - 1]
+        return self._sheet.turned(x, y, self._turns) if self._turns else (x, y)
 
     def _origin(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)

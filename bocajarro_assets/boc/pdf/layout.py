@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 from itertools import groupby
 
-from bocajarro_assets.boc.pdf.sheets import Line, Sheet
+from bocajarro_assets.boc.pdf.sheets import Line, PrintedRule, Sheet
+from bocajarro_assets.boc.pdf.tables import with_tables
+from bocajarro_assets.boc.pdf.tables.aligned import with_aligned_tables
+from bocajarro_assets.boc.pdf.tables.ruled import with_ruled_tables
 
 _HALF_GUTTER = 15.0
 _OLD_MARGIN, _NEW_MARGIN = 58.0, 100.0
@@ -20,21 +23,45 @@ class _Side(IntEnum):
 
 
 def reading_order(sheet: Sheet, two_columns: bool) -> list[Line]:
-    """The sheet's lines, with the pictures that may hold text, in the order they are read."""
+    """The sheet's lines, its tables and the pictures that may hold text, as they are read."""
     upright = [line for line in sheet.lines if not line.turns]
-    turned = [line for line in sheet.lines if line.turns]
+    turned = [line for turns in (1, 2, 3) for line in _turned(sheet, turns)]
     # From 2010 annexes come as their authors made them, with logos and stamps.
     pictures = _unreadable_pictures(sheet, smallest=0.01 if two_columns else 0.04)
-    _mark_single_column(turned, sheet.height)
     if two_columns:
         _mark_two_columns(upright, sheet.width)
-        zones = _zones(upright + pictures, sheet.width / 2)
-        return [line for zone in zones for line in _read_zone(zone, sheet.width / 2)] + turned
+        zones = _zones(with_ruled_tables(upright, sheet.rules) + pictures, sheet.width / 2)
+        read = [line for zone in zones for line in _read_zone(zone, sheet.width / 2)]
+        columns = (with_aligned_tables(each, sheet.rules) for each in _descents(read))
+        return [line for column in columns for line in column] + turned
     _mark_single_column(upright, sheet.width)
+    upright = with_tables(upright, sheet.rules)
     for picture in pictures:
         below = (place for place, line in enumerate(upright) if line.top < picture.top)
         upright.insert(next(below, len(upright)), picture)
     return upright + turned
+
+
+def _turned(sheet: Sheet, turns: int) -> list[Line]:
+    lines = [line for line in sheet.lines if line.turns == turns]
+    _mark_single_column(lines, sheet.height)
+    rules = []
+    for left, bottom, right, top in sheet.rules if lines else ():
+        xs, ys = zip(
+            sheet.turned(left, bottom, turns), sheet.turned(right, top, turns), strict=True
+        )
+        rules.append(PrintedRule(min(xs), min(ys), max(xs), max(ys)))
+    return with_tables(lines, rules)
+
+
+def _descents(lines: list[Line]) -> Iterator[list[Line]]:
+    """The runs of lines that are read without going back up the page."""
+    start = 0
+    for place in range(1, len(lines)):
+        if lines[place].turns_over(lines[place - 1]):
+            yield lines[start:place]
+            start = place
+    yield lines[start:]
 
 
 def whole_page_picture(sheet: Sheet) -> Line:
@@ -95,7 +122,7 @@ def _zones(lines: list[Line], centre: float) -> Iterator[list[Line]]:
     for _, same_side in groupby(lines, key=lambda line: _side(line, centre)):
         runs.append([])
         for line in same_side:
-            if runs[-1] and (line.is_picture or line.baseline > runs[-1][-1].baseline):
+            if runs[-1] and (line.is_block or line.baseline > runs[-1][-1].baseline):
                 runs.append([])
             runs[-1].append(line)
     zone: list[Line] = []

@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from bocajarro_assets.boc.markdown import escape
 from bocajarro_assets.boc.pdf.hyphens import Vocabulary, ends_mid_word
 from bocajarro_assets.boc.pdf.passages import passages
 from bocajarro_assets.boc.pdf.readings import Scan
-from bocajarro_assets.boc.pdf.sheets import Cell, Line
+from bocajarro_assets.boc.pdf.sheets import Line
+from bocajarro_assets.boc.pdf.tables.strips import Strip
+from bocajarro_assets.boc.pdf.tables.writing import goes_on, with_stray_rows, write_table
 from bocajarro_assets.boc.records import Entry, PdfArticle, PdfPage
 from bocajarro_assets.boc.scan_marks import with_unread_joined
 
@@ -25,7 +27,7 @@ def compose(
     vocabulary: Vocabulary,
 ) -> PdfArticle:
     """The article that starts on the page with this index, and whose body is these lines."""
-    lines = _with_cells_mended(lines, vocabulary)
+    lines = with_stray_rows(lines)
     blocks: list[str] = []
     shares: dict[int, list[str]] = defaultdict(list)
     scans: dict[int, list[Scan]] = defaultdict(list)
@@ -40,10 +42,10 @@ def compose(
                 shares[page].append(block)
             continue
         for paragraph in group:
-            parts = _parts_by_page(paragraph, vocabulary)
-            blocks.append(escape(" ".join(parts.values())))
+            whole, parts = (write_table if paragraph[0].table else _write)(paragraph, vocabulary)
+            blocks.append(whole)
             for page, part in parts.items():
-                shares[page].append(blocks[-1] if len(parts) == 1 else escape(part))
+                shares[page].append(part)
     scanned = {line.page for line in lines if line.lacks_text}
     for line in lines:
         if line.scan:
@@ -64,26 +66,10 @@ def compose(
     )
 
 
-def _with_cells_mended(lines: Sequence[Line], vocabulary: Vocabulary) -> list[Line]:
-    """A table's rows stay as printed, but a word broken in a cell moves up whole."""
-    emptied = set()
-    for row, below in pairwise(lines):
-        if not row.cells or below.is_picture or not below.sits_under(row):
-            continue
-        under = below.cells or (Cell(below.left, below.text),)
-        for cell in row.cells:
-            rest = next((each for each in under if abs(each.left - cell.left) < row.size), None)
-            if rest and rest.text and ends_mid_word(cell.text):
-                tail, _, rest.text = rest.text.partition(" ")
-                cell.text = vocabulary.join([cell.text, tail])
-                row.text, below.text = _row_text(row.cells), _row_text(under)
-        if not below.text:
-            emptied.add(id(below))
-    return [line for line in lines if id(line) not in emptied]
-
-
-def _row_text(cells: Sequence[Cell]) -> str:
-    return " ".join(cell.text for cell in cells if cell.text)
+def _write(paragraph: list[Line], vocabulary: Vocabulary) -> tuple[str, dict[int, str]]:
+    parts = _parts_by_page(paragraph, vocabulary)
+    whole = escape(" ".join(parts.values()))
+    return whole, {page: whole if len(parts) == 1 else escape(part) for page, part in parts.items()}
 
 
 def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
@@ -94,7 +80,7 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
         if line.is_picture:
             pictures.append(line)
             continue
-        if paragraph and _continues(paragraph[-1], line, interrupted=bool(pictures)):
+        if paragraph and _continues(paragraph, line, interrupted=bool(pictures)):
             paragraph.append(line)
             continue
         if paragraph:
@@ -106,8 +92,11 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
     yield from ([picture] for picture in pictures)
 
 
-def _continues(before: Line, line: Line, interrupted: bool) -> bool:
-    if before.cells or line.cells or before.turns != line.turns:
+def _continues(paragraph: list[Line], line: Line, interrupted: bool) -> bool:
+    before = paragraph[-1]
+    if before.table or line.table:
+        return not interrupted and goes_on(paragraph[0], before, line)
+    if before.turns != line.turns or _is_spread(before) or _is_spread(line):
         return False
     closed = bool(_SENTENCE_END.search(before.text))
     item = bool(_LIST_ITEM.match(line.text))
@@ -122,6 +111,12 @@ def _continues(before: Line, line: Line, interrupted: bool) -> bool:
         # Double spacing, or a picture in the way: only the words can tell.
         return before.full and not closed and (broken or (mid_sentence and line.flush))
     return broken or (before.full and (line.flush or (mid_sentence and not closed)))
+
+
+def _is_spread(line: Line) -> bool:
+    """Its parts stand far apart, as a form's do."""
+    gaps = Strip([line]).gaps if line.words else ()
+    return any(right - left > 1.6 * line.size for left, right in gaps)
 
 
 def _parts_by_page(paragraph: list[Line], vocabulary: Vocabulary) -> dict[int, str]:

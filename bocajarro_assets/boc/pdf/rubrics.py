@@ -83,7 +83,7 @@ def _title_end(lines: Sequence[Line], heading: int) -> int:
     end = heading + 1
     while end < len(lines):
         before, line = lines[end - 1], lines[end]
-        if line.numbered or line.is_picture:
+        if line.numbered or line.is_block:
             break
         hanging = line.left > lines[heading].left + 18
         runs_on = line.sits_under(before) and (line.italic or hanging)

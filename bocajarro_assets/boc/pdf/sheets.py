@@ -2,19 +2,47 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+LEADING = 1.55
+"""In ems: the most that a line drops below the one before, if no blank line parts them."""
+
+TableRow = list[list[str]]
+"""For each column, the lines of its cell."""
 
 from bocajarro_assets.boc.pdf.readings import Scan
 
 
-@dataclass(slots=True)
-class Cell:
-    left: float
+class PrintedWord(NamedTuple):
     text: str
+    left: float
+    right: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+
+class PrintedRule(NamedTuple):
+    """A ruled line, across or down, or any piece of one."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+class PrintedTable(NamedTuple):
+    """As much of a table as one page holds."""
+
+    columns: list[tuple[float, float]]
+    """The left and right edges of each."""
+    rows: list[TableRow]
 
 
 @dataclass(slots=True)
 class Line:
-    """One printed line, or a picture, which has no text and stands on its `baseline`."""
+    """One printed line, or a block that stands on its `baseline`: a picture or a table."""
 
     page: int
     """The index of its page in the PDF."""
@@ -23,13 +51,14 @@ class Line:
     right: float
     baseline: float
     size: float
-    """The font's size, or the picture's height."""
+    """The font's size, or the block's height."""
     bold: bool = False
     italic: bool = False
     numbered: bool = False
     """It opens with a bold number that italics follow, as an article's heading does."""
-    cells: tuple[Cell, ...] = ()
-    """Its parts, if they stand apart as in a table's row."""
+    words: tuple[PrintedWord, ...] = ()
+    """Left out where plain spaces part them all."""
+    table: PrintedTable | None = None
     turns: int = 0
     """Quarter turns from upright. Its measures are those of the page turned to read it."""
     flush: bool = False
@@ -49,17 +78,25 @@ class Line:
         return not self.text
 
     @property
-    def top(self) -> float:
-        return self.baseline + (self.size if self.is_picture else 0.7 * self.size)
+    def is_block(self) -> bool:
+        return not self.text or self.table is not None
 
-    def sits_under(self, above: "Line", leading: float = 1.55) -> bool:
+    @property
+    def placed_words(self) -> tuple[PrintedWord, ...]:
+        return self.words or (PrintedWord(self.text, self.left, self.right),)
+
+    @property
+    def top(self) -> float:
+        return self.baseline + (self.size if self.is_block else 0.7 * self.size)
+
+    def sits_under(self, above: "Line") -> bool:
         """Whether this line comes right below another, with no blank line between."""
         drop = above.baseline - self.baseline
         return (
             self.page == above.page
             and self.turns == above.turns
             and self.left < above.right
-            and 0 < drop <= leading * max(self.size, above.size)
+            and 0 < drop <= LEADING * max(self.size, above.size)
         )
 
     def turns_over(self, before: "Line") -> bool:
@@ -77,6 +114,12 @@ class Sheet:
     pictures: list[Line] = field(default_factory=list)
     strokes: int = 0
     """How many paths it draws: rules, or letters turned into outlines."""
+    rules: list[PrintedRule] = field(default_factory=list)
+
+    def turned(self, x: float, y: float, turns: int) -> tuple[float, float]:
+        """Where a point lies once the page is turned to read a line with so many `turns`."""
+        back_x, back_y = self.width - x, self.height - y
+        return ((x, y), (y, back_x), (back_x, back_y), (back_y, x))[turns]
 
     def altitude(self, line: Line) -> float:
         """0 at the foot of the page and 1 at its top."""

@@ -3,7 +3,7 @@ import pytest
 from bocajarro_assets.boc.addresses import pdf_address
 from bocajarro_assets.boc.pdf.document import parse_pdf
 from bocajarro_assets.boc.pdf.hyphens import Vocabulary
-from bocajarro_assets.demo.typesetting import Canvas, pdf_bytes
+from bocajarro_assets.demo.typesetting import Canvas, pdf_bytes, text_width
 
 
 def read(*pages):
@@ -28,23 +28,13 @@ def test_zones_are_read_downwards_in_whatever_order_they_were_drawn():
     assert " ".join(first_words) == "Uno Dos Tres Cuatro Cinco Seis Siete Ocho Nueve Diez"
 
 
-def test_rows_stay_apart_and_a_word_broken_in_a_cell_is_joined():
-    page = Canvas()
-    rows = [("CLUB DE ASTRO-", "Calle Una"), ("NOMÍA LUNAR", "Bajo"), ("CORO", "Calle Otra")]
-    for row, (name, street) in enumerate(rows):
-        page.write(70, 700 - 11 * row, name, 9)
-        page.write(400, 700 - 11 * row, street, 9)
-    page.write(70, 600, "BANDA MUNI-", 9)
-    page.write(400, 600, "Plaza", 9)
-    page.write(70, 589, "CIPAL", 9)
-    article = read(page)
-    assert article.body.split("\n\n") == [
-        "CLUB DE ASTRONOMÍA Calle Una",
-        "LUNAR Bajo",
-        "CORO Calle Otra",
-        "BANDA MUNICIPAL Plaza",
-    ]
-    assert not article.pages[0].scanned
+@pytest.mark.parametrize(("rise", "size"), [(0, 11), (4, 7), (6, 7)])
+def test_a_raised_letter_stays_in_its_line(rise, size):
+    page, x = Canvas(), 70
+    for text, up, points in ("En la 3", 0, 11), ("ª", rise, size), (" planta.", 0, 11):
+        page.write(x, 700 + up, text, points)
+        x += text_width(text, points)
+    assert read(page).body == "En la 3ª planta."
 
 
 def test_a_page_printed_sideways_is_read():

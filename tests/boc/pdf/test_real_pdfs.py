@@ -10,6 +10,7 @@ from bocajarro_assets.boc.addresses import pdf_address
 from bocajarro_assets.boc.pdf.document import identify_pdf, parse_pdf
 from bocajarro_assets.boc.pdf.extraction import read_sheets
 from tests.support.real_pages import SITE, needs_real_pages
+from tests.support.table_labels import labelled_tables, right_cells, tables_in
 
 pytestmark = needs_real_pages
 
@@ -24,7 +25,7 @@ every_pdf = pytest.mark.parametrize("name", NUMBERS)
 
 
 def path_of(name):
-    return next(SITE.rglob(name))
+    return next(SITE.parent.rglob(name))
 
 
 @cache
@@ -104,6 +105,35 @@ def test_a_table_drawn_after_the_columns_below_it_stays_with_its_own_article():
 def test_spaces_that_the_typesetter_left_out_are_restored():
     body = article("boc-2002-084.pdf", 920).body
     assert "DEL PERSONAL" in body and "LA ADMINISTRACIÓN" in body
+
+
+def test_a_raised_letter_starts_no_paragraph():
+    articles = parsed("boc-2001-120.pdf").articles
+    assert not any(re.search("^[ªº]", each.body, re.MULTILINE) for each in articles)
+    assert re.search(r"nº \d+, 1ª planta", articles[13].body)
+
+
+@pytest.mark.parametrize("label", labelled_tables(), ids=str)
+def test_every_cell_of_a_labelled_table_is_in_its_row_and_column(label):
+    found = [table for each in parsed(label.pdf.name).articles for table in tables_in(each.body)]
+    assert right_cells(label, found) == label.cells
+
+
+@pytest.mark.parametrize(
+    ("name", "tables"),
+    [
+        ("boc-2001-118.pdf", {4: 1, 6: 3, 9: 1, 13: 2, 16: 2, 61: 1}),
+        ("boc-2001-120.pdf", {3: 2}),
+        ("boc-2001-121.pdf", {4: 1, 5: 1, 17: 7, 29: 1, 30: 1, 31: 1, 34: 1, 41: 1, 42: 1}),
+        ("boc-2002-084.pdf", {}),
+        ("boc-2006-071.pdf", {}),
+        ("boc-2007-038-001.pdf", {}),
+        ("boc-a-2019-229-5624.pdf", {}),
+    ],
+)
+def test_only_tables_become_tables(name, tables):
+    counts = [len(tables_in(each.body)) for each in parsed(name).articles]
+    assert {position: count for position, count in enumerate(counts, 1) if count} == tables
 
 
 @every_pdf
