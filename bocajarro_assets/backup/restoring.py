@@ -7,6 +7,7 @@ from sqlalchemy.exc import DataError, IntegrityError
 
 from bocajarro_assets.backup import importing, warc
 from bocajarro_assets.backup.importing import Copier, ImportReport, Skipped
+from bocajarro_assets.backup.saved_files import is_tar
 from bocajarro_assets.backup.warc import DamagedWarcError, Record, read_records
 from bocajarro_assets.backup.warc_captures import UnusableError, read_capture
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
@@ -101,7 +102,7 @@ class _Reading:
 
 def is_warc(path: Path) -> bool:
     """By its name, or by its first bytes: WARCs are the only gzip files that can be imported."""
-    if not path.is_file():
+    if not path.is_file() or is_tar(path):
         return False
     with path.open("rb") as file:
         return ".warc" in path.name.lower() or file.read(5).startswith((b"WARC/", b"\x1f\x8b"))

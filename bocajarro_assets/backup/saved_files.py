@@ -1,8 +1,12 @@
-"""Pages that someone saved: a folder laid out by URL path, or single PDFs."""
+"""Pages that someone saved: a folder laid out by URL path, or single pages and PDFs."""
 
+import email
 import re
+import tarfile
+import zipfile
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache, partial
 from pathlib import Path
 
 from bocajarro_assets.backup.importing import ImportReport, Skipped, import_downloads
@@ -11,41 +15,75 @@ from bocajarro_assets.boc.addresses import (
     WWW,
     Address,
     PageKind,
+    bulletin_key,
     origin_of,
     parse_address,
     pdf_address,
 )
+from bocajarro_assets.boc.assembly import Bulletin
+from bocajarro_assets.boc.identity import Known, UnplacedError, identify_cut_pdf, identify_page
+from bocajarro_assets.boc.pages import parse_page
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.boc.records import ParseError
 from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.download.client import max_bytes
 from bocajarro_assets.store import robots
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.bulletins import read_bulletin
 from bocajarro_assets.store.columns import now
-from bocajarro_assets.store.pages import Download, Provenance
+from bocajarro_assets.store.pages import MAX_PAGE_BYTES, Download, Provenance
+from bocajarro_assets.store.shelf import Shelf
 
 # What browsers and wget add to a name that is taken: "x (1).pdf", "index.html.1".
 _COPY_MARK = re.compile(r" ?\(\d+\)(?=\.\w+$)|(?<=[a-z])\.\d+$")
 # What wget adds for a query ("@" on Windows), and to the original of a file whose links it rewrote.
 _WGET_ENDING = re.compile(r"(?:[?@].*|\.orig)$")
 _YEAR = re.compile(r"(19|20)\d\d|archivo")
+_PAGE_PARTS = re.compile(r"(.+)[_-](?:files|archivos)")
+"""The folder in which a browser keeps a saved page's styles and pictures."""
+_NOTHING_SAYS = "neither its path nor its content says which page of the BOC it is"
 
 
-def import_saved(archive: Archive, root: Path) -> ImportReport:
+def import_saved(archive: Archive, *roots: Path) -> ImportReport:
     """Each file is dated by its modification time, which orders it only among other files."""
-    return import_downloads(archive, _read_all(archive, root), keep_repeats=False)
+    report = ImportReport()
+    waiting = {
+        path: str(path.relative_to(root)) if path != root else path.name
+        for root in roots
+        for path in _files(root)
+    }
+    while waiting:  # One file may need an address that another gives.
+        unplaced: dict[Path, Skipped] = {}
+        done = import_downloads(archive, _read_all(archive, waiting, unplaced), keep_repeats=False)
+        report.include(done)
+        waiting = {path: each.name for path, each in unplaced.items() if done.added}
+        report.skipped += [] if waiting else unplaced.values()
+    return report
 
 
-def _read_all(archive: Archive, root: Path) -> Iterator[Download | Skipped]:
-    for path in _files(root):
-        name = str(path.relative_to(root)) if path != root else path.name
+def _read_all(
+    archive: Archive, files: dict[Path, str], unplaced: dict[Path, Skipped]
+) -> Iterator[Download | Skipped]:
+    known = lru_cache(maxsize=8)(partial(_stored_bulletin, archive))
+    for path, name in files.items():
         try:
-            found = _read(path, name)
+            found = _read(path, name, known)
         except OSError as error:
             found = Skipped(name, f"it can't be read: {error.strerror}")
+        except UnplacedError as error:
+            unplaced[path] = Skipped(name, error.cause)
+            continue
+        except ParseError as error:
+            found = Skipped(name, error.cause)
         if isinstance(found, Download) and _lifts_a_rule(archive, found):
             found = Skipped(name, "it lacks rules of the archive's robots.txt, and may be older")
         yield found
+
+
+def _stored_bulletin(archive: Archive, year: int, number: int) -> Bulletin:
+    with archive.read() as connection:
+        shelf = Shelf(connection, bulletin_key(year, number), parse_page)
+        return read_bulletin(shelf, with_pdfs=False)
 
 
 def _lifts_a_rule(archive: Archive, saved: Download) -> bool:
@@ -66,27 +104,34 @@ def _files(path: Path) -> Iterator[Path]:
     for child in sorted(path.iterdir()):
         if child.is_symlink() and child.is_dir():
             yield child
-        else:
+        elif not _holds_page_parts(child):
             yield from _files(child)
 
 
-def _read(path: Path, name: str) -> Download | Skipped:
+def _holds_page_parts(path: Path) -> bool:
+    found = _PAGE_PARTS.fullmatch(path.name)
+    return bool(found and any(path.with_name(found[1] + end).exists() for end in (".html", ".htm")))
+
+
+def _read(path: Path, name: str, known: Known) -> Download | Skipped:
     if not path.is_file():
         return Skipped(name, "it is not a plain file")
     if path.with_name(path.name + ".orig").is_file():
         return Skipped(name, "its .orig, the page as it was served, is taken instead")
     address = _address_of(path)
-    if address is None and not _is_pdf(path):
-        return Skipped(name, "its path is not the address of a page of the BOC")
-    limit = max_bytes(address) if address else MAX_PDF_BYTES
+    is_pdf = address.kind in PDF_KINDS if address else _is_pdf(path)
+    if address is None and not is_pdf and (is_tar(path) or zipfile.is_zipfile(path)):
+        return Skipped(name, "it is a zip or tar file: unpack it, and import the folder")
+    limit = max_bytes(address) if address else MAX_PDF_BYTES if is_pdf else MAX_PAGE_BYTES
     if path.stat().st_size > limit:
         return Skipped(name, f"it is over the limit of {limit // 2**20} MiB")
     content = path.read_bytes()
-    if address is None or address.kind in PDF_KINDS:
-        try:
-            address = _pdf_address(content, address)
-        except ParseError as error:
-            return Skipped(name, error.cause)
+    if is_pdf:
+        address = _pdf_address(content, address, known)
+    elif address is None:
+        content = _unwrapped(content)
+        if (address := identify_page(content, known)) is None:
+            return Skipped(name, _NOTHING_SAYS)
     saved_at = min(datetime.fromtimestamp(path.stat().st_mtime, UTC), now())
     return Download(address, content, saved_at, Provenance.IMPORT)
 
@@ -107,12 +152,28 @@ def _address_of(path: Path) -> Address | None:
     return next(filter(None, (parse_address(f"/boc/{tail}") for tail in tails)), None)
 
 
+def is_tar(path: Path) -> bool:
+    try:
+        return tarfile.is_tarfile(path)
+    except EOFError:  # Some other compressed file, cut short.
+        return False
+
+
 def _is_pdf(path: Path) -> bool:
     with path.open("rb") as file:
         return path.suffix.lower() == ".pdf" or file.read(5) == b"%PDF-"
 
 
-def _pdf_address(content: bytes, named: Address | None) -> Address:
+def _unwrapped(content: bytes) -> bytes:
+    """A browser's "single file" is a MIME message whose first part is the page."""
+    if b"multipart/related" in content[:2048]:
+        for part in email.message_from_bytes(content).walk():
+            if isinstance(page := part.get_payload(decode=True), bytes):
+                return page
+    return content
+
+
+def _pdf_address(content: bytes, named: Address | None, known: Known) -> Address:
     """Nothing stored is ever removed, so a broken or misnamed file must not get in."""
     from bocajarro_assets.boc.pdf.document import check_pdf, identify_pdf
 
@@ -120,6 +181,6 @@ def _pdf_address(content: bytes, named: Address | None) -> Address:
     printed = identify_pdf(content)
     if named and printed and printed.window != named.window:
         raise ParseError("", f"its first page is of bulletin {printed.window}, not {named.window}")
-    if address := named or printed:
+    if address := named or printed or identify_cut_pdf(content, known):
         return address
-    raise ParseError("", "neither its name nor its first page says which PDF of the BOC it is")
+    raise ParseError("", _NOTHING_SAYS)

@@ -60,7 +60,7 @@ def import_(
         typer.Argument(
             exists=True,
             metavar="PATH...",
-            help="A folder laid out by URL path, a PDF, or a WARC file.",
+            help="A saved page or PDF, a folder of them, or a WARC file.",
         ),
     ],
     as_json: Json = False,
@@ -78,8 +78,10 @@ def import_(
                 f"{archive.settings.home} is the demo's home, for invented pages only."
             )
         try:
-            for path in paths:
-                report.include((import_warc if is_warc(path) else import_saved)(archive, path))
+            warcs = list(filter(is_warc, paths))
+            for path in warcs:
+                report.include(import_warc(archive, path))
+            report.include(import_saved(archive, *(path for path in paths if path not in warcs)))
         finally:
             refresh_feeds(archive)  # A robots.txt or withheld names may have come in.
         summary = syncing.run_sync(archive, Selection(offline=True))

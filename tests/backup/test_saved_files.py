@@ -1,18 +1,26 @@
 """Importing pages as people save them."""
 
 import os
+import shutil
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
 from functools import partial
+from pathlib import Path
 from time import time
 
 import pytest
 
-from bocajarro_assets.backup.restoring import import_warc
+from bocajarro_assets.backup.restoring import import_warc, is_warc
 from bocajarro_assets.backup.saved_files import import_saved
 from bocajarro_assets.backup.writing import export_warc
+from bocajarro_assets.boc.records import Heading
+from bocajarro_assets.demo.gazette import Gazette
+from bocajarro_assets.demo.pdf import cut_pdf
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import article, page
 from tests.support.archiving import archive_everything, rows, settle
+from tests.support.real_pages import SITE, needs_real_pages
 
 
 @pytest.fixture
@@ -88,3 +96,71 @@ def test_a_file_never_outranks_a_download(archive, site, gazette, tmp_path, file
             assert run().added
         settle(new, offline=True)
         assert "Párrafo añadido." in rows(new, article, id="2019/001/001")[0].body
+
+
+def stored_paths(archive):
+    return {"/boc/" + url.partition("/boc/")[2] for (url,) in rows(archive, page, "url")}
+
+
+def test_pages_and_pdfs_under_any_name_are_known_by_what_they_say(archive, tmp_path):
+    gazette = Gazette([2001, 2020], 2, 3, annexes=True)
+    paths = {path for path in gazette.paths() if path != "/robots.txt"}
+    paths |= {gazette.article("2020/001/002").pdf_path, gazette.article("2001/001/002").pdf_path}
+    paths |= {gazette.bulletin(key).pdf_path for key in ("2001-001", "2020-001")}
+    # An invented annex of these years prints no running head, so nothing in it says what it is.
+    paths = sorted((path for path in paths if "anexo" not in path), reverse=True)
+    files = [tmp_path / f"BOC - guardado {number}" for number in range(len(paths))]
+    for file, path in zip(files, paths, strict=True):
+        file.write_bytes(gazette.page(path))
+    assert import_saved(archive, *files).skipped == []
+    assert stored_paths(archive) == set(paths)
+
+
+def test_an_annex_is_known_by_its_printed_pages(archive, tmp_path):
+    gazette = Gazette([2001], 2, 3, annexes=True)
+    annexed = next(each for each in gazette.articles() if each.annex)
+    slot, saved = annexed.slot, tmp_path / "saved"
+    save(saved / "página.html", gazette.page(annexed.path).decode())
+    heading = Heading(slot.year, slot.number, slot.published_on, None, False)
+    (saved / "anexo.pdf").write_bytes(cut_pdf(heading, [], annexed.old_annex_page, 1))
+    assert import_saved(archive, saved).skipped == []
+    assert stored_paths(archive) == {annexed.path, annexed.annex_path}
+
+
+def test_an_articles_address_is_never_made_up_from_its_number(archive, gazette, tmp_path):
+    article = gazette.article("2020/001/002")
+    text = gazette.page(article.path).decode()
+    [skipped] = import_saved(archive, save(tmp_path / "a.html", text)).skipped
+    assert "`bocajarro sync --bulletin 2020/001`" in skipped.reason
+    saved = tmp_path / "saved"
+    note = f"<!-- saved from url=(0057)https://www.gobiernodecanarias.org{article.path} -->"
+    save(saved / "BOC.html", note + text)
+    save(saved / "BOC_files" / "boc.css")
+    assert import_saved(archive, saved).skipped == []
+    assert stored_paths(archive) == {article.path}
+
+
+def test_a_page_saved_as_a_single_file(archive, gazette, tmp_path):
+    message = MIMEMultipart("related")
+    message.attach(MIMEText(gazette.page("/boc/2020/001/").decode(), "html", "utf-8"))
+    import_saved(archive, save(tmp_path / "BOC.mhtml", message.as_string()))
+    assert stored_paths(archive) == {"/boc/2020/001/"}
+
+
+@pytest.mark.parametrize("form", ["zip", "tar", "gztar", "xztar"])
+def test_a_zip_or_tar_is_to_be_unpacked(archive, tmp_path, form):
+    save(tmp_path / "site/boc/2020/062/001.html", saved_at=time())
+    packed = Path(shutil.make_archive(tmp_path / "pages", form, tmp_path / "site"))
+    assert not is_warc(packed)
+    assert "unpack it" in import_saved(archive, packed).skipped[0].reason
+
+
+@needs_real_pages
+def test_real_pages_and_pdfs_under_other_names(archive, tmp_path):
+    real = [*SITE.glob("boc/**/*.*"), *SITE.parent.glob("more/boc/**/*.pdf")]
+    for number, path in enumerate(real):
+        shutil.copy(path, save(tmp_path / "saved" / f"BOC {number}{path.suffix}"))
+    [skipped] = import_saved(archive, tmp_path / "saved").skipped
+    assert "article 1352 of bulletin 2025/068" in skipped.reason  # It links to no twin.
+    paths = {"/boc/" + str(path).rpartition("/boc/")[2].removesuffix("index.html") for path in real}
+    assert stored_paths(archive) == paths - {"/boc/2025/068/1352.html"}

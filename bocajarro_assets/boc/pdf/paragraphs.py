@@ -115,8 +115,10 @@ def _continues(paragraph: list[Line], line: Line, interrupted: bool) -> bool:
 
 def _is_spread(line: Line) -> bool:
     """Its parts stand far apart, as a form's do."""
-    gaps = Strip([line]).gaps if line.words else ()
-    return any(right - left > 1.6 * line.size for left, right in gaps)
+    if not line.words or not (strip := Strip([line])).gaps:
+        return False
+    widest = max(right - left for left, right in strip.gaps) / strip.size
+    return widest > (12 if strip.is_stretched else 1.6)
 
 
 def _parts_by_page(paragraph: list[Line], vocabulary: Vocabulary) -> dict[int, str]:

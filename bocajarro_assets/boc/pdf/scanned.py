@@ -1,10 +1,12 @@
 """A reading as lines, so that a scan goes the same way as a printed page."""
 
 from collections.abc import Iterator, Sequence
-from statistics import median
+from dataclasses import replace
 
 from bocajarro_assets.boc.pdf.readings import PictureReading, ReadWord
-from bocajarro_assets.boc.pdf.sheets import Line
+from bocajarro_assets.boc.pdf.sheets import Line, PrintedRule, PrintedWord
+from bocajarro_assets.boc.pdf.tables import with_tables
+from bocajarro_assets.boc.pdf.tables.strips import strips_of
 
 _CAPITAL_HEIGHT = 0.68
 """As a share of the font's size."""
@@ -13,7 +15,8 @@ _CAPITAL_HEIGHT = 0.68
 def read_lines(page: int, reading: PictureReading) -> list[Line]:
     """In the order they are read."""
     lines = [_line(page, phrase) for phrase in _phrases(reading.words)]
-    return _marked(_rows(lines))
+    rules = [PrintedRule(left, -bottom, right, -top) for left, top, right, bottom in reading.rules]
+    return _marked(_rows(with_tables(lines, rules)))
 
 
 def _phrases(words: Sequence[ReadWord]) -> Iterator[list[ReadWord]]:
@@ -32,22 +35,19 @@ def _phrases(words: Sequence[ReadWord]) -> Iterator[list[ReadWord]]:
 def _line(page: int, words: Sequence[ReadWord]) -> Line:
     first, text = words[0], " ".join(word.text for word in words)
     size = (first.bottom - first.top) / _CAPITAL_HEIGHT
-    return Line(page, text, first.left, words[-1].right, -first.bottom, size)
+    placed = tuple(PrintedWord(word.text, word.left, word.right) for word in words)
+    return Line(page, text, first.left, words[-1].right, -first.bottom, size, words=placed)
 
 
 def _rows(lines: list[Line]) -> list[Line]:
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: -line.baseline):
-        if rows and rows[-1][0].baseline - line.baseline < 0.4 * min(line.size, rows[-1][0].size):
-            rows[-1].append(line)
-        else:
-            rows.append([line])
-    joined = []
-    for row in rows:
-        row.sort(key=lambda line: line.left)
-        text, size = " ".join(line.text for line in row), median(line.size for line in row)
-        joined.append(Line(row[0].page, text, row[0].left, row[-1].right, row[0].baseline, size))
-    return joined
+    """The phrases at one height as one line, and the tables between them."""
+    rows = [line for line in lines if line.table]
+    for strip in strips_of(line for line in lines if not line.table):
+        words = tuple(strip.words)
+        text, left, right = " ".join(word.text for word in words), words[0].left, words[-1].right
+        row = replace(strip.lines[0], text=text, left=left, right=right, size=strip.size)
+        rows.append(replace(row, words=words))
+    return sorted(rows, key=lambda line: -line.top)
 
 
 def _marked(lines: list[Line]) -> list[Line]:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bocajarro_assets.boc.pdf.readings import Scan
+
 LEADING = 1.55
 """In ems: the most that a line drops below the one before, if no blank line parts them."""
 
 TableRow = list[list[str]]
 """For each column, the lines of its cell."""
-
-from bocajarro_assets.boc.pdf.readings import Scan
 
 
 class PrintedWord(NamedTuple):

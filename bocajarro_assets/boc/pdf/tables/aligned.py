@@ -1,10 +1,9 @@
 """Tables that only the alignment of their words shows."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from bocajarro_assets.boc.pdf.sheets import LEADING, Line, PrintedRule, PrintedTable, PrintedWord
-from bocajarro_assets.boc.pdf.tables.rows import SplitLine, rows_of
+from bocajarro_assets.boc.pdf.tables.rows import SplitLine, rows_of, runs_on, texts_by_column
 from bocajarro_assets.boc.pdf.tables.strips import (
     Span,
     Strip,
@@ -49,8 +48,12 @@ def _runs(strips: list[Strip]) -> Iterator[list[Strip]]:
             start += 1
             continue
         end = end_of_run(strips, start)
-        if sum(bool(strip.gaps) for strip in strips[start:end]) > 1:
-            yield strips[_top(strips, start, end, done) : end]
+        model = max(strips[start:end], key=lambda strip: len(strip.gaps))
+        is_caption = len(model.gaps) > 2 * len(strips[start].gaps) and (
+            strips[start].phrases[0].text.endswith(":")
+        )
+        if not is_caption and sum(bool(strip.gaps) for strip in strips[start:end]) > 1:
+            yield strips[_top(strips, start, model, done) : end]
             done = start = end
         else:
             start += 1
@@ -115,15 +118,17 @@ def _is_new_head(strip: Strip, first: Strip, last: Strip) -> bool:
     ]
 
 
-def _top(strips: list[Strip], start: int, end: int, floor: int) -> int:
+def _top(strips: list[Strip], start: int, model: Strip, floor: int) -> int:
     """A head's tall cells, or a first cell that wraps, may begin above the first line with gaps."""
-    model = max(strips[start:end], key=lambda strip: len(strip.gaps))
     top = start
+    is_head = not any(is_figure(phrase.text) for phrase in strips[start].phrases)
     while top > max(floor, start - 3) and _hangs(strips[top], strips[top - 1]):
         above = strips[top - 1]
         closed = above.words[-1].text.endswith((":", "."))
         if _is_other_matter(above) or closed or not _respects(above, model):
             return start
+        if not is_head and not runs_on(above.words[-1].text, strips[top].words[0].text):
+            break
         top -= 1
     return top
 
@@ -145,7 +150,20 @@ def _columns(run: Sequence[Strip]) -> list[Span]:
             kept.append(column)
         else:
             kept[-1] = kept[-1][0], column[1]
-    return kept
+    return [part for column in kept for part in _crowded(column, run)]
+
+
+def _crowded(column: Span, run: Sequence[Strip]) -> list[Span]:
+    """Codes may stand little more than a space before the next column, but do so in every row."""
+    inside = (
+        [each for each in strip.pieces if overlap(span_of(each), column) > 0] for strip in run
+    )
+    lines = [pieces for pieces in inside if pieces and is_figure(pieces[0].text)]
+    if len(lines) > max(1, len(run) / 2) and all(pieces[1:] for pieces in lines):
+        end, start = max(each[0].right for each in lines), min(each[1].left for each in lines)
+        if column[0] < end < start < column[1] and all(each[1].text[0].isalnum() for each in lines):
+            return [(column[0], end), *_crowded((start, column[1]), run)]
+    return [column]
 
 
 def _are_two(one: Span, other: Span, run: Sequence[Strip]) -> bool:
@@ -179,16 +197,16 @@ def _column_of(piece: PrintedWord, columns: Sequence[Span]) -> int:
 
 
 def _is_no_prose(run: Sequence[Strip], table: PrintedTable) -> bool:
-    """Text set in columns lines up too, and so do a few loose lines by chance."""
-    columns = [
-        [text for cell in column for text in cell] for column in zip(*table.rows, strict=True)
-    ]
-    if all(map(flows, columns)):
-        return False
+    """Text in columns, a form and an outline line up too, and so do loose lines by chance."""
+    columns = texts_by_column(table.rows)
+    cells = [text for texts in columns for text in texts]
     gapped = [strip for strip in run if strip.gaps]
     has_figures = any(2 * sum(map(is_figure, texts)) >= len(texts) > 0 for texts in columns)
-    if not has_figures and all(strip.is_stretched for strip in gapped):
+    mid_sentence = any(text[0].islower() or text.endswith(",") for text in cells)
+    is_loose = all(strip.is_stretched for strip in gapped) and (mid_sentence or not has_figures)
+    is_outline = len(columns) > 2 and all(len(strip.gaps) == 1 for strip in gapped)
+    is_form = 2 * sum(text.endswith(":") for text in cells) > len(cells)
+    if is_loose or is_outline or is_form or all(map(flows, columns)):
         return False
     full = sum(sum(map(bool, row)) > 1 for row in table.rows)
-    lined_up = all(_shares_gaps(one, other) for one, other in pairwise(gapped))
-    return full > 2 or (full == 2 and lined_up and (has_figures or len(columns) > 2))
+    return full > 2 or (full == 2 and (has_figures or len(columns) > 2))

@@ -29,6 +29,10 @@ def row_of(lines: Sequence[SplitLine]) -> TableRow:
     return [[text for text in column if text] for column in columns]
 
 
+def texts_by_column(rows: Sequence[TableRow]) -> list[list[str]]:
+    return [[text for cell in column for text in cell] for column in zip(*rows, strict=True)]
+
+
 def figure_columns(lines: Sequence[SplitLine]) -> set[int]:
     """Figures don't wrap, so a line with something in one of these columns has its own row."""
     found = set()

@@ -8,8 +8,14 @@ from typing import NamedTuple
 
 from bocajarro_assets.boc.pdf.sheets import LEADING, Line, PrintedRule, PrintedTable, TableRow
 from bocajarro_assets.boc.pdf.tables.aligned import MAX_COLUMNS
-from bocajarro_assets.boc.pdf.tables.rows import SplitLine, figure_columns, row_of, rows_of
-from bocajarro_assets.boc.pdf.tables.strips import Strip, flows, folded, strips_of
+from bocajarro_assets.boc.pdf.tables.rows import (
+    SplitLine,
+    figure_columns,
+    row_of,
+    rows_of,
+    texts_by_column,
+)
+from bocajarro_assets.boc.pdf.tables.strips import Strip, flows, folded, is_figure, strips_of
 
 _SLACK = 4.0
 """In points: how far rules may miss each other and still meet, or be one."""
@@ -126,16 +132,27 @@ class _Lattice:
         self._lift_spanning_cells(split)
         rows = [
             row
-            for lines in split.values()
+            for band, lines in split.items()
             if (filled := [line for line in lines if line.filled])
-            for row in _rows_of_band(filled, len(bands))
+            for row in (
+                rows_of(filled) if self._is_open(band) else _rows_of_band(filled, len(bands))
+            )
         ]
-        texts = [[text for cell in column for text in cell] for column in zip(*rows, strict=True)]
-        if all(sum(map(bool, row)) < 2 for row in rows) or (
-            len(rows) < 3 and all(map(flows, texts))
-        ):
+        is_prose = len(rows) < 3 and all(map(flows, texts_by_column(rows)))
+        if is_prose or all(sum(map(bool, row)) < 2 for row in rows):
             return None
         return PrintedTable(list(pairwise(self._xs)), rows)
+
+    def _is_open(self, band: int) -> bool:
+        """Whether the rules over and under it box the amounts alone, and not their names."""
+        middle = (self._xs[0] + self._xs[1]) / 2
+        ends = self._ys[band : band + 2]
+        crossing = [each for each in self._across if each.at in ends]
+        return (
+            len(self._xs) == 3
+            and bool(crossing)
+            and not any(each.reaches(middle) for each in crossing)
+        )
 
     def _split(self, strip: Strip) -> SplitLine:
         walls = self._walls(_middle(strip))
@@ -181,7 +198,7 @@ def _borders(along: list[_Stroke], crossing: list[_Stroke]) -> list[float]:
 def _rows_of_band(lines: list[SplitLine], bands: int) -> list[TableRow]:
     """One, unless the table rules off its head and total but not each row, as a balance does."""
     cells = row_of(lines)
-    figures = max((len(cells[column]) for column in figure_columns(lines)), default=0)
+    figures = max((sum(map(is_figure, cells[each])) for each in figure_columns(lines)), default=0)
     tall = sum(len(cell) >= figures for cell in cells)
     if figures >= (2 if bands <= 3 else 4) and tall > 1:
         return rows_of(lines)
