@@ -13,8 +13,9 @@ from bocajarro_assets.audit.lineage import (
     standing_of,
     unfinished,
 )
-from bocajarro_assets.audit.subjects import Subject, address_of_download
-from bocajarro_assets.boc.addresses import PDF_KINDS, Address, known_address
+from bocajarro_assets.audit.subjects import Subject, address_of_download, page_of
+from bocajarro_assets.boc.addresses import PDF_KINDS, Address, bulletin_address, known_address
+from bocajarro_assets.coverage.sentences import for_anyone
 from bocajarro_assets.coverage.standing import Presence, Standing
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
@@ -60,6 +61,17 @@ def explain(archive: Archive, connection: Connection, subject: Subject) -> Expla
         explanation = _rowless(lineage, address, index, derived_by)
     explanation.derived_by = derived_by
     return explanation
+
+
+def why_missing(archive: Archive, connection: Connection, row: Row) -> list[Standing]:
+    """Of each page that would give an article the text it lacks, in words that quote nothing."""
+    if row["body"] is not None and not row["missing_pdfs"]:
+        return []
+    index = bulletin_address(row["year"], row["bulletin"])
+    found = explain(archive, connection, Subject(page_of(connection, row), row, index))
+    causes = [found.standing, *(each.standing for each in found.missing_pdfs)]
+    absent = (for_anyone(each) for each in causes if each.status is not Presence.ARCHIVED)
+    return list(dict.fromkeys(absent))
 
 
 def _article(lineage: Lineage, address: Address | None, row: Row, index: Address) -> Explanation:

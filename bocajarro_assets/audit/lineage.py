@@ -190,5 +190,5 @@ def unfinished(run: AssetRun) -> Standing | None:
         return None
     reason = f"{run.step} {run.window} is {run.state}: {run.reason}"
     if run.state is State.FAILED:
-        return Standing(Presence.FAILED, reason, None, run.next_try)
+        return Standing(Presence.FAILED, reason, None, run.next_try, unreadable=True)
     return Standing(Presence.PENDING, reason, DERIVE)

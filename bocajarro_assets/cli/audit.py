@@ -17,7 +17,7 @@ from bocajarro_assets.coverage.standing import Standing
 from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.history.differences import ADDED, REMOVED, as_text
-from bocajarro_assets.history.versions import PageVersion, Removal, timeline
+from bocajarro_assets.history.versions import PageVersion, Removal, in_order, timeline
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.pages import Provenance
 from bocajarro_assets.store.times import read_time
@@ -136,8 +136,7 @@ def diff(ref: PageRef, as_json: Json = False) -> None:
         print_json({"url": url} | vars(found))
         return
     say(f"{url}: {counted(len(found.versions), 'version')}", "bold")
-    events: list[PageVersion | Removal] = [*found.versions, *found.removals]
-    for event in sorted(events, key=lambda event: event.first_seen):
+    for event in in_order(found.versions, found.removals):
         say()
         start = f"{_time(event.first_seen)}  " + f"{event.url}: " * (event.url != url)
         if isinstance(event, Removal):

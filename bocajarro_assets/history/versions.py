@@ -3,7 +3,8 @@
 `diff`, the reader's history and the check on changed texts all read them here.
 """
 
-from collections.abc import Iterator
+import heapq
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
@@ -86,6 +87,11 @@ class Timeline:
 
     versions: list[PageVersion]
     removals: list[Removal]
+
+
+def in_order(*events: Sequence[PageVersion | Removal]) -> list[PageVersion | Removal]:
+    """Each list keeps its own order, which a saved file's date may not show."""
+    return list(heapq.merge(*events, key=lambda each: each.first_seen))
 
 
 class Chronicle:

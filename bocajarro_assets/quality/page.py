@@ -133,8 +133,7 @@ def templates_in(folder: Path, language: str) -> Environment:
     environment.filters.update(
         counted=partial(counted, language),
         day=partial(in_words, language),
-        cause=partial(cause_of, language=language),
-        remedy=partial(remedy_of, language=language),
+        explained=lambda one: _prose(f"{cause_of(one, language)} {remedy_of(one, language)}"),
         detail=lambda example: example.describe(language, _marked_up),
         marked_up=_marked_up,
         prose=_prose,

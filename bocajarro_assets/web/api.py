@@ -16,6 +16,7 @@ from bocajarro_assets.web import (
     finding,
     provenance,
     reports,
+    trends,
 )
 
 ARTICLE = "/articles/{year}/{number}/{item}"
@@ -60,6 +61,12 @@ router.get(
 )(provenance.stored_bytes)
 router.get("/coverage")(coverage.coverage)
 router.get("/coverage/missing")(coverage.missing)
+router.get("/trends")(trends.trends)
+router.get(
+    "/trends/export",
+    response_class=Response,
+    responses={200: {"content": {"text/csv": {}, exporting.XLSX: {}}}},
+)(trends.export)
 router.get("/quality")(reports.quality)
 router.get("/quality/failures")(reports.failures)
 router.get("/alerts")(alerts.feeds)

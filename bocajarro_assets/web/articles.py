@@ -8,9 +8,11 @@ from typing import Annotated, Any
 from fastapi import Depends, Path
 from sqlalchemy import select
 
+from bocajarro_assets.audit.explaining import why_missing
 from bocajarro_assets.audit.subjects import page_of
 from bocajarro_assets.boc.citations import Relation
 from bocajarro_assets.boc.names import ArticleName
+from bocajarro_assets.coverage.standing import Standing
 from bocajarro_assets.history.versions import removed_at
 from bocajarro_assets.references.tables import Reference, Resolution, cited_by, cites
 from bocajarro_assets.store import lookup, tables
@@ -61,6 +63,7 @@ class ArticleDetail(_Columns):  # type: ignore[misc]
     bulletin_pdf_url: str | None
     dropped_from_index: bool
     removed_at: datetime | None
+    why_missing: list[Standing]
     missing_pdfs: list[str] | None
     previous: str | None
     next: str | None
@@ -109,6 +112,7 @@ def article(visit: Visit, row: ShownRow, page: PageNumber = 1) -> ArticleDetail:
         bulletin_pdf_url=bulletin["pdf_url"] if bulletin else None,
         dropped_from_index=bool(row["index_page_id"]) and not row["listed"],
         removed_at=removed_at(connection, own) if (own := page_of(connection, row)) else None,
+        why_missing=why_missing(visit.library.archive, connection, row),
         previous=order[place - 1],
         next=order[place + 1],
         changed_by=_incoming(visit, changes[:_NOTICES]),

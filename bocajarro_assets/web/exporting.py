@@ -43,7 +43,10 @@ def spreadsheet(visit: Visit, query: Asked, chosen: Chosen) -> Response:
     """All that a search finds, as an Excel file."""
     total = visit.library.search.search(query, chosen, limit=0).total
     if total > MOST_DOWNLOADED:
-        raise UsageError(f"A download holds {MOST_DOWNLOADED:,} articles, and these are {total:,}.")
+        raise UsageError(
+            f"A download holds {MOST_DOWNLOADED:,} articles, and these are {total:,}.",
+            f"Una descarga admite {MOST_DOWNLOADED} artículos, y estos son {total}.",
+        )
     file = BytesIO()
     export_to_stream(visit.library.archive, Choice(query, chosen), Format.XLSX, file)
     headers = {"Content-Disposition": 'attachment; filename="boc.xlsx"'}

@@ -32,13 +32,19 @@ def _query(
     return in_titles(q, titles)
 
 
-def _filter(
+FirstDay = Annotated[str, Query(alias="from", max_length=40, description=_PERIOD)]
+LastDay = Annotated[str, Query(alias="to", max_length=40, description=_PERIOD)]
+SectionName = Annotated[str, Query(max_length=200)]
+IssuerName = Annotated[str, Query(max_length=1000, description="Any part of its name.")]
+
+
+def read_chosen(
     visit: Visit,
-    first: Annotated[str, Query(alias="from", max_length=40, description=_PERIOD)] = "",
-    last: Annotated[str, Query(alias="to", max_length=40, description=_PERIOD)] = "",
-    section: Annotated[str, Query(max_length=200)] = "",
+    first: FirstDay = "",
+    last: LastDay = "",
+    section: SectionName = "",
     subsection: Annotated[str, Query(max_length=1000)] = "",
-    issuer: Annotated[str, Query(max_length=1000, description="Any part of its name.")] = "",
+    issuer: IssuerName = "",
     kind: Annotated[str, Query(max_length=200)] = "",
 ) -> ArticleFilter:
     if _is_old_section(visit, section):
@@ -47,7 +53,7 @@ def _filter(
 
 
 Asked = Annotated[str, Depends(_query)]
-Chosen = Annotated[ArticleFilter, Depends(_filter)]
+Chosen = Annotated[ArticleFilter, Depends(read_chosen)]
 
 
 def search(

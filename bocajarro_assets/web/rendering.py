@@ -15,6 +15,7 @@ from jinja2 import Environment
 from bocajarro_assets.boc.acts import KINDS
 from bocajarro_assets.boc.sections import SECTIONS, SUBSECTIONS
 from bocajarro_assets.coverage.progress import year_spans
+from bocajarro_assets.history.versions import in_order
 from bocajarro_assets.quality.page import templates_in
 from bocajarro_assets.wording import in_figures, month_of
 
@@ -98,6 +99,7 @@ def _changed(request: Request, **changes: object) -> str:
 @cache
 def _environment(language: str) -> Environment:
     environment = templates_in(Path(__file__).with_name("templates"), language)
+    environment.globals.update(in_order=in_order)
     environment.globals.update(sections=SECTIONS, subsections=SUBSECTIONS, kinds=KINDS)
     environment.filters.update(
         n=partial(in_figures, language),

@@ -9,6 +9,7 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from bocajarro_assets.boc.names import BulletinName, parse_name
 from bocajarro_assets.quality import page as report_page
 from bocajarro_assets.quality.advice import bulletin_of
+from bocajarro_assets.trends import Trends
 from bocajarro_assets.web import (
     alerts,
     articles,
@@ -17,6 +18,7 @@ from bocajarro_assets.web import (
     exporting,
     finding,
     provenance,
+    trends,
 )
 from bocajarro_assets.web.api import ARTICLE, BULLETIN
 from bocajarro_assets.web.bodies import render_body
@@ -85,6 +87,11 @@ def coverage_map(request: Request, visit: Visit, report: CurrentReport) -> Respo
     fragment = report_page.render_coverage(report, language_of(request), _path_of)
     data = coverage.missing(visit)
     return render(request, "coverage.html", report=report, fragment=fragment, data=data)
+
+
+@router.get("/trends")
+def trend_chart(request: Request, data: Annotated[Trends, Depends(trends.trends)]) -> Response:
+    return render(request, "trends.html", data=data, chart=trends.chart(data))
 
 
 @router.get("/quality")

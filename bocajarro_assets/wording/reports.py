@@ -90,6 +90,32 @@ WORDS = {
     "mendable": ("These can be mended", "Estos tienen arreglo"),
     "not mendable": ("No command mends these", "Ninguna orden arregla estos"),
     "no check": ("No check has that name.", "Ninguna comprobación tiene ese nombre."),
+    # Trends
+    "trends": ("Trends", "Tendencias"),
+    "by month": ("{0}, by month", "{0}, por mes"),
+    "by section": ("By section", "Por sección"),
+    "by issuer": ("By issuer", "Por organismo"),
+    "none given": ("none given", "no consta"),
+    "month": ("Month", "Mes"),
+    "in twelve months": ("In 12 months", "En 12 meses"),
+    "not counted": ("not counted", "sin contar"),
+    "bulletins missing": ("bulletins missing", "faltan boletines"),
+    "as a table": ("The months, as a table", "Los meses, en una tabla"),
+    "chart of months": (
+        "Articles by month. The table below has the figures.",
+        "Artículos por mes. La tabla de abajo da las cifras.",
+    ),
+    "more in export": ("The download has {0} more.", "La descarga trae {0} más."),
+    "download as": ("Download as {0}", "Descargar en {0}"),
+    "these articles": ("See these articles", "Ver estos artículos"),
+    "no months": (
+        "No month of this period is counted yet. `bocajarro sync --year 2024` brings a whole year.",
+        "Aún no hay meses contados en este periodo. `bocajarro sync --year 2024` trae un año.",
+    ),
+    "trends note": (
+        "A month is counted once all its bulletins have been tried, without withheld articles.",
+        "Un mes se cuenta cuando se han pedido todos sus boletines, sin los artículos retirados.",
+    ),
     # What is missing, and why
     "map": ("Map", "Mapa"),
     "articles heading": ("Articles", "Artículos"),

@@ -100,6 +100,7 @@ def test_no_page_is_wider_than_a_phone(tab):
     tab.set_viewport_size({"width": 360, "height": 700})
     article = "/articles/2019/001/002"
     browsing = "/", "/years/2019", "/bulletins/2019/001", article, f"{article}/history"
-    for path in (*browsing, "/search?q=zumaque OR orden", "/pages/3", "/coverage", "/quality"):
+    reports = "/coverage", "/coverage/missing", "/quality", "/quality/failures", "/trends"
+    for path in (*browsing, "/search?q=zumaque OR orden", "/pages/3", *reports):
         tab.goto(path)
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360, path

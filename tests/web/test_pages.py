@@ -129,7 +129,9 @@ def test_it_is_private_read_only_and_self_contained(client):
         assert headers["content-security-policy"].startswith("default-src 'none'")
     for path, route in client.get("/openapi.json").json()["paths"].items():
         content = route["get"]["responses"]["200"]["content"]
-        assert path.endswith("/bytes") or "$ref" in str(content["application/json"]), path
+        assert path.endswith(("/bytes", "/export")) or "$ref" in str(content["application/json"]), (
+            path
+        )
 
 
 def test_an_empty_archive_and_a_missing_index_name_the_remedy(archive, site):
