@@ -3,8 +3,9 @@
 import re
 from datetime import date
 
-from bocajarro_assets.boc.acts import KIND, date_after, read_act, split_unit
+from bocajarro_assets.boc.acts import KIND, OTHER, date_after, read_act, split_unit
 from bocajarro_assets.boc.citations.record import Jurisdiction
+from bocajarro_assets.boc.spanish import MONTHS
 
 _KIND = re.compile(KIND)
 _LAST_BULLETIN = re.compile(r" ?\(B\.? ?O\.? ?C[^()]*\)$")
@@ -32,6 +33,14 @@ def citation_text(title: str, bulletin: int, published_on: date) -> str:
             words = words[:end] + _signer(unit) + words[end:]
     day = published_on
     return f"{words} (BOC n.º {bulletin}, de {day.day}.{day.month}.{day.year})"
+
+
+def short_name(kind: str, number: str | None, day: date | None) -> str | None:
+    """As "Ley 4/2021" or "Orden de 9 de junio de 2021"."""
+    if kind == OTHER:
+        return None
+    dated = day and f"de {day.day} de {MONTHS[day.month - 1]} de {day.year}"
+    return f"{kind.capitalize()} {number or dated or ''}".rstrip()
 
 
 def _signer(unit: str) -> str:

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from itertools import pairwise
 
-from bocajarro_assets.boc.acts import KIND, kind_of
+from bocajarro_assets.boc.acts import KIND, kind_of, split_unit
 from bocajarro_assets.boc.citations.clauses import Objects
 from bocajarro_assets.boc.citations.dated_acts import (
     can_have_published,
@@ -48,6 +48,16 @@ _REPORTS = re.compile(
     r"(?i)\b(?:sentencia|fallo|emplaz\w+|convalidación|dictamen|notificación|inconstitucionalidad"
     r"|comisión bilateral)\b"
 )
+_CALLS = re.compile(
+    r"(?i)\bconvocan?\b|\b(?:(?:efectúa|realiza|aprueba|anuncia|publica|hace pública|abre|dispone"
+    r"|procede a|relativ[oa] a|establece)n?(?: \w+mente)?,?(?: [^,]{3,50},)?|bases y|regir(?:án)?)"
+    r" (?:la |las |una )?(?:\w+ )?convocatorias?\b|\banuncia (?:\w+ ){0,2}(?:concurso|provisión)"
+)
+_FOLLOWS = re.compile(
+    r"(?i)^extracto|\b(?:correcci|corrig|rectific|modific|ampl[ií]|resuelve|lista|relación"
+    r"|tribunal|nombra|adjudica|concede|sin efecto|emplaz|ejecución de|desiert|suspend)"
+    r"|\b(?:la|el|del) (?:orden|resolución|decreto|anuncio),? del? "
+)
 _CLAUSE = re.compile(r"\bque\b")
 _ISSUED = re.compile(
     r"(?i)\b(?:aprob|efectu|realiz|convoc)ad[oa]s? (?:por|mediante|en) (?:el |la )?$"
@@ -59,6 +69,13 @@ def only_reports(title: str) -> bool:
     named = re.search(r"\d/\d|, y se ", title[40:])
     opening = title[: 40 + named.start()] if named else title
     return bool(_NOT_DONE.search(opening + ".") or _REPORTS.search(opening))
+
+
+def is_call(title: str) -> bool:
+    """Whether the article itself calls for applications, and is no later step of a call."""
+    start = split_unit(title)[1]
+    calls = _CALLS.search(title, start)
+    return bool(calls and not _FOLLOWS.search(title, start, calls.start()))
 
 
 def relate(title: str, start: int, acts: list[Citation], bulletins: list[Citation]) -> None:
