@@ -68,6 +68,8 @@ class Amendment:
     """The anchor of the later act's provision that does it."""
     wording: str | None = None
     """The start of that sentence."""
+    title: str | None = None
+    """The later act's."""
 
 
 def amendments_to(connection: Connection, ids: Collection[str]) -> dict[str, list[Amendment]]:
@@ -95,7 +97,7 @@ def read_amendments(
     if not rows:
         return []
     hidden, own = withheld(connection), article.c
-    query = select(own.id, own.published_on, own.kind, own.act_number, own.act_date)
+    query = select(own.id, own.published_on, own.kind, own.act_number, own.act_date, own.title)
     shown = {row.article_id for row, _ in rows if row.article_id not in hidden}
     sources = {each.id: each for each in connection.execute(query.where(own.id.in_(shown)))}
     sure = {row.article_id for row, certain in rows if certain}
@@ -109,7 +111,7 @@ def read_amendments(
             name = short_name(source.kind, source.act_number, source.act_date)
             by = LaterAct(relation, certain, source.id, name, source.published_on)
             touched = tuple((row.provisions or "").split())
-            amendments.append(Amendment(by, touched, row.passage, row.wording))
+            amendments.append(Amendment(by, touched, row.passage, row.wording, source.title))
         else:
             amendments.append(Amendment(LaterAct(relation, certain)))
     return sorted(dict.fromkeys(amendments), key=_gravity)

@@ -1,5 +1,6 @@
 """What is known of an article as an act, and each of its provisions by itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from bocajarro_assets.acts.chain import Step, chain_of
 from bocajarro_assets.acts.status import ActStatus, status_from
 from bocajarro_assets.boc.citations.citing import citation_text
 from bocajarro_assets.boc.provisions import Provision, find_provisions, split_provisions
+from bocajarro_assets.boc.provisions.anchors import named_anchors
 from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.store.targets import Row
@@ -54,8 +56,10 @@ def dossier(connection: Connection, row: Row) -> Dossier:
 
 
 def provision_text(connection: Connection, row: Row, anchor: str) -> ProvisionText:
-    """Raises `NoProvisionError` unless the anchor names exactly one."""
+    """By its anchor, or as "art. 5". Raises `NoProvisionError` unless exactly one fits."""
     provisions = split_provisions(row["body"] or "")
+    if re.search("[ .A-Z]", anchor) and len(named := named_anchors(anchor)) == 1:
+        (anchor,) = named
     found = find_provisions(provisions, anchor)
     if len(found) != 1:
         raise NoProvisionError(_why_not(row, anchor, found, provisions))

@@ -43,6 +43,8 @@ class LaterGazette:
 
     bulletins_known: int = 0
     bulletins_archived: int = 0
+    bulletins_in_part: int = 0
+    """Of the others, those of which some article is archived."""
     articles_known: int = 0
     articles_archived: int = 0
     """The others were read by their titles alone."""
@@ -67,7 +69,7 @@ class ActStatus:
         groups = groupby(self.by, lambda each: (each.certain, each.relation))
         for index, ((certain, relation), group) in enumerate(groups):
             acts, doubt = list(group), "" if certain else say(language, "possibly")
-            yield f"{'; ' * bool(index)}{doubt}{say(language, f'was {relation}')} ", None
+            yield f"{'; ' * bool(index)}{doubt}{say(language, f'by {relation}')} ", None
             for place, act in enumerate(acts[:_NAMED]):
                 yield ", " * bool(place), None
                 named = f"{act.name} ({act.id})" if act.name else act.id
@@ -107,6 +109,7 @@ def _running_totals(held: Holdings) -> tuple[list[date], list[LaterGazette]]:
             LaterGazette(
                 later.bulletins_known + 1,
                 later.bulletins_archived + each.archived,
+                later.bulletins_in_part + bool(each.articles.stored and not each.archived),
                 later.articles_known + each.articles.known,
                 later.articles_archived + each.articles.stored,
                 later.up_to or (each.day if each.archived else None),
@@ -119,10 +122,12 @@ def _looked_in(later: LaterGazette, language: str) -> str:
     words = say(language, "nothing later")
     if later.bulletins_known:
         words = say(language, "looked in", later.bulletins_archived, later.bulletins_known)
+    if later.bulletins_in_part:
+        words += say(language, "and in part", later.bulletins_in_part)
     if later.up_to:
         words += say(language, "up to", later.up_to)
     if (untold := later.articles_known - later.articles_archived) > 0:
-        words += say(language, "titles alone", untold)
+        words += say(language, "no text of", untold)
     if later.years_unread:
         words += say(language, "years unread", year_spans(later.years_unread))
     return words

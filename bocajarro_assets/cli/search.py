@@ -22,9 +22,9 @@ from bocajarro_assets.cli.options import (
 )
 from bocajarro_assets.cli.output import console, counted, print_json, printable, say, tell
 from bocajarro_assets.coverage.progress import year_spans
-from bocajarro_assets.search.answers import Answer, ArchiveSearch, Coverage
+from bocajarro_assets.search.answers import Answer, ArchiveSearch, Coverage, HitWithStatus
 from bocajarro_assets.search.query import in_titles
-from bocajarro_assets.search.results import Counts, Excerpt, Hit, Order
+from bocajarro_assets.search.results import Counts, Excerpt, Order
 from bocajarro_assets.store.filters import read_filter
 
 app = typer.Typer()
@@ -100,12 +100,13 @@ def _published(answer: Answer) -> str:
     return f" published on {first}" if first == last else f" published from {first} to {last}"
 
 
-def _print_hits(hits: list[Hit]) -> None:
+def _print_hits(hits: list[HitWithStatus]) -> None:
     for hit in hits:
         say("  ".join(filter(None, (hit.id, str(hit.published_on), hit.issuer))), "cyan")
         _print_marked(hit.marked_title, "bold")
         if hit.excerpt.text:
             _print_marked(hit.excerpt, "", f"[{hit.provision}] " if hit.provision else "")
+        say(f"Status: {hit.status.line}", "red" if hit.status.by else "dim")
         say()
 
 

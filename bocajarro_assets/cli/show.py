@@ -8,15 +8,16 @@ from typing import Annotated
 import typer
 from sqlalchemy import Connection
 
+from bocajarro_assets.acts.absent import absent_act
 from bocajarro_assets.audit.subjects import BulletinView, Viewer
 from bocajarro_assets.boc.addresses import Address, bulletin_address, bulletin_id, parse_address
-from bocajarro_assets.boc.names import ArticleName, BulletinName, Name, name_of
+from bocajarro_assets.boc.names import ActName, ArticleName, BulletinName, Name, name_of
 from bocajarro_assets.cli.options import AsOf, Json, Ref, open_archive, read_name
-from bocajarro_assets.cli.output import print_json, print_some, print_table, say, tell
+from bocajarro_assets.cli.output import print_json, print_table, say, tell
+from bocajarro_assets.cli.show_act import print_absent, print_article, print_provision, text_held
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.privacy.withholding import withheld_in
-from bocajarro_assets.references.tables import Reference, cited_by, cites
-from bocajarro_assets.store import pages
+from bocajarro_assets.store import lookup, pages
 from bocajarro_assets.store.targets import Row
 from bocajarro_assets.store.times import read_time
 
@@ -30,9 +31,10 @@ def show(
     as_of: AsOf = None,
     as_json: Json = False,
 ) -> None:
-    """An article, with what it cites and what cites it, or a bulletin."""
+    """An article and what became of it, one provision of it, or a bulletin."""
     if raw and as_json:
         raise UsageError("Choose --raw or --json.")
+    ref, anchor = _without_anchor(ref)
     moment = read_time(as_of) if as_of else None
     absent = BocajarroError(
         f"{ref} {f'was not in the archive at {as_of}' if as_of else 'is not in the archive'}. "
@@ -53,14 +55,42 @@ def show(
             _tell_withheld(connection, view.articles)
             _print_bulletin(view, as_json)
             return
+        if isinstance(name, ActName):
+            anchor = anchor or name.provision
+            _list_if_several(connection, name, as_json)
         if (row := viewer.article(name)) is None:
+            if isinstance(name, ActName) and not moment and (act := absent_act(connection, name)):
+                print_absent(act, as_json)
             raise absent
-        # References resolve against today's archive, so they have no past.
-        links = (
-            ([], []) if moment else (cites(connection, row["id"]), cited_by(connection, row["id"]))
-        )
         _tell_withheld(connection, [row])
-        _print_article(row, *links, as_json)
+        if anchor:
+            print_provision(connection, row, anchor, as_json, is_past=moment is not None)
+        else:
+            print_article(connection, row, as_json, is_past=moment is not None)
+
+
+def _without_anchor(ref: str) -> tuple[str, str | None]:
+    """A fragment of the gazette's own addresses names no provision."""
+    name, _, anchor = ref.partition("#")
+    return (ref, None) if ".html" in name or ".pdf" in name else (name, anchor.strip() or None)
+
+
+def _list_if_several(connection: Connection, name: ActName, as_json: bool) -> None:
+    ids = lookup.find_acts(connection, name)
+    if len(ids) < 2:
+        return
+    rows = [row for each in ids if (row := lookup.article_row(connection, each))]
+    for row in rows:
+        _tell_withheld(connection, [row])
+    columns = ("id", "published_on", "issuer", "title")
+    if as_json:
+        print_json({"articles": [{each: row[each] for each in columns} for row in rows]})
+    else:
+        print_table(columns, [[row[each] for each in columns] for row in rows])
+    raise BocajarroError(
+        f"That name fits more than one article: {', '.join(ids)}. "
+        "Use an id, or add the issuer or some words of the title."
+    )
 
 
 def _tell_withheld(connection: Connection, rows: Sequence[Row]) -> None:
@@ -139,52 +169,8 @@ def _print_bulletin(view: BulletinView, as_json: bool) -> None:
                 each["section"],
                 each["issuer"],
                 each["title"],
-                _text(each),
+                text_held(each),
             )
             for each in view.articles
         ],
     )
-
-
-def _text(row: Row) -> str:
-    if row["text_source"] is None:
-        return "missing"
-    return str(row["text_source"]) + (", in part" if row["text_missing"] else "")
-
-
-def _print_article(
-    row: Row, outgoing: Sequence[Reference], incoming: Sequence[Reference], as_json: bool
-) -> None:
-    if as_json:
-        print_json(row | {"cites": outgoing, "cited_by": incoming})
-        return
-    say(row["title"], "bold")
-    say()
-    section = " / ".join(filter(None, (row["section"], row["subsection"])))
-    for label, value in (
-        ("Id", row["id"]),
-        ("Number", row["number"]),
-        ("Published", row["published_on"]),
-        ("Section", section),
-        ("Issuer", row["issuer"]),
-        ("CVE", row["cve"]),
-        ("Page", row["url"]),
-        ("Official PDF", row["pdf_url"]),
-        ("Text", _text(row)),
-        ("Missing PDFs", " ".join(row["missing_pdfs"] or ())),
-    ):
-        if value:
-            say(f"{label:<14}{value}")
-    say()
-    if row["body"]:
-        say(row["body"] + "\n")
-    print_some("It cites:", [f"{each.relation} {each.text} → {_target(each)}" for each in outgoing])
-    stated_first = sorted(incoming, key=lambda each: each.relation == "cites")
-    print_some("Later articles:", [f"{each.source_id} {each.relation} it" for each in stated_first])
-
-
-def _target(reference: Reference) -> str:
-    if reference.status == "resolved":
-        return str(reference.target_article_id or reference.target_bulletin).replace("-", "/")
-    candidates = f": {', '.join(reference.candidates)}" if reference.candidates else ""
-    return f"{reference.status}{candidates}"

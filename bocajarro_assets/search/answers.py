@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from sqlalchemy import Connection
 
+from bocajarro_assets.acts.status import ActStatus, statuses
 from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.search.folder import index_folder
-from bocajarro_assets.search.results import Found, Order
+from bocajarro_assets.search.results import Found, Hit, Order
 from bocajarro_assets.search.searcher import EVERYTHING, Searcher
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter
@@ -34,7 +36,14 @@ class Coverage:
 
 
 @dataclass(frozen=True, kw_only=True)
+class HitWithStatus(Hit):
+    status: ActStatus
+
+
+@dataclass(frozen=True, kw_only=True)
 class Answer(Found):
+    results: list[HitWithStatus]  # type: ignore[assignment]
+    closest: list[HitWithStatus]  # type: ignore[assignment]
     coverage: Coverage
 
 
@@ -54,13 +63,18 @@ class ArchiveSearch:
         offset: int = 0,
         limit: int = 10,
     ) -> Answer:
-        with self._archive.read() as connection:
+        with self._archive.snapshot() as connection:
             found = self.searcher.search(
                 connection, query, chosen, order=order, offset=offset, limit=limit
             )
             if days := found.published:
                 chosen = chosen.within(days.first_day, days.last_day)
-            return Answer(**vars(found), coverage=self.coverage(connection, chosen))
+            known = statuses(connection, [hit.id for hit in found.results + found.closest])
+            told: dict[str, Any] = {
+                name: [HitWithStatus(**vars(hit), status=known[hit.id]) for hit in hits]
+                for name, hits in (("results", found.results), ("closest", found.closest))
+            }
+            return Answer(**vars(found) | told, coverage=self.coverage(connection, chosen))
 
     def coverage(self, connection: Connection, chosen: ArticleFilter = EVERYTHING) -> Coverage:
         first, last = chosen.first_day or date.min, chosen.last_day or date.max

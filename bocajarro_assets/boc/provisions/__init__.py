@@ -71,7 +71,7 @@ def find_provisions(provisions: Sequence[Provision], anchor: str) -> list[Provis
     if exact := [each for each in provisions if each.anchor == anchor]:
         return exact
     own = anchor.removeprefix(f"{ANNEX}-")
-    if own[0].isdigit():
+    if not own[:1].isalpha():
         return []
     inner = [each for each in provisions if each.anchor.endswith(f"-{own}")]
     return inner or [each for each in provisions if each.anchor == own]
