@@ -8,6 +8,7 @@ from fastapi.params import Query
 
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.web import (
+    acts,
     alerts,
     articles,
     browsing,
@@ -52,6 +53,8 @@ router.get("/years/{year}")(browsing.year)
 router.get(BULLETIN)(browsing.bulletin)
 router.get(f"{BULLETIN}/history")(provenance.bulletin_history)
 router.get(ARTICLE)(articles.article)
+router.get(f"{ARTICLE}/provisions/{{anchor}}")(acts.provision)
+router.get("/acts")(acts.act)
 router.get(f"{ARTICLE}/history")(provenance.article_history)
 router.get("/pages/{page_id}")(provenance.stored_page)
 router.get(

@@ -8,11 +8,13 @@ from typing import Annotated, Any
 from fastapi import Depends, Path
 from sqlalchemy import select
 
+from bocajarro_assets.acts.dossier import Dossier, dossier
 from bocajarro_assets.audit.explaining import why_missing
 from bocajarro_assets.audit.subjects import page_of
 from bocajarro_assets.boc.citations import Relation
 from bocajarro_assets.boc.names import ArticleName
 from bocajarro_assets.coverage.standing import Standing
+from bocajarro_assets.export.listings import with_sources
 from bocajarro_assets.history.versions import removed_at
 from bocajarro_assets.references.tables import Reference, Resolution, cited_by, cites
 from bocajarro_assets.store import lookup, tables
@@ -43,6 +45,9 @@ class Outgoing:
     articles: list[ArticleItem]
     """The target or, if it is ambiguous, the likeliest ones."""
     bulletin: str | None
+    provisions: tuple[str, ...]
+    passage: str | None
+    eli: str | None
 
 
 @dataclass(frozen=True)
@@ -57,9 +62,12 @@ _Columns: Any = make_dataclass(
 
 
 @dataclass(frozen=True)
-class ArticleDetail(_Columns):  # type: ignore[misc]
+class ArticleDetail(Dossier, _Columns):  # type: ignore[misc]
     """`body` is Markdown. `changed_by` is the start of `cited_by`, less the mere citations."""
 
+    source_url: str
+    sha256: str
+    """Of the download that gave the text."""
     bulletin_pdf_url: str | None
     dropped_from_index: bool
     removed_at: datetime | None
@@ -108,7 +116,7 @@ def article(visit: Visit, row: ShownRow, page: PageNumber = 1) -> ArticleDetail:
     bulletin = lookup.bulletin_row(connection, row["year"], row["bulletin"])
     return from_row(
         ArticleDetail,
-        row,
+        row | next(with_sources(connection, [row])) | vars(dossier(connection, row)),
         bulletin_pdf_url=bulletin["pdf_url"] if bulletin else None,
         dropped_from_index=bool(row["index_page_id"]) and not row["listed"],
         removed_at=removed_at(connection, own) if (own := page_of(connection, row)) else None,
@@ -130,7 +138,7 @@ def _outgoing(visit: Reading, references: Sequence[Reference]) -> list[Outgoing]
         [each.target_article_id] if each.target_article_id else each.candidates[:_CANDIDATES]
         for each in references
     ]
-    known = _listed(visit, [identifier for ids in targets for identifier in ids])
+    known = listed(visit, [identifier for ids in targets for identifier in ids])
     return [
         Outgoing(
             each.relation,
@@ -138,16 +146,21 @@ def _outgoing(visit: Reading, references: Sequence[Reference]) -> list[Outgoing]
             each.status,
             [known[identifier] for identifier in ids if identifier in known],
             each.target_bulletin and each.target_bulletin.replace("-", "/"),
+            each.provisions,
+            each.passage,
+            each.eli,
         )
         for each, ids in zip(references, targets, strict=True)
     ]
 
 
 def _incoming(visit: Reading, references: Sequence[Reference]) -> list[Incoming]:
-    known = _listed(visit, [each.source_id for each in references])
+    known = listed(visit, [each.source_id for each in references])
     return [Incoming(r.relation, known[r.source_id]) for r in references if r.source_id in known]
 
 
-def _listed(visit: Reading, ids: Sequence[str]) -> dict[str, ArticleItem]:
+def listed(visit: Reading, ids: Sequence[str]) -> dict[str, ArticleItem]:
+    """In the order given."""
     rows = visit.connection.execute(_LISTED.where(tables.article.c.id.in_(ids))) if ids else ()
-    return {row.id: ArticleItem(*row) for row in rows}
+    found = {row.id: ArticleItem(*row) for row in rows}
+    return {each: found[each] for each in ids if each in found}

@@ -1,6 +1,7 @@
 """An article's Markdown as HTML that loads and runs nothing."""
 
 import re
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -29,7 +30,9 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("i
 _MARKDOWN.inline.ruler.before("autolink", "own_tag", _own_tag)
 
 
-def render_body(visit: Reading, markdown: str) -> Markup:
+def render_body(
+    visit: Reading, markdown: str, marked: Callable[[list[Token]], Iterable[Token]] = iter
+) -> Markup:
     links = _Links(visit)
     tokens = _MARKDOWN.parse(markdown)
     for token in tokens:
@@ -43,7 +46,7 @@ def render_body(visit: Reading, markdown: str) -> Markup:
         for child in token.children or ():
             if child.type == "link_open":
                 links.redirect(child)
-    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    return Markup(_MARKDOWN.renderer.render(list(marked(tokens)), _MARKDOWN.options, {}))
 
 
 class _Links:

@@ -1,6 +1,7 @@
 """The pages: each is a template around what the API gives at the same path."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -11,6 +12,7 @@ from bocajarro_assets.quality import page as report_page
 from bocajarro_assets.quality.advice import bulletin_of
 from bocajarro_assets.trends import Trends
 from bocajarro_assets.web import (
+    acts,
     alerts,
     articles,
     browsing,
@@ -22,6 +24,7 @@ from bocajarro_assets.web import (
 )
 from bocajarro_assets.web.api import ARTICLE, BULLETIN
 from bocajarro_assets.web.bodies import render_body
+from bocajarro_assets.web.outline import Outline
 from bocajarro_assets.web.rendering import bars, language_of, render
 from bocajarro_assets.web.reports import ChosenLeaf, CurrentReport
 from bocajarro_assets.web.visit import Visit
@@ -68,6 +71,7 @@ def search(
         bars=bars(data.counts.year),
         year_period=finding.year_period,
         path_of=finding.path_of,
+        names_act=acts.names_act,
     )
 
 
@@ -77,9 +81,24 @@ def article(
     visit: Visit,
     data: Annotated[articles.ArticleDetail, Depends(articles.article)],
 ) -> Response:
-    body = render_body(visit, data.body or "")
-    per_page = articles.REFERENCES_PER_PAGE
-    return render(request, "article.html", data=data, body=body, per_page=per_page)
+    outline = Outline(data.body or "", data.provisions, data.amendments)
+    return render(
+        request,
+        "article.html",
+        data=data,
+        outline=outline,
+        body=lambda note: render_body(visit, data.body or "", partial(outline.marked, note)),
+        per_page=articles.REFERENCES_PER_PAGE,
+        names_act=acts.names_act,
+    )
+
+
+@router.get("/acts")
+def act(request: Request, data: Annotated[acts.NamedAct, Depends(acts.act)]) -> Response:
+    if len(data.articles) == 1:
+        fragment = f"#{data.provision.anchor}" if data.provision else ""
+        return RedirectResponse(f"/articles/{data.articles[0].id}{fragment}", 303)
+    return render(request, "act.html", data=data, per_page=articles.REFERENCES_PER_PAGE)
 
 
 @router.get("/coverage")
