@@ -10,12 +10,13 @@ from typing import NamedTuple
 from bocajarro_assets.boc.addresses import Address, PageKind, pdf_address
 from bocajarro_assets.boc.assembly import Article, Bulletin, StoredScan, TextSource, fill_in
 from bocajarro_assets.boc.markdown import plain_text
-from bocajarro_assets.boc.records import AnnexGap, PdfArticle, PdfDocument, PdfPage
+from bocajarro_assets.boc.records import AnnexGap, Entry, Heading, PdfArticle, PdfDocument, PdfPage
 from bocajarro_assets.boc.scan_marks import with_passages_whole, with_unread_joined
 from bocajarro_assets.boc.silent_gaps import has_silent_gap, merge
 from bocajarro_assets.boc.spanish import only_letters
 
 PARAGRAPH = "\n\n"
+UNTITLED = "[Documento escaneado]"
 _BARE_ANNEX_HEADING = re.compile(
     r"[#*\s]*A ?N ?E ?X ?O ?S?[\s*]*(?:[IVXL\d .\\]{0,12}|ÚNICO)[\s*]*"
 )
@@ -34,12 +35,19 @@ def whole_pdf(bulletin: Bulletin) -> Address | None:
     return pdf_address(f"boc-{bulletin.year}-{bulletin.number:03d}.pdf")
 
 
-def supplement(bulletin: Bulletin, stored: Sequence[Address], read: PdfReader) -> list[str]:
+def supplement(bulletin: Bulletin, stored: Sequence[Address], reader: PdfReader) -> list[str]:
     """Add what the stored PDFs hold and the HTML lacks. Returns what could not be matched.
 
     A PDF is read only when it would add something.
     """
     problems: list[str] = []
+    facsimiles: dict[Address, StoredPdf] = {}
+
+    def read(address: Address) -> StoredPdf | None:
+        if (pdf := reader(address)) and pdf.document.scans:
+            facsimiles[address] = pdf
+        return pdf
+
     for article in bulletin.articles:
         _complete(article, read, problems)
     whole = whole_pdf(bulletin)
@@ -54,6 +62,8 @@ def supplement(bulletin: Bulletin, stored: Sequence[Address], read: PdfReader) -
             and (pdf := read(address))
         ):
             _add_unlisted(bulletin, address, pdf)
+    for address, pdf in facsimiles.items():
+        _add_facsimile(bulletin, address, pdf)
     return problems
 
 
@@ -141,6 +151,26 @@ def _add_unlisted(bulletin: Bulletin, address: Address, pdf: StoredPdf) -> None:
         article.entry = fill_in(article.entry, replace(found.entry, pdf=address))
     if bulletin.heading is None:
         bulletin.heading, bulletin.page_id = pdf.document.heading, pdf.page_id
+
+
+def _add_facsimile(bulletin: Bulletin, address: Address, pdf: StoredPdf) -> None:
+    """A wholly scanned PDF that no article has taken its text from stands as an article itself."""
+    document = pdf.document
+    bulletin.scans += (StoredScan(pdf.page_id, scan) for scan in document.scans)
+    if any(pdf.page_id in article.pdf_page_ids for article in bulletin.articles):
+        return
+    if bulletin.heading is None:
+        if not all(scan.reading for scan in document.scans):
+            return  # No article can be dated yet.
+        undated = Heading(bulletin.year, bulletin.number, None, None, False, UNTITLED)
+        bulletin.heading, bulletin.page_id = document.heading or undated, pdf.page_id
+    is_whole = address.kind is PageKind.BULLETIN_PDF
+    source = TextSource.BULLETIN_PDF if is_whole else TextSource.PDF
+    for found in document.articles:
+        entry = replace(found.entry or Entry(None, UNTITLED, None, None, None, None), pdf=address)
+        if not bulletin.twin_of(entry):
+            article = bulletin.add(0 if is_whole else address.item, entry, None)
+            _take_text(article, pdf.page_id, found, source)
 
 
 def _fill_gaps(

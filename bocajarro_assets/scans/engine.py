@@ -125,5 +125,6 @@ def _or_omission(phrase: Phrase, guesses: list[Guess]) -> list[Guess]:
 
 def _is_beyond_doubt(guesses: list[Guess]) -> bool:
     """Among a drawing's strokes, short runs of letters and figures turn up by chance."""
-    longest = max((sum(map(str.isalnum, each.text)) for each in guesses), default=0)
+    kinds = str.isalpha, str.isdigit
+    longest = max((sum(map(kind, each.text)) for each in guesses for kind in kinds), default=0)
     return longest >= 5 and all(each.confidence >= _SURE for each in guesses)

@@ -6,8 +6,9 @@ from importlib import import_module
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
+from bocajarro_assets.boc.addresses import PDF_KINDS
 from bocajarro_assets.boc.pdf.readings import Legibility, Picture, PictureReading
 from bocajarro_assets.scans.keeping import keep_reading
 from bocajarro_assets.scans.progress import TO_READ
@@ -20,17 +21,24 @@ def picture_of(row: Any) -> Picture:
     return Picture(row.pdf_page - 1, tuple(row.box), row.digest)
 
 
+def stored_pdf(connection: Connection, row: Any) -> tuple[str, bytes]:
+    """The address and the bytes of the PDF that a row of `picture` is in."""
+    histories = pages.versions(connection, row.window_key, PDF_KINDS).values()
+    [version] = (each for history in histories for each in history if each.id == row.page_id)
+    return version.address.url, pages.content(connection, version)
+
+
 def read_bulletin_scans(archive: Archive, key: str) -> Generator[PictureReading | str, None, None]:
     """Each reading once it is kept, or why it failed. A kill loses only those under way."""
     with archive.read() as connection:
         query = select(picture).where(picture.c.window_key == key, TO_READ)
         rows = {row.digest: row for row in connection.execute(query.order_by(picture.c.position))}
-        stored = {each.id: each for own in pages.versions(connection, key).values() for each in own}
     with ThreadPoolExecutor(archive.settings.worker_count) as pool:
         try:
-            for page_id, own in groupby(rows.values(), lambda row: row.page_id):
+            for _, group in groupby(rows.values(), lambda row: row.page_id):
+                own = list(group)
                 with archive.read() as connection:
-                    pdf = stored[page_id].address.url, pages.content(connection, stored[page_id])
+                    pdf = stored_pdf(connection, own[0])
                 tasks = [pool.submit(_read, archive, *pdf, picture_of(row)) for row in own]
                 yield from (task.result() for task in as_completed(tasks))
         finally:

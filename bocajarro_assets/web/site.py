@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
+from markupsafe import Markup
 
 from bocajarro_assets.boc.names import BulletinName, parse_name
 from bocajarro_assets.quality import page as report_page
@@ -19,6 +20,7 @@ from bocajarro_assets.web import (
     coverage,
     exporting,
     finding,
+    pictures,
     provenance,
     trends,
 )
@@ -50,6 +52,7 @@ _show("/coverage/missing", "missing.html", coverage.missing)
 _show("/alerts", "alerts.html", alerts.feeds)
 _show("/alerts/{name}", "alert.html", alerts.matches)
 router.get("/feeds/{name}.atom")(alerts.feed)
+router.get(f"{ARTICLE}/pictures/{{position}}.png")(pictures.image)
 router.get("/search.xlsx")(exporting.spreadsheet)
 
 
@@ -82,12 +85,17 @@ def article(
     data: Annotated[articles.ArticleDetail, Depends(articles.article)],
 ) -> Response:
     outline = Outline(data.body or "", data.provisions, data.amendments)
+
+    def body(note: Any) -> Markup:
+        text = render_body(visit, data.body or "", partial(outline.marked, note))
+        return pictures.with_pictures(visit, data.id, text, language_of(request))
+
     return render(
         request,
         "article.html",
         data=data,
         outline=outline,
-        body=lambda note: render_body(visit, data.body or "", partial(outline.marked, note)),
+        body=body,
         per_page=articles.REFERENCES_PER_PAGE,
         names_act=acts.names_act,
     )

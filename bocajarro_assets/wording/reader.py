@@ -212,6 +212,14 @@ WORDS = {
         "Aquí falta parte del texto, como un anexo.",
     ),
     "see pdf": ("The official PDF has all of it.", "El PDF oficial lo contiene entero."),
+    "machine read": (
+        "Marked passages were read by machine from scanned pages, and may hold mistakes. "
+        "Check names and amounts against the picture.",
+        "Los pasajes señalados se leyeron por máquina de páginas escaneadas y pueden contener "
+        "errores. Coteje los nombres y los importes con la imagen.",
+    ),
+    "show picture": ("Show the picture", "Ver la imagen"),
+    "no picture": ("There is no such picture.", "No existe esa imagen."),
     "from pdf": (
         "Some or all of this text was extracted from a PDF, and its layout may differ.",
         "Este texto se extrajo, en todo o en parte, de un PDF y su formato puede variar.",

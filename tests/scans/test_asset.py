@@ -1,6 +1,11 @@
 """From a scanned annex to a search, and what a reading survives."""
 
+import io
+import json
+import re
+
 import pytest
+from PIL import Image
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.backup.restoring import import_warc
@@ -17,7 +22,8 @@ from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.tables import article
 from tests.support.archiving import archive_everything, rows, settle, verdict
-from tests.support.scanned_pdfs import TITLE, with_scanned_annex
+from tests.support.reader import reading
+from tests.support.scanned_pdfs import FRAME, TITLE, with_scanned_annex
 
 sqlite_only = pytest.mark.parametrize("database_url", [None])
 
@@ -132,6 +138,24 @@ class TestOnSqlite:
             ]
         after = row(archive, annexed).body
         assert before != after and [each["body"] for each in bodies] == [before, before, after]
+
+    def test_show_the_exports_and_the_reader_say_so(self, reader, annexed, cli):
+        archive_everything(reader, pdfs=True)
+        assert "[Texto leído por máquina" in cli("show", annexed.id).out
+        exported = map(
+            json.loads, cli("export", "--format", "jsonl", "--output", "-").raw.splitlines()
+        )
+        assert [each["id"] for each in exported if each["machine_read"]] == [annexed.id]
+        with reading(reader) as client:
+            page = client.get(f"/articles/{annexed.id}").text
+            paths = re.findall(r'<img src="(/articles[^"]+)"', page)
+            assert "read by machine" in page and len(paths) == 2
+            shown = Image.open(io.BytesIO(client.get(paths[1]).content))
+            assert shown.width / shown.height == pytest.approx(FRAME[2] / FRAME[3], rel=0.02)
+            other = next(e.id for e in rows(reader, article) if e.id != annexed.id)
+            assert client.get(paths[0].replace(annexed.id, other)).status_code == 404
+            cli("withhold", annexed.id)
+            assert client.get(paths[0]).status_code == 404
 
     def test_a_picture_over_the_limit_stays_missing(self, reader, annexed, calls, monkeypatch):
         monkeypatch.setattr("bocajarro_assets.boc.pdf.pictures.MAX_STORED_PIXELS", 1000)

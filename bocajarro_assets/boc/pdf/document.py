@@ -11,6 +11,7 @@ from bocajarro_assets.boc.pdf.contents import (
     take_contents,
 )
 from bocajarro_assets.boc.pdf.extraction import count_pages, read_sheets
+from bocajarro_assets.boc.pdf.facsimiles import parse_facsimile
 from bocajarro_assets.boc.pdf.furniture import (
     commonest_heading,
     drop_back_matter,
@@ -29,7 +30,7 @@ from bocajarro_assets.boc.pdf.rubrics import (
     split_articles,
     under_rubrics,
 )
-from bocajarro_assets.boc.pdf.scanned import read_lines
+from bocajarro_assets.boc.pdf.scanned import in_order, read_sheet
 from bocajarro_assets.boc.pdf.sheets import Line
 from bocajarro_assets.boc.records import ParseError, PdfArticle, PdfDocument
 
@@ -72,6 +73,8 @@ def parse_pdf(address: Address, content: bytes, readings: Readings = no_readings
     if address.kind not in (PageKind.BULLETIN_PDF, PageKind.ARTICLE_PDF, PageKind.ANNEX_PDF):
         raise ParseError(address.url, "not the PDF of a bulletin, an article or an annex")
     reader = _Reader(address, content, readings)
+    if reader.is_wholly_scanned:
+        return reader.facsimile()
     if address.kind is PageKind.BULLETIN_PDF:
         articles = reader.bulletin()
     elif address.kind is PageKind.ANNEX_PDF:
@@ -91,6 +94,7 @@ class _Reader:
         self._textless = {
             sheet.index for sheet in self._sheets if all(line.is_picture for line in sheet.lines)
         }
+        self.is_wholly_scanned = len(self._textless) == len(self._sheets)
         furniture = [strip_furniture(sheet) for sheet in self._sheets]
         self.heading = commonest_heading(furniture)
         self._cve = furniture[0].cve
@@ -102,9 +106,14 @@ class _Reader:
             "\n".join(line.text for line in sheet.lines) for sheet in self._sheets
         )
 
+    def facsimile(self) -> PdfDocument:
+        scans = self._scans([whole_page_picture(sheet) for sheet in self._sheets])
+        document = parse_facsimile(self._address, scans)
+        self.heading = document.heading
+        self._check_identity()
+        return document
+
     def bulletin(self) -> tuple[PdfArticle, ...]:
-        if self._textless.issuperset(range(len(self._sheets))):
-            raise self._error("the bulletin is wholly scanned: no page of it has text")
         listed = list(listed_articles(take_contents(self._sheets), self._vocabulary))
         if not listed:
             raise self._error("no contents are found on the bulletin's first page")
@@ -135,18 +144,17 @@ class _Reader:
                 # Not even a running head: whatever the page holds, it could not be read.
                 on_page = [whole_page_picture(sheet)]
             lines += on_page
-        self._look_up([line for line in lines if line.is_picture])
+        pictures = [line for line in lines if line.is_picture]
+        for line, scan in zip(pictures, self._scans(pictures), strict=True):
+            line.scan, line.read = scan, in_order(read_sheet(scan))
         return lines
 
-    def _look_up(self, pictures: list[Line]) -> None:
+    def _scans(self, pictures: list[Line]) -> list[Scan]:
         places = [
             (each.page, (each.left, each.baseline, each.right, each.top)) for each in pictures
         ]
         named = name_pictures(self._address.url, self._content, places)
-        for line, picture in zip(pictures, named, strict=True):
-            reading = self._readings(picture.digest)
-            line.scan = Scan(picture, self.numbers[line.page], reading)
-            line.read = read_lines(line.page, reading) if reading else ()
+        return [Scan(each, self.numbers[each.page], self._readings(each.digest)) for each in named]
 
     def _split(self, lines: list[Line]) -> list[PrintedArticle]:
         headings = [place for place, line in enumerate(lines) if line.numbered]

@@ -16,7 +16,7 @@ _PAGE_NUMBER = re.compile(r"\b\d{1,3}\.\d{3}\b|\b\d{1,6}\b")
 _EXTRAORDINARY = re.compile(r"\bext(?:raordinario)?\b")
 _CVE = re.compile(r"boc-a-\d{4}-\d{3}-\d+", re.IGNORECASE)
 _FOOTER = re.compile(rf"https?://sede\.gob\S*/boc/?(?!\S)|{_CVE.pattern}$", re.IGNORECASE)
-_CLOSING_BANNER = "BOLETÍN OFICIAL DE CANARIAS"
+CLOSING_BANNER = "BOLETÍN OFICIAL DE CANARIAS"
 
 
 @dataclass(slots=True)
@@ -59,7 +59,7 @@ def drop_back_matter(sheets: list[Sheet]) -> None:
     if not sheet:
         return
     banner = min(sheet.lines, key=sheet.altitude)
-    if banner.text == _CLOSING_BANNER and abs(banner.left + banner.right - sheet.width) < 20:
+    if banner.text == CLOSING_BANNER and abs(banner.left + banner.right - sheet.width) < 20:
         sheet.lines.remove(banner)
         sheet.pictures = [picture for picture in sheet.pictures if picture.top > banner.top]
         del sheets[sheet.index + 1 :]

@@ -42,6 +42,12 @@ def reading_order(sheet: Sheet, two_columns: bool) -> list[Line]:
     return upright + turned
 
 
+def columns_of(lines: list[Line], centre: float) -> Iterator[list[Line]]:
+    """Of a page in two columns whose lines come in no order, as a scan's do."""
+    for _, same_side in groupby(_read_zone(lines, centre), lambda line: _side(line, centre)):
+        yield list(same_side)
+
+
 def _turned(sheet: Sheet, turns: int) -> list[Line]:
     lines = [line for line in sheet.lines if line.turns == turns]
     _mark_single_column(lines, sheet.height)

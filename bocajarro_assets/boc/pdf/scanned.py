@@ -3,20 +3,53 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bocajarro_assets.boc.pdf.readings import PictureReading, ReadWord
-from bocajarro_assets.boc.pdf.sheets import Line, PrintedRule, PrintedWord
-from bocajarro_assets.boc.pdf.tables import with_tables
+from bocajarro_assets.boc.pdf.layout import columns_of
+from bocajarro_assets.boc.pdf.readings import ReadWord, Scan
+from bocajarro_assets.boc.pdf.sheets import Line, PrintedRule, PrintedWord, Sheet
+from bocajarro_assets.boc.pdf.tables.aligned import with_aligned_tables
+from bocajarro_assets.boc.pdf.tables.ruled import with_ruled_tables
 from bocajarro_assets.boc.pdf.tables.strips import strips_of
 
 _CAPITAL_HEIGHT = 0.68
 """As a share of the font's size."""
+_LINES_IN_A_COLUMN = 4
 
 
-def read_lines(page: int, reading: PictureReading) -> list[Line]:
-    """In the order they are read."""
-    lines = [_line(page, phrase) for phrase in _phrases(reading.words)]
-    rules = [PrintedRule(left, -bottom, right, -top) for left, top, right, bottom in reading.rules]
-    return _marked(_rows(with_tables(lines, rules)))
+def read_sheet(scan: Scan) -> Sheet:
+    """The picture as an upright page, with a line for each phrase."""
+    (left, bottom, right, top), reading = scan.picture.box, scan.reading
+    across, down = right - left, top - bottom
+    if reading and reading.turns % 2:
+        across, down = down, across
+    sheet = Sheet(scan.picture.page, across, down)
+    if reading:
+        sheet.lines = [_line(sheet, phrase) for phrase in _phrases(reading.words)]
+        sheet.rules = [
+            PrintedRule(each.left, down - each.bottom, each.right, down - each.top)
+            for each in reading.rules
+        ]
+    return sheet
+
+
+def in_order(sheet: Sheet) -> list[Line]:
+    """Its lines and tables as they are read, be it in one column or in two."""
+    lines = with_ruled_tables(sheet.lines, sheet.rules)
+    gutter = _gutter([line for line in lines if not line.table])
+    columns = [lines] if gutter is None else columns_of(lines, gutter)
+    read = (_marked(_rows(with_aligned_tables(each, sheet.rules))) for each in columns)
+    return [line for column in read for line in column]
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    """The middle of the page, if lines of prose fill the space on each side of it."""
+    prose = [line for line in lines if len(line.words) >= 5]
+    if not prose:
+        return None
+    start, end = min(line.left for line in prose), max(line.right for line in prose)
+    middle, wide = (start + end) / 2, 0.42 * (end - start)
+    full = [line for line in prose if line.right - line.left > wide]
+    left, right = (line.right < middle for line in full), (line.left > middle for line in full)
+    return middle if min(sum(left), sum(right)) >= _LINES_IN_A_COLUMN else None
 
 
 def _phrases(words: Sequence[ReadWord]) -> Iterator[list[ReadWord]]:
@@ -32,11 +65,19 @@ def _phrases(words: Sequence[ReadWord]) -> Iterator[list[ReadWord]]:
         yield phrase
 
 
-def _line(page: int, words: Sequence[ReadWord]) -> Line:
+def _line(sheet: Sheet, words: Sequence[ReadWord]) -> Line:
     first, text = words[0], " ".join(word.text for word in words)
     size = (first.bottom - first.top) / _CAPITAL_HEIGHT
     placed = tuple(PrintedWord(word.text, word.left, word.right) for word in words)
-    return Line(page, text, first.left, words[-1].right, -first.bottom, size, words=placed)
+    return Line(
+        sheet.index,
+        text,
+        first.left,
+        words[-1].right,
+        sheet.height - first.bottom,
+        size,
+        words=placed,
+    )
 
 
 def _rows(lines: list[Line]) -> list[Line]:

@@ -134,10 +134,6 @@ def test_scanned_pages_are_never_empty(address):
     assert "páginas 100 a 102" in article.body
 
 
-def test_a_wholly_scanned_bulletin_is_refused():
-    assert "wholly scanned" in cause(BULLETIN, pdf_bytes([Canvas.scanned()] * 4))
-
-
 def test_a_bulletin_needs_its_contents_and_an_article_its_heading():
     assert "no contents" in cause(BULLETIN, demo.cut_pdf(OLD, ARTICLES))
     page = Canvas()
