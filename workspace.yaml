@@ -1,4 +1,4 @@
 load_from:
   - python_module:
-      module_name: bocajarro_assets.definitions
+      module_name: bocajarro_assets.workspace
       location_name: bocajarro

@@ -43,14 +43,15 @@ class Settings(BaseSettings):
     poll_seconds: int = Field(default=300, ge=1)
     revisit_budget: int = Field(default=2000, ge=0)
     workers: int | None = Field(default=None, ge=1)
+    assets: Path | None = None
     pdfs: bool = True
     read_scans: bool = True
     keep_free_mb: int = Field(default=1000, ge=0)
 
-    @field_validator("home")
+    @field_validator("home", "assets")
     @classmethod
-    def _absolute(cls, home: Path) -> Path:
-        return home.expanduser().resolve()
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().resolve()
 
     @field_validator("database_url")
     @classmethod

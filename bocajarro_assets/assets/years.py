@@ -30,7 +30,11 @@ from bocajarro_assets.store.targets import LISTED_BULLETINS, Row
     kinds=(PageKind.YEAR_INDEX,),
 )
 def year_page(year: Partition) -> list[Address]:
-    """A year's index. Materialize it to ask for the whole year, through to `articles`."""
+    """Start here: materialize a year to archive all its bulletins. At the default rate a year
+    takes about 1 hour, and the whole gazette about 40 hours. Cancelling stops the downloads.
+
+    The asset itself is the year's index.
+    """
     return [year_address(int(year.key))]
 
 

@@ -13,7 +13,7 @@ import typer
 from sqlalchemy.exc import DBAPIError
 
 from bocajarro_assets.cli.output import tell
-from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.orchestration.celery.queues import require_celery
 from bocajarro_assets.orchestration.instance import open_instance
 from bocajarro_assets.orchestration.runs import fail_dead_runs
@@ -25,8 +25,8 @@ HOST = "127.0.0.1"
 _SECONDS_TO_STOP = 20
 
 
-def run_dagster(archive: Archive, port: int, browser: bool) -> None:
-    settings = archive.settings
+def run_dagster(archive: Archive, settings: Settings, port: int, browser: bool) -> None:
+    """`settings` are those of its processes."""
     with closing(_UiLock(archive)) as lock, ExitStack() as stack:
         if _is_listening(port):
             raise BocajarroError(f"Port {port} is in use. Choose another with --port.")
@@ -74,6 +74,8 @@ class _UiLock:
 
 def _prepare(archive: Archive) -> None:
     settings = archive.settings
+    if settings.assets and not settings.assets.is_file():
+        raise UsageError(f"BOCAJARRO_ASSETS names {settings.assets}, which is not a file.")
     if settings.broker_url:
         require_celery(settings)
     with open_instance(archive) as instance:
@@ -89,7 +91,9 @@ def _prepare(archive: Archive) -> None:
 def _commands(settings: Settings, port: int) -> Iterator[list[str]]:
     workspace = str(settings.dagster_home / "workspace.yaml")
     options = ["-w", workspace, "-h", HOST, "-p", str(port), "--log-level", "warning"]
-    yield [sys.executable, "-m", "dagster", "dev", *options]
+    # Its successor, `dg dev`, runs the same code and needs a project's folder.
+    quiet = ["-W", "ignore:Function `dev_command` is superseded"]
+    yield [sys.executable, *quiet, "-m", "dagster", "dev", *options]
     if settings.broker_url:
         yield [sys.executable, "-m", "bocajarro_assets", "worker", "--for-ui"]
 
@@ -117,6 +121,7 @@ class _Services:
 
 def _announce(url: str, browser: bool) -> None:
     tell(f"The Dagster UI is at {url} (Ctrl-C stops it)")
+    tell("To archive a year: click `year_page`, then Materialize, and choose the year.")
     if browser and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):
         webbrowser.open(url)  # With no display it would start a text browser in this terminal.
 

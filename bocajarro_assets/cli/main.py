@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from bocajarro_assets import __version__
 from bocajarro_assets.cli import (
     audit,
+    cancel,
     check,
     dataset,
     defects,
@@ -27,7 +28,7 @@ from bocajarro_assets.cli.output import say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (doctor, sync, status, show, search, trends, ui, plan, audit, check):
+for commands in (doctor, sync, cancel, status, show, search, trends, ui, plan, audit, check):
     app.add_typer(commands.app)
 app.add_typer(defects.app, name="defects")
 app.add_typer(dataset.app, name="dataset")

@@ -137,6 +137,12 @@ def wipe(
         if not chosen:
             with archive.write() as connection:
                 connection.execute(dataset_result.delete())
+        if cleared and archive.settings.dagster_home.exists():
+            from bocajarro_assets.orchestration.instance import open_instance
+            from bocajarro_assets.orchestration.mirror import Mirror
+
+            with open_instance(archive) as instance:
+                Mirror(instance, archive).mend()
     if as_json:
         print_json({"windows_wiped": cleared})
     elif cleared:

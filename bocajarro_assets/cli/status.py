@@ -6,12 +6,14 @@ from typing import Any
 import typer
 from sqlalchemy import Connection
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.cli.dataset import print_datasets
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import counted, duration, print_json, print_some, print_table, say
 from bocajarro_assets.coverage.holdings import Cause, holdings
 from bocajarro_assets.coverage.progress import Tally, failed_partitions, pdfs_to_save, year_spans
 from bocajarro_assets.datasets.tables import list_datasets
+from bocajarro_assets.engine.cancelling import Asked, asked
 from bocajarro_assets.engine.facts import ledger_facts
 from bocajarro_assets.quality.tables import LevelTotals, level_totals
 from bocajarro_assets.scans import progress
@@ -32,6 +34,7 @@ def status(as_json: Json = False) -> None:
         report: dict[str, Any] = {
             "home": archive.settings.home,
             "invented": archive.settings.invented,
+            "asked": asked(facts, GRAPH)._asdict(),
             "years": [
                 {"year": year, "bulletins": each.bulletins, "articles": each.articles}
                 for year, each in held.by_year.items()
@@ -106,6 +109,7 @@ def _print_scans(scans: dict[str, Any]) -> None:
 
 def _print(report: dict[str, Any]) -> None:
     say(f"Archive in {report['home']}" + " (the demo: everything is invented)" * report["invented"])
+    say(Asked(**report["asked"]))
     if not report["years"]:
         say("No bulletin is known yet. Try `bocajarro sync --latest 5`.")
     for level in ("bulletins", "articles") if report["years"] else ():

@@ -146,6 +146,7 @@ def exit_with(summary: SyncSummary) -> None:
         tell("Nothing has been asked for yet. Try `bocajarro sync --latest 5`, --year or --all.")
     if summary.stopped:
         tell("Stopped. What was downloaded is stored, and the same command resumes.")
+        tell("So does the UI, if it is running. `bocajarro cancel` withdraws the request.")
         raise typer.Exit(INTERRUPTED)
     if not summary.ok:
         raise typer.Exit(1)

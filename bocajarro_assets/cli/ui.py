@@ -14,7 +14,7 @@ import typer
 from bocajarro_assets.cli.options import open_archive
 from bocajarro_assets.cli.output import tell
 from bocajarro_assets.engine.selection import Selection
-from bocajarro_assets.settings import USUAL_PORT, load_settings
+from bocajarro_assets.settings import USUAL_PORT, Settings, load_settings
 from bocajarro_assets.store.archive import Archive
 
 app = typer.Typer()
@@ -35,10 +35,20 @@ def ui(
     with_reader: WithReader = True,
 ) -> None:
     """Run Dagster's UI and daemon, which keep the archive up to date, and the reader."""
+    with open_archive() as archive:
+        _run_ui(archive, port, browser, reader_port, with_reader)
+
+
+def _run_ui(
+    archive: Archive, port: int, browser: bool, reader_port: int | None, with_reader: bool
+) -> None:
     from bocajarro_assets.cli.dagster_server import run_dagster
 
-    with open_archive() as archive, reader(archive, reader_port) if with_reader else nullcontext():
-        run_dagster(archive, port, browser)
+    settings = archive.settings
+    with reader(archive, reader_port) if with_reader else nullcontext() as url:
+        if url and settings.reader_url == Settings.model_fields["reader_url"].default:
+            settings = settings.model_copy(update={"reader_url": url.rstrip("/")})
+        run_dagster(archive, settings, port, browser)
 
 
 @app.command()
@@ -51,7 +61,6 @@ def demo(
 ) -> None:
     """Archive an invented gazette into a home of its own, with no network, and open the UI."""
     from bocajarro_assets.cli import syncing
-    from bocajarro_assets.cli.dagster_server import run_dagster
     from bocajarro_assets.demo.trial import trial
 
     with trial(load_settings()) as (settings, scope), Archive(settings) as archive:
@@ -61,9 +70,8 @@ def demo(
         syncing.print_summary(summary)
         syncing.exit_with(summary)
         if with_ui:
-            tell("Older years are left for you: materialize one partition of `year_page`.")
-            with reader(archive, reader_port) if with_reader else nullcontext():
-                run_dagster(archive, port, browser)
+            tell("Older years are left for you to archive.")
+            _run_ui(archive, port, browser, reader_port, with_reader)
 
 
 class Work(StrEnum):
@@ -126,7 +134,7 @@ def serve(
 
 
 @contextmanager
-def reader(archive: Archive, port: int | None) -> Iterator[None]:
+def reader(archive: Archive, port: int | None) -> Iterator[str]:
     """A port that was asked for is used, or it is an error."""
     from bocajarro_assets.web.serving import PortError, serving
 
@@ -139,4 +147,4 @@ def reader(archive: Archive, port: int | None) -> Iterator[None]:
             tell(f"Port {USUAL_PORT} is in use, so the reader takes another.")
             url = stack.enter_context(serving(archive))
         tell(f"The reader is at {url} (Ctrl-C stops it)")
-        yield
+        yield url

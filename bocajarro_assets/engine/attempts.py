@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
+from sqlalchemy import Connection
+
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.engine.assets import Asset
 from bocajarro_assets.engine.planner import LONGEST_FAILURE_PAUSE, LONGEST_GAP_PAUSE, Planner
 from bocajarro_assets.settings import Settings
+from bocajarro_assets.store import ledger
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.ledger import Attempt, Outcome
 
@@ -25,8 +28,8 @@ class Options:
     """Try failed partitions now, without waiting out their pauses."""
     refresh_before: datetime | None = None
     """Download again the pages last seen before this time."""
-    report_only: bool = False
-    """Run nothing, and say how each partition stands."""
+    insistent: bool = False
+    """Build an unpartitioned asset even if it has nothing to read."""
 
 
 @dataclass
@@ -44,6 +47,14 @@ class Result:
     @property
     def failed(self) -> bool:
         return self.attempt is not None and self.attempt.outcome == Outcome.FAILED
+
+
+def standing(connection: Connection, asset: Asset, key: str) -> Result:
+    """How a partition stands, without running it."""
+    entry = ledger.latest_entry(connection, asset.name, key)
+    if entry is None:
+        return Result(asset.name, key, None, blocked="never run")
+    return Result(asset.name, key, entry.attempt, details=entry.details)
 
 
 def lock_name(asset: Asset, key: str) -> str:

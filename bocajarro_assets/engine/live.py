@@ -35,7 +35,7 @@ class LiveRounds:
     def tick(self, running: Sequence[Asset], options: Options) -> None:
         """Start a round if one is due. Only a job that makes their inputs calls for one."""
         if self._next_round is None:
-            if not (options.report_only or self._inputs.isdisjoint(running)):
+            if not self._inputs.isdisjoint(running):
                 self._next_round = time.monotonic() + SECONDS
         elif time.monotonic() > self._next_round and not (self._thread and self._thread.is_alive()):
             self._next_round = None

@@ -35,9 +35,13 @@ _KEYS = {
 }
 
 
+def is_key(size: Partitioning, key: str) -> bool:
+    return bool(re.fullmatch(_KEYS[size], key, re.ASCII))
+
+
 def check_key(size: Partitioning, key: str) -> None:
     """Anyone can add a partition by hand in the UI."""
-    if not re.fullmatch(_KEYS[size], key, re.ASCII):
+    if not is_key(size, key):
         raise UsageError(
             f"{key!r} is not the key of a {size}. Keys look like 2024, 2024-04, 2024-077."
         )

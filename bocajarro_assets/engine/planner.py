@@ -50,7 +50,8 @@ def _due(state: State, reason: str, *, changed: bool = False, withdrawn: bool = 
 FRESH = Verdict(State.FRESH, "up to date")
 NOT_ASKED = Verdict(State.BLOCKED, "not asked for")
 _ELSEWHERE = Verdict(State.BLOCKED, "only the home of `bocajarro ui` has it")
-_UNASKED = Verdict(State.FRESH, "imported, and not asked for from the site")
+_UNASKED = Verdict(State.FRESH, "stored, and not asked for from the site")
+NOTHING_TO_READ = "has nothing to read yet"
 _NEVER_RUN = _due(State.READY, "never run")
 _UNFINISHED = {
     Outcome.PARTIAL.value: _due(State.STALE, "imported or interrupted, and not finished"),
@@ -105,6 +106,25 @@ class Planner:
             parts.append(source.digest(self.facts.sources[source], key, self.facts.calendar, last))
         return _SEPARATOR.join(parts)
 
+    def changed_inputs(self, asset: Asset, key: str) -> set[str]:
+        """The inputs and sources that are no longer as the partition's last attempt read them."""
+        last = self.facts.heads[asset.name].get(key)
+        if last is None or last.outcome in (Outcome.PARTIAL, Outcome.CLEARED):
+            return set()
+        now = self.input_fingerprint(asset, key, last)
+        return {name for name, _ in _changes(asset, last.input_fingerprint, now)}
+
+    def nothing_to_fetch(self, asset: Asset, key: str) -> str | None:
+        """Why a download can't know its addresses, if the page that gives them never parsed."""
+        for needed in asset.required:
+            last = self.facts.heads[needed.asset.name].get(key)
+            if isinstance(needed.asset, RawAsset):
+                if reason := self.nothing_to_fetch(needed.asset, key):
+                    return reason
+            elif last and last.outcome == Outcome.FAILED and not last.known:
+                return f"waits for {needed.asset}, which failed"
+        return None
+
     def input_keys(self, asset: Asset, key: str, needed: Dependency) -> Sequence[str]:
         """The partitions of an input that this partition reads."""
         ours, theirs, calendar = asset.partitions, needed.asset.partitions, self.facts.calendar
@@ -150,6 +170,8 @@ class Planner:
                 reason = f"withdrawn: it {waiting.reason}"
                 return _due(State.STALE, reason, changed=True, withdrawn=True)
             return waiting
+        if is_raw and (cause := self.nothing_to_fetch(asset, key)):
+            return Verdict(State.BLOCKED, cause)
         if last is None:
             return _NEVER_RUN
         if last.outcome in _UNFINISHED:
@@ -195,6 +217,9 @@ class Planner:
             return Verdict(State.BLOCKED, f"waits for {place}{more}", expected=not stuck)
         if asset.required or not asset.inputs:
             return None
+        last = self.facts.heads[asset.name].get(key)
+        if asset.partitions is UNPARTITIONED and last and last.output_fingerprint is not None:
+            return None  # It stands, empty, as no partition of it can go away.
         for needed in asset.inputs:
             heads = self.facts.heads[needed.asset.name]
             for each in self.input_keys(asset, key, needed):
@@ -205,7 +230,7 @@ class Planner:
             for needed in asset.inputs
             for each in self.input_keys(asset, key, needed)
         )
-        return Verdict(State.BLOCKED, "has nothing to read yet", expected=expected)
+        return Verdict(State.BLOCKED, NOTHING_TO_READ, expected=expected)
 
     def _settled(self, asset: Asset, key: str) -> bool:
         """Whether a partition has output that is not about to be derived again."""
@@ -237,10 +262,14 @@ def _longest_wait(asset: Asset, last: Attempt) -> timedelta:
     return (max_age or LONGEST_GAP_PAUSE) + CLOCK_SKEW
 
 
-def _name_change(asset: Asset, before: str, after: str) -> str:
+def _changes(asset: Asset, before: str, after: str) -> list[tuple[str, str]]:
+    """The name of each input that differs, with its earlier digest."""
     names = [each.asset.name for each in asset.inputs] + [each.name for each in asset.sources]
-    pairs = zip(names, before.split(_SEPARATOR), after.split(_SEPARATOR), strict=False)
-    changes = (
-        f"{name} {'changed' if old else 'arrived'}" for name, old, new in pairs if old != new
-    )
-    return ", ".join(dict.fromkeys(changes)) or "its inputs changed"
+    parts = zip(names, before.split(_SEPARATOR), after.split(_SEPARATOR), strict=False)
+    return [(name, old) for name, old, new in parts if old != new]
+
+
+def _name_change(asset: Asset, before: str, after: str) -> str:
+    changes = _changes(asset, before, after)
+    named = (f"{name} {'changed' if old else 'arrived'}" for name, old in changes)
+    return ", ".join(dict.fromkeys(named)) or "its inputs changed"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 
 from bocajarro_assets.store.archive import upsert
 from bocajarro_assets.store.columns import now
@@ -44,6 +44,7 @@ class Requests:
         return any(last == LAST_KEY for _, last in self._ranges.get(asset, ()))
 
 
+_EVERY_KEY = {"first": "", "last": LAST_KEY}
 _OVERLAPPING = select(request.c.step, request.c.first_key, request.c.last_key).where(
     request.c.first_key <= bindparam("last"), request.c.last_key >= bindparam("first")
 )
@@ -54,19 +55,20 @@ def load(connection: Connection, first: str = "", last: str = LAST_KEY) -> Reque
     return Requests(map(Request._make, rows))
 
 
-def count(connection: Connection) -> int:
-    return connection.execute(select(func.count()).select_from(request)).scalar_one()
+def listed(connection: Connection) -> list[Request]:
+    return sorted(map(Request._make, connection.execute(_OVERLAPPING, _EVERY_KEY)))
 
 
 def of_asset(connection: Connection, asset: str) -> list[Request]:
     query = _OVERLAPPING.where(request.c.step == asset)
-    return list(map(Request._make, connection.execute(query, {"first": "", "last": LAST_KEY})))
+    return list(map(Request._make, connection.execute(query, _EVERY_KEY)))
 
 
 def add(connection: Connection, requests: Iterable[Request]) -> None:
-    known = load(connection)
+    """They share one time, by which they can be withdrawn together."""
+    known, moment = load(connection), now()
     rows = [
-        wanted._asdict() | {"created_at": now()}
+        wanted._asdict() | {"created_at": moment}
         for wanted in requests
         if wanted.first_key != wanted.last_key or not known.cover(wanted.step, wanted.first_key)
     ]

@@ -104,7 +104,7 @@ def circumstances(archive: Archive, graph: Graph, *, with_progress: bool = True)
         parts = [
             ledger.ledger_mark(connection, apart_from=indexes) if with_progress else None,
             sorted(ledger.heads_at(connection, keys, indexes)),
-            requests.count(connection),
+            requests.listed(connection),
             [each.load(connection) for each in sources],
         ]
     files = [asset.files(archive.settings) for asset in graph.derived if asset.files]

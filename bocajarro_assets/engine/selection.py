@@ -79,8 +79,12 @@ def ask_partitions(archive: Archive, assets: Sequence[Asset], keys: Sequence[str
 
 def ask_from(archive: Archive, first_key: str, assets: Sequence[Asset]) -> None:
     """A year or a bulletin, and everything after it, as it is published."""
+    ask(archive, assets, _from(first_key, assets))
+
+
+def _from(first_key: str, assets: Sequence[Asset]) -> list[Request]:
     years = [Request(each.name, first_key[:4], LAST_KEY) for each in _raw_above(assets, YEARS)]
-    ask(archive, assets, [*years, *(Request(each.name, first_key, LAST_KEY) for each in assets)])
+    return [*years, *(Request(each.name, first_key, LAST_KEY) for each in assets)]
 
 
 def ask_from_day(archive: Archive, graph: Graph, day: date) -> None:
@@ -118,10 +122,9 @@ def ask_years(archive: Archive, years: Sequence[str], assets: Sequence[Asset]) -
     """Asking for the newest year is asking to keep up with the gazette."""
     ask_partitions(archive, _raw_above(assets, YEARS), years)
     whole = (Request(each.name, year, year + LAST_KEY) for each in assets for year in years)
-    ask(archive, assets, whole)
     newest = newest_year(archive)
-    if current := [year for year in years if int(year) >= newest]:
-        ask_from(archive, min(current), assets)
+    current = sorted(year for year in years if int(year) >= newest)
+    ask(archive, assets, [*whole, *(_from(current[0], assets) if current else ())])
 
 
 def ask_bulletins(archive: Archive, keys: Sequence[str], assets: Sequence[Asset]) -> None:

@@ -74,6 +74,10 @@ class Sync:
     def note(self, result: Result) -> None:
         self.site_down = self.site_down or result.site_down
 
+    def takes(self, asset: Asset) -> bool:
+        """Whether this sync runs the asset at all."""
+        return True
+
     def usable(self, assets: Sequence[Asset]) -> list[Asset]:
         """Once the site is found to be down, only the derived assets run."""
         return [each for each in assets if not (self.site_down and isinstance(each, RawAsset))]
@@ -85,7 +89,7 @@ class Sync:
             self.scope,
             offline=offline,
             titles_first=bool(self._archive.settings.rate),
-            chosen=lambda asset: self._worth_trying(planner, asset),
+            chosen=lambda asset: self._worth_trying(planner, asset) if self.takes(asset) else [],
         )
         if not (batch := next(batches, None)):
             return False

@@ -14,12 +14,12 @@ from bocajarro_assets.download.connections import CONNECTIONS
 from bocajarro_assets.download.errors import FetchError, SiteUnavailableError, StoppedError
 from bocajarro_assets.download.pacing import Stop
 from bocajarro_assets.engine.assets import Asset, DerivedAsset, Graph, RawAsset
-from bocajarro_assets.engine.attempts import Options, Result, lock_name
+from bocajarro_assets.engine.attempts import Options, Result, lock_name, standing
 from bocajarro_assets.engine.deriving import clear_partition, derive_partition
 from bocajarro_assets.engine.downloading import RawPartition
 from bocajarro_assets.engine.facts import load_facts_for
 from bocajarro_assets.engine.holdings import reopen_damaged
-from bocajarro_assets.engine.planner import Planner, State
+from bocajarro_assets.engine.planner import NOTHING_TO_READ, Planner, State
 from bocajarro_assets.store import ledger, robots
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
@@ -74,7 +74,8 @@ class Worker:
         if self._stop.is_set():
             raise StoppedError
         verdict = planner.verdict(asset, key)
-        if verdict.state is State.BLOCKED:
+        insists = options.insistent and key == WHOLE and verdict.reason == NOTHING_TO_READ
+        if verdict.state is State.BLOCKED and not insists:
             return Result(asset.name, key, None, blocked=verdict.reason)
         if isinstance(asset, DerivedAsset) and verdict.withdrawn:
             with self.archive.write() as connection:
@@ -85,8 +86,9 @@ class Worker:
                 asset.discard(self.archive)
             return Result(asset.name, key, None, ran=True, changed=True, blocked=verdict.reason)
         refreshes = options.refresh_before and planner.facts.requests.cover(asset.name, key)
-        if options.report_only or not (verdict.due or refreshes):
-            return self._standing(asset, key)
+        if not (verdict.due or refreshes or insists):
+            with self.archive.read() as connection:
+                return standing(connection, asset, key)
         if isinstance(asset, RawAsset):
             result = self._download(planner, asset, key, options)
         else:
@@ -102,13 +104,6 @@ class Worker:
         self._steps += 1
         if self._stop.is_set():
             raise StoppedError
-
-    def _standing(self, asset: Asset, key: str) -> Result:
-        with self.archive.read() as connection:
-            entry = ledger.latest_entry(connection, asset.name, key)
-        if entry is None:
-            return Result(asset.name, key, None, blocked="never run")
-        return Result(asset.name, key, entry.attempt, details=entry.details)
 
     def _download(self, planner: Planner, asset: RawAsset, key: str, options: Options) -> Result:
         with self.archive.read() as connection:

@@ -45,6 +45,7 @@ class Choice:
     dataset: str | None = None
     changed_since: datetime | None = None
     references: bool = False
+    bulletin: str | None = None
 
     def __post_init__(self) -> None:
         searched, changes = self.query is not None, self.changed_since is not None
@@ -120,7 +121,7 @@ class ExportSource:
         if choice.dataset is not None:
             return dataset_rows(connection, choice.dataset)
         if ids is None:
-            return choice.filter.rows(connection)
+            return choice.filter.rows(connection, [choice.bulletin] if choice.bulletin else None)
         rows = choice.filter.rows(connection, set(map(window_of_id, ids)))
         return (row for row in rows if row["id"] in ids)
 

@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Self, TypedDict, Unpack
 
+from bocajarro_assets.boc.addresses import bulletin_key
+from bocajarro_assets.boc.names import BulletinName, parse_name
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.export.listings import Choice, ExportSource, with_sources
 from bocajarro_assets.library.records import ArticleRecord, ChangeStream, Stream
@@ -62,6 +64,14 @@ class OpenArchive:
         """By its id, URL or CVE, or as an act: "Decreto 29/2020"."""
         with self._archive.snapshot() as connection:
             return ArticleRecord.of(*with_sources(connection, [shown_article(connection, ref)]))
+
+    def bulletin(self, key: str) -> list[ArticleRecord]:
+        """The articles of one bulletin, such as "2024-077"."""
+        name = parse_name(key)
+        if not isinstance(name, BulletinName):
+            raise UsageError(f"{key!r} is not a bulletin. One looks like 2024-077 or 2024/77.")
+        choice = Choice(bulletin=bulletin_key(name.year, name.number))
+        return list(Stream(self._archive, choice, lambda each: map(ArticleRecord.of, each.rows())))
 
     def articles(
         self, query: str | None = None, *, dataset: str | None = None, **filters: Unpack[Filters]

@@ -2,7 +2,7 @@
 telemetry:
   enabled: false
 
-# One run at a time in each lane, so a new bulletin never queues behind a backfill.
+# One run at a time in each lane and each backfill, so a new bulletin never queues behind a backfill.
 run_coordinator:
   module: dagster
   class: QueuedRunCoordinator
@@ -11,6 +11,8 @@ run_coordinator:
     dequeue_interval_seconds: 1
     tag_concurrency_limits:
       - key: dagster/backfill
+        value:
+          applyLimitPerUniqueValue: true
         limit: 1
       - key: bocajarro/lane
         value:
@@ -25,7 +27,7 @@ compute_logs:
 # Or a poll that waits for the site would hold up `catch_up`.
 sensors:
   use_threads: true
-  num_workers: 2
+  num_workers: 3
 
 retention:
   sensor:

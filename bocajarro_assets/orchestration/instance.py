@@ -1,9 +1,8 @@
-"""Keeping Dagster's storage in line with the archive, which is the source of truth."""
+"""Dagster's instance: its home, its configuration and its partitions."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,27 +10,14 @@ import dagster as dg
 import yaml
 from sqlalchemy.exc import IntegrityError
 
-from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.boc.addresses import FIRST_YEAR, WHOLE
+from bocajarro_assets.boc.addresses import FIRST_YEAR
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.engine.attempts import Result
 from bocajarro_assets.engine.partitions import UNPARTITIONED, YEARS, Partitioning
 from bocajarro_assets.engine.planner import Planner
-from bocajarro_assets.engine.scheduler import plan
-from bocajarro_assets.orchestration.events import (
-    check_evaluation,
-    has_asset,
-    materialization,
-    shown_as,
-)
 from bocajarro_assets.orchestration.private import OpenEventLog
-from bocajarro_assets.orchestration.runs import lanes_in_use
 from bocajarro_assets.settings import Settings
-from bocajarro_assets.store import ledger
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.ledger import Outcome
 
-_WITH_OUTPUT = (Outcome.DONE, Outcome.PARTIAL)
 _PARTITIONS_AT_ONCE = 1000
 
 
@@ -71,42 +57,6 @@ def register_partitions(instance: dg.DagsterInstance, planner: Planner) -> None:
         add_partitions(instance, size, keys)
 
 
-def restore_materializations(
-    instance: dg.DagsterInstance, archive: Archive, planner: Planner
-) -> Iterator[Result]:
-    """Report, one by one, what the ledger holds and Dagster never heard of, or has lost."""
-    lost: dict[str, set[str]] = {}
-    for asset in planner.graph:
-        heads = planner.facts.heads[asset.name]
-        done = {key for key, last in heads.items() if last.outcome in _WITH_OUTPUT}
-        if has_asset(asset):
-            lost[asset.name] = (
-                done - _materialized(instance, asset.name, asset.partitions) if done else done
-            )
-        else:
-            # A check has no materialization: it went with that of the asset it checks.
-            lost[asset.name] = done & lost[shown_as(asset).name]
-        for key in sorted(lost[asset.name]):
-            with archive.read() as connection:
-                entry = ledger.latest_entry(connection, asset.name, key)
-            if entry and entry.attempt.outcome in _WITH_OUTPUT:
-                result = Result(asset.name, key, entry.attempt, details=entry.details)
-                if event := materialization(result):
-                    instance.report_runless_asset_event(event)
-                if check := check_evaluation(result):
-                    # Dagster takes only one such result for a partition, and another sync may
-                    # have just given it.
-                    with suppress(IntegrityError):
-                        instance.report_runless_asset_event(check)
-                yield result
-
-
-def _materialized(instance: dg.DagsterInstance, asset: str, size: Partitioning) -> set[str]:
-    if size is not UNPARTITIONED:
-        return instance.get_materialized_partitions(dg.AssetKey(asset))
-    return {WHOLE} if instance.get_latest_materialization_event(dg.AssetKey(asset)) else set()
-
-
 TEMPLATE = Path(__file__).with_name("dagster.yaml")
 _POSTGRES_VARIABLE = "DAGSTER_POSTGRES_URL"
 _BROKER_VARIABLE = "DAGSTER_BROKER_URL"
@@ -129,7 +79,7 @@ def prepare_home(archive: Archive) -> None:
     """Write Dagster's files, and point this process and its children at them."""
     settings = archive.settings
     location = "bocajarro-demo-all-invented" if settings.invented else "bocajarro"
-    module = {"module_name": "bocajarro_assets.definitions", "location_name": location}
+    module = {"module_name": "bocajarro_assets.workspace", "location_name": location}
     files = {
         "dagster.yaml": _instance_config(settings),
         "workspace.yaml": {"load_from": [{"python_module": module}]},
@@ -140,6 +90,7 @@ def prepare_home(archive: Archive) -> None:
         draft.write_text(f"# Written by Bocajarro. Edits are lost.\n{yaml.safe_dump(config)}")
         draft.replace(settings.dagster_home / name)
     os.environ["DAGSTER_HOME"] = str(settings.dagster_home)
+    os.environ["PGTZ"] = "UTC"  # Dagster reads PostgreSQL's times as UTC, whatever its zone.
     os.environ[_POSTGRES_VARIABLE] = settings.database_url or ""
     os.environ[_BROKER_VARIABLE] = settings.broker_url or ""
 
@@ -152,19 +103,3 @@ def _instance_config(settings: Settings) -> dict[str, Any]:
     if settings.broker_url:
         config["run_launcher"] = _CELERY_LAUNCHER
     return config
-
-
-_REPORTED_TAG = "bocajarro/events_restored"
-_EVENTS_PER_TICK = 1000
-
-
-def report_what_dead_runs_did(instance: dg.DagsterInstance, archive: Archive) -> None:
-    """Once after each failure, when no run is about to report anything itself."""
-    failures = dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE])
-    for record in instance.get_run_records(failures, 1, "update_timestamp"):
-        run = record.dagster_run
-        if _REPORTED_TAG in run.tags or lanes_in_use(instance):
-            return
-        restoring = restore_materializations(instance, archive, plan(archive, GRAPH))
-        if len(list(islice(restoring, _EVENTS_PER_TICK))) < _EVENTS_PER_TICK:
-            instance.add_run_tags(run.run_id, {_REPORTED_TAG: "true"})

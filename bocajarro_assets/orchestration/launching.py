@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import dagster as dg
 
-from bocajarro_assets.engine.assets import Asset
+from bocajarro_assets.engine.assets import Asset, RawAsset
 from bocajarro_assets.engine.partitions import UNPARTITIONED
 from bocajarro_assets.engine.scheduler import Batch
-from bocajarro_assets.orchestration.assets import JOBS, PARTITIONS_PER_RUN
-from bocajarro_assets.orchestration.events import check_key, has_asset
-from bocajarro_assets.orchestration.runs import LANE_TAG, RANGE_TAGS, Lane
+from bocajarro_assets.orchestration.assets import PARTITIONS_PER_RUN
+from bocajarro_assets.orchestration.lineage import check_key, has_asset, job_name
+from bocajarro_assets.orchestration.runs import LANE_TAG, RANGE_TAGS, REQUEST_TAG, SERVING, Lane
 
 
 class Launch(NamedTuple):
@@ -27,7 +27,7 @@ class Launch(NamedTuple):
 
     @property
     def job_name(self) -> str:
-        return JOBS[self.assets[0].job].name
+        return job_name(self.assets[0].job)
 
     @property
     def asset_keys(self) -> list[dg.AssetKey]:
@@ -39,6 +39,8 @@ class Launch(NamedTuple):
 
     def tags(self, lane: Lane) -> dict[str, str]:
         tags = {LANE_TAG: lane.value} | ({"dagster/priority": "10"} if lane is Lane.NEW else {})
+        if lane is not Lane.SCHEDULE and any(isinstance(each, RawAsset) for each in self.assets):
+            tags[REQUEST_TAG] = SERVING
         if self.assets[0].partitions is not UNPARTITIONED:
             # Dagster needs some range, so a list gives it its first partition.
             ends = self.keys[0], self.keys[-1 if self.is_range else 0]

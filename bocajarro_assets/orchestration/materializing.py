@@ -1,7 +1,7 @@
 """One run of one job: read its partitions, call the runner, report each result."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -10,36 +10,36 @@ import dagster as dg
 from pydantic import Field
 
 from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.boc.addresses import WHOLE
-from bocajarro_assets.engine import selection as asking
+from bocajarro_assets.engine import requests, selection
 from bocajarro_assets.engine.assets import Asset, RawAsset
 from bocajarro_assets.engine.attempts import Options, Result
-from bocajarro_assets.engine.facts import known_bulletins
+from bocajarro_assets.engine.facts import known_bulletins, listed_years
 from bocajarro_assets.engine.partitions import BULLETINS, UNPARTITIONED, YEARS, check_key
 from bocajarro_assets.engine.runner import Runner
-from bocajarro_assets.engine.selection import open_years
-from bocajarro_assets.errors import BocajarroError
-from bocajarro_assets.orchestration import events
+from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.orchestration import events, lineage, private, runs
+from bocajarro_assets.orchestration.cancelling import withdraw_cancelled
 from bocajarro_assets.orchestration.instance import add_partitions
-from bocajarro_assets.orchestration.runs import COMPLETED_TAG, LANE_TAG, Lane, liveness_lock
+from bocajarro_assets.orchestration.runs import BACKFILL_TAG, LANE_TAG, REQUEST_TAG, Lane
+from bocajarro_assets.orchestration.years import YEAR_PAGE, YearSync
 from bocajarro_assets.settings import load_settings
-from bocajarro_assets.store import issuers
+from bocajarro_assets.store import issuers, ledger
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 
-_SHOWN_FAILURES = 20
+REFRESH_TAG = "refresh"
+_SHOWN_FAILURES = 300
 
 
 class PartitionsConfig(dg.Config):
-    refresh: bool = Field(default=False, description="Download stored pages again.")
+    refresh: bool = Field(
+        default=False, description="Download stored pages again. So does the tag refresh=true."
+    )
     refresh_before: str | None = Field(
         default=None, description="Download again only those last seen before this ISO time."
     )
     windows: list[str] = Field(
         default=[], description="Partitions to take in place of the run's own, in any order."
-    )
-    report_only: bool = Field(
-        default=False, description="Run nothing, and report how each partition stands."
     )
 
 
@@ -51,112 +51,166 @@ class JobRun:
         engine: "Engine",
         job: Sequence[Asset],
     ) -> None:
-        self._context, self._engine = context, engine
-        self._archive = engine.runner.archive
+        self._context, self._engine, self._instance = context, engine, context.instance
+        self._archive, self._size = engine.runner.archive, job[0].partitions
+        self._by_hand = runs.is_by_hand(context.run)
         self._assets = tuple(asset for asset in job if self._is_selected(asset))
-        self._size = job[0].partitions
-        own = [WHOLE] if self._size is UNPARTITIONED else context.partition_keys
-        self._planned = set(own)
-        self._keys = config.windows or own
-        self._lane = context.run.tags.get(LANE_TAG)
-        by_user = self._lane in (None, Lane.COMMAND) or context.run.parent_run_id is not None
+        self._raw = [asset for asset in self._assets if isinstance(asset, RawAsset)]
+        self._planned = runs.planned_keys(self._instance, context.run, self._size)
+        self._keys = config.windows or self._planned
+        self._refresh = config.refresh or context.run.tags.get(REFRESH_TAG, "").lower() == "true"
         before = datetime.fromisoformat(config.refresh_before) if config.refresh_before else None
         self._options = Options(
             context.run.run_id,
-            impatient=by_user,
-            report_only=config.report_only,
-            refresh_before=now() if config.refresh else before and before.astimezone(),
+            impatient=self._by_hand or context.run.tags.get(LANE_TAG) == Lane.COMMAND,
+            insistent=self._by_hand,
+            refresh_before=now() if self._refresh else before and before.astimezone(),
         )
         # Only an output lets later operations of the same run go on, and a range can't have one.
-        self._as_outputs = len(own) == 1 and not config.windows
+        self._as_outputs = len(self._planned) == 1 and not config.windows
         self._problems: list[str] = []
+        self._is_withdrawn = False
 
     def events(self) -> Iterator[Any]:
+        withdraw_cancelled(self._instance, self._archive)
         try:
-            for key in self._keys:
-                check_key(self._size, key)
-            if self._lane is None:
-                yield from self._take_request()
-            for keys, options in self._batches():
-                yield from self._run(self._assets, keys, options)
+            self._choose_keys()
+            backfill = self._context.run.tags.get(BACKFILL_TAG)
+            if backfill and private.is_cancelled(self._instance, backfill):
+                self._is_withdrawn = True
+            elif self._by_hand:
+                yield from self._serve_user()
+            else:
+                yield from self._run(self._keys, self._options)
         except BocajarroError as error:
             raise dg.Failure(str(error), allow_retries=False) from None
         finally:
-            if GRAPH["bulletin_links"] in self._assets:
-                self._register_bulletins()
-        if self._engine.runner.stop.is_set():
-            self._context.instance.report_run_canceling(self._context.run)
+            if self._size is YEARS:
+                with self._archive.read() as connection:
+                    add_partitions(self._instance, BULLETINS, known_bulletins(connection))
+        self._end()
+
+    def _end(self) -> None:
+        if self._is_withdrawn or self._engine.runner.stop.is_set():
+            self._tag(REQUEST_TAG, "withdrawn" if self._is_withdrawn else "interrupted")
+            self._instance.report_run_canceling(self._context.run)
             raise dg.DagsterExecutionInterruptedError
-        self._context.instance.add_run_tags(self._context.run.run_id, {COMPLETED_TAG: "true"})
+        self._tag(runs.COMPLETED_TAG, "true")
         if self._problems:
             more = len(self._problems) - _SHOWN_FAILURES
             lines = self._problems[:_SHOWN_FAILURES] + [f"and {more} more"] * (more > 0)
             raise dg.Failure("\n".join(lines), allow_retries=False)
 
-    def _is_selected(self, asset: Asset) -> bool:
-        if events.has_asset(asset):
-            return dg.AssetKey(asset.name) in self._context.selected_asset_keys
-        return events.check_key(asset) in self._context.selected_asset_check_keys
+    def _tag(self, name: str, value: str) -> None:
+        self._instance.add_run_tags(self._context.run.run_id, {name: value})
 
-    def _take_request(self) -> Iterator[Any]:
+    def _is_selected(self, asset: Asset) -> bool:
+        """A check goes with its asset, whose new materialization would hide its last result."""
+        with_asset = dg.AssetKey(lineage.shown_as(asset).name) in self._context.selected_asset_keys
+        if lineage.check_key(asset) in self._context.selected_asset_check_keys:
+            return True
+        return with_asset and (self._by_hand or lineage.has_asset(asset))
+
+    def _choose_keys(self) -> None:
+        """A mistyped key fails alone. With no key, as in "Execute all", it takes those in hand."""
+        if not self._keys and self._raw:
+            raise UsageError(f"Choose which partitions of {self._raw[0]} to download.")
+        if not self._keys:
+            name = lineage.shown_as(self._assets[0]).name
+            with self._archive.read() as connection:
+                heads = ledger.heads(connection, assets=[name])[name]
+            self._keys = self._planned = [k for k, last in heads.items() if last.output_fingerprint]
+        for key in list(self._keys):
+            try:
+                check_key(self._size, key)
+            except UsageError as mistake:
+                self._problems.append(str(mistake))
+                self._keys = [each for each in self._keys if each != key]
+
+    def _serve_user(self) -> Iterator[Any]:
         """Materializing a raw asset in the UI is how a user asks for it."""
         if not self._archive.settings.broker_url:
             issuers.accept_edit(self._archive)
-        raw = [asset for asset in self._assets if isinstance(asset, RawAsset)]
-        if GRAPH["year_page"] in raw:
-            asking.ask(self._archive, raw)
-            root = GRAPH.jobs["archive"]
-            for result in self._engine.runner.run(root, [WHOLE], Options(self._options.run_id)):
-                if result.ran and (event := events.materialization(result)):
-                    yield event
-            downloads = asking.bulletin_downloads(GRAPH, pdfs=self._archive.settings.pdfs)
-            asking.ask_years(self._archive, self._keys, downloads)
-        elif raw:
-            asking.ask_partitions(self._archive, raw, self._keys)
+        if self._raw and self._keys:
+            self._tag(REQUEST_TAG, runs.SERVING)
+        if YEAR_PAGE in self._raw:
+            yield from self._archive_years()
+        elif self._size is UNPARTITIONED and self._raw:
+            selection.ask(self._archive, self._raw)
+            yield from self._run(self._keys, replace(self._options, refresh_before=now()))
+        elif self._raw:
+            selection.ask_partitions(self._archive, self._raw, self._keys)
+            yield from self._run(self._keys, self._options)
+            with self._archive.read() as connection:
+                asked = requests.load(connection)
+            covered = any(asked.cover(self._raw[0].name, key) for key in self._keys)
+            self._is_withdrawn = bool(self._keys) and not covered
+        else:
+            yield from self._skip_unlisted()
+            yield from self._run(self._keys, self._options)
 
-    def _batches(self) -> Iterator[tuple[Sequence[str], Options]]:
-        """Asked for by hand, the indexes that still grow are always looked at again."""
-        growing: set[str] = set()
-        if self._lane is None and self._size in (UNPARTITIONED, YEARS):
-            growing = {WHOLE, *open_years(self._archive)}
-        yield (
-            [key for key in self._keys if key in growing],
-            replace(self._options, refresh_before=now()),
-        )
-        yield [key for key in self._keys if key not in growing], self._options
+    def _archive_years(self) -> Iterator[Any]:
+        if not self._keys:
+            return
+        sync = YearSync(self._context, self._engine.runner, self._keys, self._refresh)
+        sync.run()
+        self._is_withdrawn = all(map(sync.is_withdrawn, self._keys))
+        yield from self._skip_unlisted()
+        for year in () if self._is_withdrawn else self._keys:
+            if problems := list(sync.problems(year)):
+                self._problems += [f"{year} is not archived.", *problems]
+                self._context.log.error("\n".join(problems))
+            else:
+                yield from self._report(sync.results(year))
 
-    def _run(self, assets: Sequence[Asset], keys: Sequence[str], options: Options) -> Iterator[Any]:
-        with closing(self._engine.runner.run(assets, keys, options)) as results:
-            for result in results:
+    def _skip_unlisted(self) -> Iterator[Any]:
+        """A backfill of all years means all that the site has. It waits to hear of each, though.
+
+        The mirror takes these events back once the backfill is over.
+        """
+        backfill = self._context.run.tags.get(BACKFILL_TAG)
+        if self._size is not YEARS or not backfill:
+            return
+        chosen = private.backfill_partitions(self._instance, backfill, self._assets[0].name)
+        with self._archive.read() as connection:
+            listed = set(map(str, listed_years(connection)))
+            heads = ledger.heads(connection, assets=[YEAR_PAGE.name])[YEAR_PAGE.name]
+        if not listed or not chosen.issuperset(self._instance.get_dynamic_partitions(YEARS.value)):
+            return
+        unlisted = [year for year in self._keys if year not in listed and year not in heads]
+        self._keys = [year for year in self._keys if year not in unlisted]
+        note = {"note": "The site does not list this year, so there is nothing to archive."}
+        for asset in self._assets:
+            for year in unlisted:
+                yield dg.AssetMaterialization(asset.name, partition=year, metadata=note)
+
+    def _run(self, keys: Sequence[str], options: Options) -> Iterator[Any]:
+        results = self._engine.runner.run(self._assets, keys, options)
+        for batch in events.in_batches(results, self._assets[-1]):
+            for result in batch:
                 self._engine.on_result(result)
-                yield from self._report(result)
+                self._note_problem(result)
+            yield from self._report(events.news(batch, set(self._planned)))
 
-    def _report(self, result: Result) -> Iterator[Any]:
-        if result.failed or (result.blocked and self._lane is None):
+    def _note_problem(self, result: Result) -> None:
+        if result.failed or (result.blocked and self._by_hand):
             reason = result.attempt.reason if result.attempt else result.blocked
             self._problems.append(f"{result.asset} {result.key}: {reason}")
             self._context.log.error(self._problems[-1])
-        # A backfill waits for an event from each of its partitions, fresh ones too.
-        if not result.ran and result.key not in self._planned:
-            return
-        if event := events.materialization(result):
-            yield self._as_output(event, result) if self._as_outputs else event
-        if check := events.check_evaluation(result):
-            yield check
 
-    def _as_output(
-        self, event: dg.AssetMaterialization, result: Result
-    ) -> dg.MaterializeResult[None]:
-        assert result.attempt
-        version = dg.DataVersion(result.attempt.output_fingerprint or "none")
-        return dg.MaterializeResult(
-            asset_key=event.asset_key, metadata=event.metadata, data_version=version
-        )
-
-    def _register_bulletins(self) -> None:
-        with self._archive.read() as connection:
-            bulletins = known_bulletins(connection)
-        add_partitions(self._context.instance, BULLETINS, bulletins)
+    def _report(self, results: Sequence[Result]) -> Iterator[Any]:
+        for event in events.asset_events(self._instance, self._archive, results):
+            is_output = self._as_outputs and event.asset_key in self._context.selected_asset_keys
+            if is_output and isinstance(event, dg.AssetMaterialization):
+                tags = dict(event.tags or {})
+                yield dg.MaterializeResult[None](
+                    asset_key=event.asset_key,
+                    metadata=event.metadata,
+                    data_version=dg.DataVersion(tags[events.DATA_VERSION]),
+                    tags=tags,
+                )
+            else:
+                yield event
 
 
 @dataclass
@@ -174,7 +228,7 @@ def engine_resource(shared: Engine | None = None) -> dg.ResourceDefinition:
             assert context.run
             enter = stack.enter_context
             own = shared or Engine(enter(Runner(enter(Archive(load_settings())), GRAPH)))
-            enter(own.runner.archive.lock(liveness_lock(context.run.run_id)))
+            enter(own.runner.archive.lock(runs.liveness_lock(context.run.run_id)))
             yield own
 
     return engine

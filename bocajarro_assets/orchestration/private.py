@@ -1,22 +1,147 @@
-"""Dagster's SQLite event log, with its connections kept open for the length of a command.
-
-As shipped, it builds an engine, compiles each statement and checkpoints the file for every event,
-which costs three times the writing itself. The events and the code that stores them are Dagster's.
-This is the one import from `dagster._core`, and the reason Dagster's minor version is pinned.
-"""
+"""All that is imported from `dagster._core`, and the reason Dagster's minor version is pinned."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
+import dagster as dg
+from dagster._core.definitions.asset_checks.asset_check_evaluation import (
+    AssetCheckEvaluationTargetMaterializationData as CheckTarget,
+)
+from dagster._core.events import AssetMaterializationPlannedData, StepMaterializationData
+from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
 from dagster._core.storage.event_log import SqliteEventLogStorage
 from sqlalchemy import Connection, create_engine
 
+from bocajarro_assets.boc.addresses import WHOLE
+from bocajarro_assets.engine.assets import Asset
+from bocajarro_assets.engine.partitions import UNPARTITIONED
+
 _INDEX = "index"
+_Kind = dg.DagsterEventType
+
+
+def check_target(record: dg.EventLogRecord | None) -> CheckTarget | None:
+    """A check shows as missing unless it names its asset's latest materialization."""
+    if record is None:
+        return None
+    return CheckTarget(
+        storage_id=record.storage_id, run_id=record.run_id, timestamp=record.timestamp
+    )
+
+
+def store_event(
+    instance: dg.DagsterInstance,
+    event: dg.AssetMaterialization | dg.AssetCheckEvaluation,
+    run: dg.DagsterRun | None = None,
+) -> None:
+    if run is None:
+        instance.report_runless_asset_event(event)
+        return
+    if isinstance(event, dg.AssetCheckEvaluation):
+        wrapped = dg.DagsterEvent(
+            _Kind.ASSET_CHECK_EVALUATION.value, run.job_name, event_specific_data=event
+        )
+    else:
+        data = StepMaterializationData(event)
+        wrapped = dg.DagsterEvent(
+            _Kind.ASSET_MATERIALIZATION.value, run.job_name, event_specific_data=data
+        )
+    instance.report_dagster_event(wrapped, run.run_id)
+
+
+def store_plan(
+    instance: dg.DagsterInstance, run: dg.DagsterRun, asset: str, partition: str | None
+) -> None:
+    """That the run means to materialize a partition, which need not be in any range."""
+    data = AssetMaterializationPlannedData(dg.AssetKey(asset), partition)
+    event = dg.DagsterEvent.build_asset_materialization_planned_event(run.job_name, "", data)
+    instance.report_dagster_event(event, run.run_id)
+
+
+def planned_since(instance: dg.DagsterInstance, asset: Asset, event: int) -> Iterable[str]:
+    key = dg.AssetKey(asset.name)
+    if asset.partitions is UNPARTITIONED:
+        planned = instance.get_latest_planned_materialization_info(key)
+        return [WHOLE] if planned and planned.storage_id > event else []
+    return instance.event_log_storage.get_latest_storage_id_by_partition(
+        key, _Kind.ASSET_MATERIALIZATION_PLANNED, after_cursor=event
+    )
+
+
+def partition_statuses(
+    instance: dg.DagsterInstance,
+    asset: Asset,
+    partitions: dg.PartitionsDefinition | None,
+    keys: Sequence[str],
+) -> dict[str, str | None]:
+    """As the UI has them: MATERIALIZED, FAILED, IN_PROGRESS or None."""
+    key = dg.AssetKey(asset.name)
+    if partitions:
+        found = instance.get_status_by_partition(key, keys, partitions) or {}
+        return {each: (status := found.get(each)) and status.value for each in keys}
+    last = instance.get_latest_materialization_event(key)
+    planned = instance.get_latest_planned_materialization_info(key)
+    run = instance.get_run_record_by_id(planned.run_id) if planned else None
+    if run and run.dagster_run.is_failure:
+        answered = last and (
+            last.run_id == run.dagster_run.run_id or last.timestamp > (run.end_time or 0)
+        )
+        if not answered:
+            return {WHOLE: "FAILED"}
+    return {WHOLE: "MATERIALIZED" if last else None}
+
+
+def check_states(
+    instance: dg.DagsterInstance,
+    check: dg.AssetCheckKey,
+    keys: Sequence[str] | None = None,
+    after: int | None = None,
+) -> dict[str, bool | None]:
+    """Whether each partition shows as passed or as failed, or None for neither."""
+    passed = {"SUCCEEDED": True, "FAILED": False}
+    found = instance.event_log_storage.get_asset_check_partition_info([check], after, keys)
+    return {
+        each.partition_key: passed.get(each.latest_execution_status.value)
+        if each.is_current
+        else None
+        for each in found
+        if each.partition_key
+    }
+
+
+def backfills(instance: dg.DagsterInstance, *statuses: str) -> list[str]:
+    wanted = BulkActionsFilter(statuses=[BulkActionStatus[each] for each in statuses])
+    return [each.backfill_id for each in instance.get_backfills(wanted)]
+
+
+def is_cancelled(instance: dg.DagsterInstance, backfill: str) -> bool:
+    found = instance.get_backfill(backfill)
+    return found is not None and found.status.name in ("CANCELING", "CANCELED")
+
+
+def cancel_backfill(instance: dg.DagsterInstance, backfill: str) -> None:
+    if found := instance.get_backfill(backfill):
+        instance.update_backfill(found._replace(status=BulkActionStatus.CANCELING))
+
+
+def backfill_partitions(instance: dg.DagsterInstance, backfill: str, asset: str) -> set[str]:
+    found = instance.get_backfill(backfill)
+    if not (found and found.asset_backfill_data):
+        return set()
+    subsets = found.asset_backfill_data.target_subset.partitions_subsets_by_asset_key
+    subset = subsets.get(dg.AssetKey(asset))
+    return set(subset.get_partition_keys()) if subset else set()
 
 
 class OpenEventLog(SqliteEventLogStorage):
+    """Dagster's SQLite event log, with its connections kept open for the length of a command.
+
+    As shipped, it builds an engine, compiles each statement and checkpoints the file for every
+    event, which costs three times the writing itself.
+    """
+
     def __init__(self, base_dir: str, inst_data: Any = None) -> None:
         self._open: dict[str, Connection] = {}
         self._tables: set[str] = set()

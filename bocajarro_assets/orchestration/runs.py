@@ -3,14 +3,19 @@
 import time
 from enum import StrEnum
 from itertools import takewhile
+from typing import Any
 
 import dagster as dg
 
+from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.boc.addresses import WHOLE
+from bocajarro_assets.engine.partitions import UNPARTITIONED, Partitioning
 from bocajarro_assets.orchestration.celery.queues import (
     QUEUE_TAG,
     WORKER_TAG,
     is_on_another_machine,
 )
+from bocajarro_assets.orchestration.lineage import assets_of
 from bocajarro_assets.store.archive import SINGLE_USE_LOCK, Archive
 
 LANE_TAG = "bocajarro/lane"
@@ -18,9 +23,12 @@ LANE_TAG = "bocajarro/lane"
 COMPLETED_TAG = "bocajarro/went_through"
 """The run took every one of its partitions, even if some failed."""
 RESTART_TAG = "bocajarro/died_with_ui"
-NEWEST_TAG = "bocajarro/newest_when_cancelled"
+REQUEST_TAG = "bocajarro/request"
+"""While it says `SERVING`, cancelling the run withdraws the request that the run is for."""
+SERVING = "serving"
+BACKFILL_TAG = "dagster/backfill"
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
-PAUSE_AFTER_CANCELLING = 24 * 3600
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 # A run takes its lock a little after it starts, and drops it a little before it ends.
 _DEAD_AFTER_SECONDS = 10
 _UNSTARTED_AFTER_SECONDS = 120
@@ -38,16 +46,55 @@ class Lane(StrEnum):
     REPORTS = "reports"
     SLOW = "slow"
     SCHEDULE = "schedule"
+    MIRROR = "mirror"
+    USER = "user"
 
 
 def liveness_lock(run_id: str) -> str:
     return f"{SINGLE_USE_LOCK}{run_id}"
 
 
+def is_by_hand(run: dg.DagsterRun) -> bool:
+    """Launched in the UI, by a backfill, or again from another run."""
+    return LANE_TAG not in run.tags or run.parent_run_id is not None
+
+
+def planned_keys(instance: dg.DagsterInstance, run: dg.DagsterRun, size: Partitioning) -> list[str]:
+    """The partitions that Dagster expects of a run."""
+    if size is UNPARTITIONED:
+        return [WHOLE]
+    first, last = (run.tags.get(tag, run.tags.get("dagster/partition")) for tag in RANGE_TAGS)
+    if first is None or last is None or first == last:
+        return [first] if first else []
+    known = list(instance.get_dynamic_partitions(size.value))
+    return known[known.index(first) : known.index(last) + 1] if {first, last} <= {*known} else []
+
+
+def keys_of(instance: dg.DagsterInstance, run: dg.DagsterRun, size: Partitioning) -> list[str]:
+    """The same, unless its configuration lists others."""
+    operations: Any = run.run_config.get("ops", {})
+    listed = [key for op in operations.values() for key in op.get("config", {}).get("windows", ())]
+    return listed or planned_keys(instance, run, size)
+
+
+def _at_work(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
+    return [run for run in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED)) if assets_of(run)]
+
+
 def lanes_in_use(instance: dg.DagsterInstance) -> set[str | None]:
     """None stands for runs launched in the UI, backfills included."""
-    runs = instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED))
-    return {run.tags.get(LANE_TAG) for run in runs}
+    return {run.tags.get(LANE_TAG) for run in _at_work(instance)}
+
+
+def jobs_in_use(instance: dg.DagsterInstance) -> set[str]:
+    """A year by hand works through every job that downloads."""
+    jobs: set[str] = set()
+    for run in _at_work(instance):
+        own = assets_of(run)
+        jobs.update(asset.job for asset in own)
+        if is_by_hand(run) and GRAPH["year_page"] in own:
+            jobs.update(filter(GRAPH.downloads, GRAPH.jobs))
+    return jobs
 
 
 def activity(instance: dg.DagsterInstance) -> str:
@@ -72,7 +119,7 @@ def fail_dead_runs(
         if starting_up and not is_elsewhere:
             instance.add_run_tags(run.run_id, {RESTART_TAG: "true"})
             end_dead_run(instance, run)
-        elif _silent_for(instance, run) > _patience_with(run):
+        elif _silent_for(instance, run) > _patience_with(run) and _takes_lock(instance, run):
             end_dead_run(instance, run)
 
 
@@ -84,6 +131,16 @@ def end_dead_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
         instance.report_run_failed(run, f"No worker took it from the {queue} queue. Is one up?")
     else:
         instance.report_run_failed(run, "Its process died. Its partitions will be taken up again.")
+
+
+def _takes_lock(instance: dg.DagsterInstance, run: dg.DagsterRun) -> bool:
+    """Not if it is a project's own run, or if another executor gives each step a process."""
+    if run.tags.get(LANE_TAG, Lane.USER) != Lane.USER or QUEUE_TAG in run.tags:
+        return bool(assets_of(run)) or run.tags.get(LANE_TAG) == Lane.MIRROR or _awaits_worker(run)
+    if not (assets_of(run) and run.execution_plan_snapshot_id):
+        return False
+    plan = instance.get_execution_plan_snapshot(run.execution_plan_snapshot_id)
+    return run.status is _Status.STARTING or "in_process" in (plan.executor_name or "")
 
 
 def _awaits_worker(run: dg.DagsterRun) -> bool:
@@ -99,17 +156,6 @@ def _patience_with(run: dg.DagsterRun) -> float:
 def _silent_for(instance: dg.DagsterInstance, run: dg.DagsterRun) -> float:
     last = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
     return time.time() - (last[0].timestamp if last else 0)
-
-
-def last_cancelled(instance: dg.DagsterInstance) -> dg.RunRecord | None:
-    """The run that a user cancelled lately, unless they have launched something since."""
-    filters = dg.RunsFilter(statuses=[_Status.CANCELED])
-    record = next(iter(instance.get_run_records(filters, 1, "update_timestamp")), None)
-    if record is None or time.time() - record.update_timestamp.timestamp() > PAUSE_AFTER_CANCELLING:
-        return None
-    since = instance.get_runs(dg.RunsFilter(created_after=record.update_timestamp))
-    by_user = any(run.tags.get(LANE_TAG, Lane.COMMAND) == Lane.COMMAND for run in since)
-    return None if by_user else record
 
 
 def resting_for(instance: dg.DagsterInstance, lane: Lane, first_pause: float) -> float:

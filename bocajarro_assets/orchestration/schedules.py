@@ -57,6 +57,7 @@ def keep_totals(context: dg.OpExecutionContext) -> None:
 
 @dg.job(executor_def=dg.in_process_executor)
 def snapshot_status() -> None:
+    """Keeps today's totals. `daily_snapshot` launches it."""
     keep_totals()
 
 

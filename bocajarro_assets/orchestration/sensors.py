@@ -1,4 +1,4 @@
-"""Leaving it running: one sensor watches the site, and one launches what the planner finds due."""
+"""Leaving it running: watching the site, launching what is due, and keeping the UI true."""
 
 import json
 import threading
@@ -19,11 +19,12 @@ from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import Batch, circumstances, due, next_retry, plan
 from bocajarro_assets.engine.selection import polls
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.orchestration import runs
+from bocajarro_assets.orchestration import events, private, runs
 from bocajarro_assets.orchestration.assets import JOBS
-from bocajarro_assets.orchestration.events import materialization
-from bocajarro_assets.orchestration.instance import register_partitions, report_what_dead_runs_did
+from bocajarro_assets.orchestration.cancelling import withdraw_cancelled
+from bocajarro_assets.orchestration.instance import register_partitions
 from bocajarro_assets.orchestration.launching import Launch, ranges
+from bocajarro_assets.orchestration.mirror import Mirror
 from bocajarro_assets.orchestration.runs import Lane
 from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store import issuers
@@ -37,6 +38,7 @@ RUNS_PER_LANE = 5
 REPORTS_EVERY_SECONDS = 300
 """While bulletins are arriving, reports would otherwise be rebuilt without a break."""
 _POLL_DEADLINE_SECONDS = 45  # Dagster gives a tick 60.
+_MIRROR_SECONDS = 20
 _LONGEST_IDLE = timedelta(hours=1)
 """Planning is skipped until something changes, but never for longer."""
 _LONGEST_BUSY = timedelta(minutes=1)
@@ -64,21 +66,34 @@ def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         finally:
             deadline.cancel()
         timed_out = runner.stop.is_set()
+        changes = [each for each in results if each.changed]
+        events.report(context.instance, archive, changes)
     if not (results or timed_out):
         return dg.SensorResult(
             skip_reason="Nothing is watched until the current year is asked for."
         )
-    changes = [event for each in results if each.changed and (event := materialization(each))]
     trouble = [
         each.site_down or each.attempt.reason for each in results if each.attempt and each.failed
     ]
     if timed_out:
         trouble.append(f"The site did not answer within {_POLL_DEADLINE_SECONDS} s.")
     return dg.SensorResult(
-        asset_events=changes,
         skip_reason=next(iter(trouble), "The index changed." if changes else "Nothing new."),
         cursor=str(time.time()),
     )
+
+
+@dg.sensor(minimum_interval_seconds=2 * TICK_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
+def mirror_ledger(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+    """Mends what Dagster shows of a partition or a check, wherever the archive says otherwise."""
+    instance, deadline = context.instance, time.monotonic() + _MIRROR_SECONDS
+    with Archive(load_settings()) as archive:
+        withdraw_cancelled(instance, archive)
+        mirror = Mirror(instance, archive, lambda: time.monotonic() > deadline)
+        seen = json.dumps([*mirror.position(), private.backfills(instance, "REQUESTED")])
+        is_whole = seen == context.cursor or mirror.mend()
+    outcome = f"Statuses mended: {mirror.mended}." if mirror.mended else "Nothing needs mending."
+    return dg.SensorResult(skip_reason=outcome, cursor=seen if is_whole else "unfinished")
 
 
 class _Idle(NamedTuple):
@@ -96,7 +111,8 @@ class _Idle(NamedTuple):
         return None
 
     def holds_for(self, seen: str) -> bool:
-        return seen == self.seen and time.time() < self.until
+        """A longer wait than any that is set was set by a clock that was ahead."""
+        return seen == self.seen and 0 < self.until - time.time() <= _LONGEST_IDLE.total_seconds()
 
 
 @dg.sensor(
@@ -112,7 +128,7 @@ def catch_up(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         except UsageError as mistake:
             context.log.error(str(mistake))
         runs.fail_dead_runs(context.instance, archive)
-        report_what_dead_runs_did(context.instance, archive)
+        withdraw_cancelled(context.instance, archive)
         activity = runs.activity(context.instance)
         seen = circumstances(archive, GRAPH, with_progress=not activity) + activity
         if (idle := _Idle.read(context.cursor)) and idle.holds_for(seen):
@@ -140,8 +156,7 @@ class _Dispatcher:
         self.rests: list[timedelta] = []
 
     def requests(self) -> Iterator[dg.RunRequest]:
-        cancelled = runs.last_cancelled(self._instance)
-        newest = Scope(bulletins=frozenset(self._newest(cancelled)))
+        newest = Scope(bulletins=frozenset(self._newest()))
         lanes: dict[Lane, list[Batch]] = {each: [] for each in _LANES}
         for batch in due(self._planner, titles_first=self._titles_first):
             first = next(iter(batch.values()))[0]
@@ -155,7 +170,7 @@ class _Dispatcher:
         for lane, work in lanes.items():
             if not any(work):
                 continue
-            if hold := self._hold(lane, cancelled):
+            if hold := self._hold(lane):
                 self.holds.append(f"The {lane} lane {hold}.")
                 continue
             self._busy.add(lane)
@@ -165,30 +180,17 @@ class _Dispatcher:
     def _first_launches(self, work: Batch) -> list[Launch]:
         return ranges(self._instance, work)[:RUNS_PER_LANE]
 
-    def _newest(self, cancelled: dg.RunRecord | None) -> list[str]:
-        """The bulletins that skip the backlog, but none that was known at a cancelling."""
+    def _newest(self) -> list[str]:
+        """The bulletins that skip the backlog."""
         facts = self._planner.facts
-        if not facts.requests.follow("bulletin_page"):
-            return []
-        newest = facts.calendar.bulletins[-NEWEST_BULLETINS:]
-        known = (
-            cancelled.dagster_run.tags.get(runs.NEWEST_TAG, newest[-1])
-            if cancelled and newest
-            else ""
-        )
-        if cancelled and runs.NEWEST_TAG not in cancelled.dagster_run.tags:
-            self._instance.add_run_tags(cancelled.dagster_run.run_id, {runs.NEWEST_TAG: known})
-        return [key for key in newest if key > known]
+        follows = facts.requests.follow("bulletin_page")
+        return facts.calendar.bulletins[-NEWEST_BULLETINS:] if follows else []
 
-    def _hold(self, lane: Lane, cancelled: dg.RunRecord | None) -> str | None:
+    def _hold(self, lane: Lane) -> str | None:
         """Why nothing should be launched in a lane now."""
         others = self._busy - {lane, Lane.SLOW}
         if lane in self._busy:
             return "has a run in progress"
-        if cancelled and lane is not Lane.NEW and self._was_stopped(lane, cancelled):
-            return (
-                "is paused for a day, as a run was cancelled. Launch anything, or sync, to resume"
-            )
         if lane is not Lane.NEW and Lane.COMMAND in others:
             return "waits for a command"
         if lane is Lane.SLOW and (others or self.holds):
@@ -205,11 +207,3 @@ class _Dispatcher:
         ):
             return "waits for more bulletins"
         return None
-
-    def _was_stopped(self, lane: Lane, cancelled: dg.RunRecord) -> bool:
-        """Reports go on for new bulletins, unless it was a report that the user cancelled."""
-        job = cancelled.dagster_run.job_name.removeprefix("sync_")
-        was_slow = cancelled.dagster_run.tags.get(runs.LANE_TAG) == Lane.SLOW
-        if was_slow or lane is Lane.SLOW:
-            return lane is Lane.SLOW
-        return lane is Lane.BACKLOG or not GRAPH.downloads(job)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
 from typing import Any, Protocol
 
 import dagster as dg
@@ -17,28 +16,26 @@ from bocajarro_assets.engine.attempts import Options, Result
 from bocajarro_assets.engine.forecast import expected_requests, slow_steps
 from bocajarro_assets.engine.partitions import BULLETINS
 from bocajarro_assets.engine.runner import Runner
-from bocajarro_assets.engine.scheduler import Batch
 from bocajarro_assets.engine.selection import Selection, bulletin_downloads
 from bocajarro_assets.engine.sync import Sync
 from bocajarro_assets.errors import BocajarroError
-from bocajarro_assets.orchestration.assets import ASSETS, JOBS
+from bocajarro_assets.orchestration.assets import ASSETS, EXTERNAL_ASSETS, JOBS
+from bocajarro_assets.orchestration.cancelling import withdraw_cancelled
 from bocajarro_assets.orchestration.instance import (
     add_partitions,
     open_instance,
     register_partitions,
-    restore_materializations,
 )
-from bocajarro_assets.orchestration.launching import Launch, ranges
+from bocajarro_assets.orchestration.launching import Launch
 from bocajarro_assets.orchestration.materializing import Engine, engine_resource
-from bocajarro_assets.orchestration.runs import COMPLETED_TAG, Lane, fail_dead_runs
+from bocajarro_assets.orchestration.mirror import Mirror
+from bocajarro_assets.orchestration.runs import COMPLETED_TAG, QUIET, Lane, fail_dead_runs
 from bocajarro_assets.store.failures import Failure, FailureKind
 from bocajarro_assets.store.ledger import Attempt
 
 _PARTITIONS_PER_RUN = 500
 """Dagster keeps a run's events in memory until it ends."""
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 _TOTALS = ("pages new", "pages unchanged", "bytes")
-_MOST_RED_RANGES = 20
 
 
 class Progress(Protocol):
@@ -71,14 +68,14 @@ def sync(runner: Runner, selection: Selection, progress: Progress) -> SyncSummar
     """Setting `runner.stop` ends it cleanly, and the same selection resumes it."""
     with open_instance(runner.archive) as instance:
         fail_dead_runs(instance, runner.archive)
-        command, restored = _DagsterSync(instance, runner, selection, progress), 0
+        withdraw_cancelled(instance, runner.archive)
+        command = _DagsterSync(instance, runner, selection, progress)
         command.run()
+        mirror = Mirror(instance, runner.archive, runner.stop.is_set)
         if not command.stopped:
             register_partitions(instance, command.planner)
-            restoring = restore_materializations(instance, runner.archive, command.planner)
-            restored = sum(1 for _ in takewhile(lambda _: not command.stopped, restoring))
-            command.show_failures()
-    return command.summary(restored)
+            mirror.mend()
+    return command.summary(mirror.restored)
 
 
 class _DagsterSync(Sync):
@@ -89,7 +86,6 @@ class _DagsterSync(Sync):
         self._instance, self._progress = instance, progress
         self._totals: Counter[str] = Counter()
         self._derived: Counter[str] = Counter()
-        self._failed: Batch = {}
         self._last_asset = ""
 
     def execute(self, assets: Sequence[Asset], keys: Sequence[str], options: Options) -> None:
@@ -114,22 +110,6 @@ class _DagsterSync(Sync):
             self._totals.update({name: result.details.get(name, 0) for name in _TOTALS})
         else:
             self._derived[asset.name] += 1
-        others = tuple(each for each in self._failed.pop(result.key, ()) if each is not asset)
-        if failed := (*others, asset) if result.failed else others:
-            self._failed[result.key] = failed
-
-    def show_failures(self) -> None:
-        """Turn the failed partitions red, which only a run over their range can do."""
-        by_job: dict[str, Batch] = {}
-        for key, assets in list(self._failed.items()):
-            for asset in assets:
-                batch = by_job.setdefault(asset.job, {})
-                batch[key] = (*batch.get(key, ()), asset)
-        self._last_asset = ""
-        for batch in by_job.values():
-            for launch in ranges(self._instance, batch)[:_MOST_RED_RANGES]:
-                if launch.is_range and not self.stopped:
-                    self._launch(launch, {"report_only": True})
 
     def summary(self, restored: int) -> SyncSummary:
         facts, offline = self.planner.facts, self.selection.offline
@@ -165,15 +145,15 @@ class _DagsterSync(Sync):
 
     @cached_property
     def _definitions(self) -> dg.Definitions:
-        resources = {"engine": engine_resource(Engine(self.runner, self.note))}
-        return dg.Definitions(ASSETS, jobs=JOBS.values(), resources=resources)
+        resources = {"bocajarro_engine": engine_resource(Engine(self.runner, self.note))}
+        return dg.Definitions([*ASSETS, *EXTERNAL_ASSETS], jobs=JOBS.values(), resources=resources)
 
     def _launch(self, launch: Launch, config: dict[str, Any]) -> None:
         job = self._definitions.resolve_job_def(launch.job_name).get_subset(
             asset_selection=set(launch.asset_keys), asset_check_selection=set(launch.checks)
         )
         run = job.execute_in_process(
-            run_config=launch.run_config(**config) | _QUIET,
+            run_config=launch.run_config(**config) | QUIET,
             tags=launch.tags(Lane.COMMAND),
             instance=self._instance,
             raise_on_error=False,

@@ -153,6 +153,22 @@ def latest_entry(connection: Connection, asset: str, partition: str) -> LedgerEn
     return LedgerEntry(row.id, attempt, row.run_id, row.created_at, row.details)
 
 
+def last_id(connection: Connection) -> int:
+    return connection.scalar(select(func.max(ledger.c.id))) or 0
+
+
+def last_ids(connection: Connection) -> dict[str, dict[str, int]]:
+    """The last row of each partition that has not been emptied, by asset."""
+    columns = ledger_head.c
+    query = select(columns.step, columns.window_key, columns.ledger_id)
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for asset, key, row in connection.execute(
+        query.where(columns.outcome != Outcome.CLEARED.value)
+    ):
+        found[asset][key] = row
+    return found
+
+
 def mark_query(apart_from: Collection[str] = ()) -> Select[Any]:
     # Not the highest id alone: on PostgreSQL a lower one may be committed after it.
     ids = select(ledger.c.id).where(ledger.c.step.not_in(apart_from) if apart_from else true())

@@ -11,11 +11,8 @@ from dagster import AssetKey
 from sqlalchemy import inspect, text
 from sqlalchemy.exc import OperationalError
 
-from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.demo import faults
-from bocajarro_assets.engine.scheduler import plan
-from bocajarro_assets.orchestration.events import check_evaluation
-from bocajarro_assets.orchestration.instance import open_instance, restore_materializations
+from bocajarro_assets.orchestration.instance import open_instance
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import metadata, pace
 from tests.support.archiving import archive_everything, rows
@@ -131,9 +128,8 @@ def test_dagsters_storage_and_the_search_index_deleted(cli, archive, site, gazet
 @on_sqlite
 def test_two_syncs_may_restore_the_same_events(archive, site):
     archive_everything(archive)
+    syncs = [start(archive.settings, "sync") for _ in range(2)]
+    assert [sync.wait(120) for sync in syncs] == [0, 0]
     with open_instance(archive) as instance:
-        slower = restore_materializations(instance, archive, plan(archive, GRAPH))
-        next(result for result in slower if result.asset == "articles")
-        quicker = list(restore_materializations(instance, archive, plan(archive, GRAPH)))
-        checks = {(each.asset, each.key) for each in quicker if check_evaluation(each)}
-        assert checks & {(each.asset, each.key) for each in slower}
+        events = instance.fetch_materializations(AssetKey("articles"), limit=100).records
+    assert sorted(each.partition_key for each in events) == site.source.bulletin_keys()

@@ -98,5 +98,14 @@ def test_every_asset_is_described():
     assert articles.description.startswith("A bulletin's rows in `article`")
     assert articles.code_version == GRAPH["articles"].code_version
     assert articles.partitions_def.name == "bulletin"
-    assert {"article_pages", "pdfs"} <= {each.asset_key.path[0] for each in articles.deps}
-    assert len({spec.description for spec in specs}) == len(specs) == len(list(GRAPH)) - 1
+    deps = {spec.key.path[0]: {each.asset_key.path[0] for each in spec.deps} for spec in specs}
+    assert deps["articles"] == {"bulletin_page", "article_pages", "supplements"}
+    assert deps["supplements"] == {"pdfs"}
+    assert deps.keys() ^ {asset.name for asset in GRAPH} == {
+        "bulletin_checks",
+        "listed_years",
+        "supplements",
+    }
+    assert len({spec.description for spec in specs}) == len(specs)
+    automation = [*defs.sensors, *defs.schedules, *defs.resolve_all_job_defs()]
+    assert [each.name for each in automation if not each.description] == ["__ASSET_JOB"]

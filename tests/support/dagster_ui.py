@@ -29,6 +29,10 @@ def keys(names):
     return [{"path": [name]} for name in names]
 
 
+def pairs(tags):
+    return [{"key": key, "value": value} for key, value in tags.items()]
+
+
 class DagsterUi:
     def __init__(self, settings):
         self._settings = settings
@@ -78,29 +82,42 @@ class DagsterUi:
         assert "errors" not in answer, answer
         return answer["data"]
 
-    def materialize(self, assets, partition):
+    def materialize(self, assets, partition=None, *, checks=(), **tags):
+        """`checks` are (asset, check) pairs."""
         selector = REPOSITORY | {"jobName": "__ASSET_JOB", "assetSelection": keys(assets)}
-        tags = [{"key": "dagster/partition", "value": partition}]
+        handles = [{"assetKey": {"path": [asset]}, "name": name} for asset, name in checks]
+        tags |= {"dagster/partition": partition} if partition else {}
         launched = self.query(
             """mutation($params: ExecutionParams!) { launchRun(executionParams: $params) {
                 ... on LaunchRunSuccess { run { id } } ... on Error { message } } }""",
             params={
-                "selector": selector | {"assetCheckSelection": []},
-                "executionMetadata": {"tags": tags},
+                "selector": selector | {"assetCheckSelection": handles},
+                "executionMetadata": {"tags": pairs(tags)},
             },
         )["launchRun"]
         assert "run" in launched, launched
         return launched["run"]["id"]
 
-    def backfill(self, assets, partitions):
+    def backfill(self, assets, partitions, **tags):
         launched = self.query(
             """mutation($params: LaunchBackfillParams!) {
                 launchPartitionBackfill(backfillParams: $params) {
                 ... on LaunchBackfillSuccess { backfillId } ... on Error { message } } }""",
-            params={"assetSelection": keys(assets), "partitionNames": partitions},
+            params={
+                "assetSelection": keys(assets),
+                "partitionNames": partitions,
+                "tags": pairs(tags),
+            },
         )["launchPartitionBackfill"]
         assert "backfillId" in launched, launched
         return launched["backfillId"]
+
+    def cancel_backfill(self, backfill):
+        cancelled = self.query(
+            "mutation($id: String!) { cancelPartitionBackfill(backfillId: $id) { __typename } }",
+            id=backfill,
+        )["cancelPartitionBackfill"]
+        assert cancelled["__typename"] == "CancelBackfillSuccess"
 
     def backfill_outcome(self, backfill):
         status = self.query(
@@ -108,7 +125,7 @@ class DagsterUi:
                 ... on PartitionBackfill { status } } }""",
             id=backfill,
         )["partitionBackfillOrError"]["status"]
-        return None if status in ("REQUESTED", "FAILING") else status
+        return None if status in ("REQUESTED", "FAILING", "CANCELING") else status
 
     def cancel(self, run):
         self.query("mutation($id: String!) { terminateRun(runId: $id) { __typename } }", id=run)
@@ -122,6 +139,85 @@ class DagsterUi:
 
     def status(self, run):
         return next(each["status"] for each in self.runs() if each["id"] == run)
+
+    def outcome(self, run):
+        return eventually(lambda: (now := self.status(run)) not in UNFINISHED and now)
+
+    def errors(self, run):
+        events = self.query(
+            """query($id: ID!) { logsForRun(runId: $id) { ... on EventConnection { events {
+                ... on ExecutionStepFailureEvent { error { message } } } } } }""",
+            id=run,
+        )["logsForRun"]["events"]
+        return "".join(each["error"]["message"] for each in events if each)
+
+    def assets(self):
+        """Those that can be materialized, with whether each is partitioned."""
+        nodes = self.query("{ assetNodes { assetKey { path } isMaterializable isPartitioned } }")
+        return {
+            each["assetKey"]["path"][0]: each["isPartitioned"]
+            for each in nodes["assetNodes"]
+            if each["isMaterializable"]
+        }
+
+    def node(self, asset, fields, **variables):
+        declared = "".join(f", ${name}: [String!]" for name in variables)
+        return self.query(
+            f"""query($key: AssetKeyInput!{declared}) {{
+                assetNodeOrError(assetKey: $key) {{ ... on AssetNode {{ {fields} }} }} }}""",
+            key={"path": [asset]},
+            **variables,
+        )["assetNodeOrError"]
+
+    def unsynced(self, asset):
+        chosen = sorted(self.partitions(asset)["materialized"])
+        (statuses,) = self.node(
+            asset, "staleStatusByPartition(partitions: $chosen)", chosen=chosen
+        ).values()
+        return {key for key, status in zip(chosen, statuses, strict=True) if status != "FRESH"}
+
+    def checks(self, asset):
+        """The partitions of its check, by status."""
+        (check,) = self.node(
+            asset,
+            """assetChecksOrError { ... on AssetChecks { checks { partitionStatuses {
+                ... on AssetCheckDefaultPartitionStatuses {
+                    passed: succeededPartitions failed: failedPartitions } } } } }""",
+        )["assetChecksOrError"]["checks"]
+        return {status: set(found) for status, found in check["partitionStatuses"].items()}
+
+    def add_partition(self, size, key):
+        added = self.query(
+            """mutation($repository: RepositorySelector!, $size: String!, $key: String!) {
+                addDynamicPartition(repositorySelector: $repository, partitionsDefName: $size,
+                    partitionKey: $key) { __typename } }""",
+            repository=REPOSITORY,
+            size=size,
+            key=key,
+        )["addDynamicPartition"]
+        assert added["__typename"] == "AddDynamicPartitionSuccess"
+
+    @contextmanager
+    def stopped(self, sensor):
+        selector = REPOSITORY | {"sensorName": sensor}
+        state = self.query(
+            """query($sensor: SensorSelector!) { sensorOrError(sensorSelector: $sensor) {
+                ... on Sensor { sensorState { id } } } }""",
+            sensor=selector,
+        )["sensorOrError"]["sensorState"]
+        self.query("mutation($id: String!) { stopSensor(id: $id) { __typename } }", id=state["id"])
+        try:
+            eventually(lambda: all(tick["status"] != "STARTED" for tick in self.ticks(sensor)))
+            yield
+        finally:
+            self.query(
+                "mutation($sensor: SensorSelector!) { startSensor(sensorSelector: $sensor) "
+                "{ __typename } }",
+                sensor=selector,
+            )
+
+    def is_idle(self):
+        return all(run["status"] not in UNFINISHED for run in self.runs())
 
     def partitions(self, asset):
         """Its partitions' keys, by `materialized`, `failed` and `unmaterialized`."""
@@ -140,6 +236,7 @@ class DagsterUi:
                 assetNodeOrError(assetKey: $key) { ... on AssetNode {
                 assetMaterializations(partitions: $partitions, limit: 1) { metadataEntries { label
                     ... on IntMetadataEntry { intValue } ... on TextMetadataEntry { text }
+                    ... on MarkdownMetadataEntry { mdStr }
                     ... on UrlMetadataEntry { url } ... on BoolMetadataEntry { boolValue } } } } } }
             """,
             key={"path": [asset]},

@@ -1,14 +1,14 @@
 """With a broker, which workers a run goes to."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 from importlib.util import find_spec
 
 import dagster as dg
 
 from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.engine.assets import Asset, RawAsset
+from bocajarro_assets.engine.assets import RawAsset
 from bocajarro_assets.errors import UsageError
+from bocajarro_assets.orchestration.lineage import assets_of
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.ledger import fingerprint
 
@@ -29,17 +29,12 @@ class Queue(StrEnum):
 
 def queue_of(run: dg.DagsterRun) -> Queue:
     """From what it computes, as runs launched in the UI carry no tags of ours."""
-    assets = _assets_of(run)
-    if any(asset.main_home_only for asset in assets):
+    assets = assets_of(run)
+    names = {key.to_user_string() for key in run.asset_selection or ()}
+    has_others = not assets or names - {asset.name for asset in assets}  # From the user's file.
+    if has_others or any(asset.main_home_only for asset in assets):
         return Queue.HOME
     return Queue.DOWNLOAD if any(isinstance(asset, RawAsset) for asset in assets) else Queue.DERIVE
-
-
-def _assets_of(run: dg.DagsterRun) -> Sequence[Asset]:
-    names = [key.path[-1] for key in run.asset_selection or ()]
-    names += [key.name for key in run.asset_check_selection or ()]
-    whole_job = GRAPH.jobs.get(run.job_name.removeprefix("sync_"), list(GRAPH))
-    return [GRAPH[name] for name in names] or whole_job
 
 
 def is_on_another_machine(run: dg.DagsterRun) -> bool:
