@@ -69,7 +69,7 @@ def withdraw(archive: Archive, graph: Graph, spans: Sequence[Span], *, new: bool
         left = [asked]
         for span in spans:
             if not (asked.step in by_year and "-" in span.first):
-                left = [part for each in left for part in _without(each, span)]
+                left = [part for each in left for part in without(each, span)]
         return left
 
     _rewrite(archive, graph, rest, keep_following=not new)
@@ -138,7 +138,7 @@ def _ended(asked: dict[Request, datetime], newest: str) -> Iterator[tuple[Reques
             yield each._replace(last_key=min(each.last_key, newest)), moment
 
 
-def _without(asked: Request, span: Span) -> Iterator[Request]:
+def without(asked: Request, span: Span) -> Iterator[Request]:
     if asked.last_key < span.first or asked.first_key > span.last:
         yield asked
         return

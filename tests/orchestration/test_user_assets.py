@@ -1,0 +1,48 @@
+"""The examples of docs/your-assets.md, as they stand there."""
+
+import re
+from pathlib import Path
+
+import dagster as dg
+import pytest
+
+from bocajarro_assets.demo.gazette import Gazette
+from tests.support.dagster_ui import eventually
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "your-assets.md").read_text(encoding="utf-8")
+OWN_ASSET, OWN_PROJECT = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+
+
+def test_the_definitions_merge_into_a_project_with_its_own_executor():
+    exec(OWN_PROJECT, names := {})
+    dg.Definitions.validate_loadable(names["defs"])
+    assert names["defs"].resolve_job_def("__ASSET_JOB").executor_def.name == "multiprocess"
+    assert names["defs"].resolve_job_def("sync_bulletins").executor_def.name == "in_process"
+
+
+@pytest.mark.slow
+def test_a_plain_asset_is_rebuilt_for_just_the_bulletins_that_changed(start_world, tmp_path):
+    (file := tmp_path / "my_assets.py").write_text(OWN_ASSET, encoding="utf-8")
+    with start_world(Gazette([2019, 2020], 3, 2), assets=file) as world:
+        ui = world.ui
+
+        def builds():
+            (found,) = ui.node(
+                "word_counts", "assetMaterializations(limit: 99) { partition }"
+            ).values()
+            return sorted(each["partition"] for each in found)
+
+        world.archive_year(2019)
+        first = sorted(world.bulletins(2019))
+        eventually(lambda: builds() == first, seconds=400)
+        words = ui.metadata("word_counts", "2019-002")["words"]
+
+        world.gazette.edit("2019/002/001", "Tres palabras más.")
+        assert world.cli("sync", "--year", "2019", "--refresh").code == 0
+        assert world.cli("forget", "articles").code == 0
+        eventually(lambda: ui.metadata("word_counts", "2019-002")["words"] == words + 3, 400)
+        eventually(lambda: ui.metadata("articles", "2019-003")["recomputed"] and ui.is_idle())
+        ticks = len(ui.ticks("user_assets"))
+        eventually(lambda: len(ui.ticks("user_assets")) > ticks + 1 and ui.is_idle())
+        assert builds() == sorted([*first, "2019-002"])
+        assert ui.unsynced("word_counts") == set()
