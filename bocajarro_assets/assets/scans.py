@@ -17,7 +17,7 @@ PICTURES = Source("pictures", progress.bulletins_behind, lambda *_: "")
 
 @derived_asset(
     partitions=BULLETINS,
-    group="bulletins",
+    group="scans",
     deps=[required(articles)],
     sources=[PICTURES],
     keys=lambda facts: facts.source(PICTURES),

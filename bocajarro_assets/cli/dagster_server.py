@@ -22,6 +22,7 @@ from bocajarro_assets.settings import MAIN_MARKER, Settings
 from bocajarro_assets.store.archive import Archive
 
 HOST = "127.0.0.1"
+_FIRST_PAGE = "/asset-groups/year_page?expanded=global@global:years"
 _SECONDS_TO_STOP = 20
 
 
@@ -40,7 +41,7 @@ def run_dagster(archive: Archive, settings: Settings, port: int, browser: bool) 
         while services.go_on():
             lock.keep()
             if not announced and (announced := _is_listening(port)):
-                _announce(f"http://{HOST}:{port}/asset-groups", browser)
+                _announce(f"http://{HOST}:{port}{_FIRST_PAGE}", browser)
             time.sleep(0.5)
         if not services.told_to_stop:
             raise typer.Exit(1)
@@ -121,7 +122,7 @@ class _Services:
 
 def _announce(url: str, browser: bool) -> None:
     tell(f"The Dagster UI is at {url} (Ctrl-C stops it)")
-    tell("To archive a year: click `year_page`, then Materialize, and choose the year.")
+    tell('To archive a year, press "Materialize selected" there and choose the year.')
     if browser and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):
         webbrowser.open(url)  # With no display it would start a text browser in this terminal.
 

@@ -110,7 +110,8 @@ class Mirror:
         until = mark.until or position
         keys = sorted(key for key in self._touched(job, *mark.since) if key > mark.reached)
         for start in range(0, len(keys), _AT_ONCE):
-            self._mend_partitions(job, some := keys[start : start + _AT_ONCE])
+            if not self._mend_partitions(job, some := keys[start : start + _AT_ONCE]):
+                return False
             if self._stop():
                 mark = _Bookmark(mark.since, until, some[-1])
                 break
@@ -155,7 +156,8 @@ class Mirror:
                     keys.update(own if WHOLE in news else news & own.keys())
         return keys
 
-    def _mend_partitions(self, job: Sequence[Asset], keys: Sequence[str]) -> None:
+    def _mend_partitions(self, job: Sequence[Asset], keys: Sequence[str]) -> bool:
+        """False if a run of the job has been launched meanwhile."""
         red: dict[_Place, str] = {}
         not_red: list[_Place] = []
         checks: list[Result] = []
@@ -175,6 +177,8 @@ class Mirror:
                 self._report(asset, held, statuses)
             if check_key(asset):
                 checks += self._unshown_checks(asset, keys)
+        if (red or not_red or checks) and job[0].job in runs.jobs_in_use(self._instance):
+            return False
         self.mended += len(red) + len(not_red) + len(checks)
         if checks or not_red:
             self._in_a_run(not_red, checks)
@@ -183,6 +187,7 @@ class Mirror:
         if red:
             failures = [f"{asset} {key}: {reason}" for (asset, key), reason in red.items()]
             self._in_a_run(red, failures=failures[:_SHOWN_FAILURES])
+        return True
 
     def _head(self, asset: Asset, key: str) -> Attempt | None:
         return self._planner.facts.heads[asset.name].get(key)
