@@ -1,6 +1,8 @@
 """What is looked at again each day."""
 
-from functools import partial
+import inspect
+from collections.abc import Callable
+from typing import Any
 
 import dagster as dg
 
@@ -19,9 +21,17 @@ from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store.archive import Archive
 
 Decision = dg.RunRequest | dg.SkipReason
-_daily = partial(
-    dg.schedule, execution_timezone=CANARY_TIME.key, default_status=dg.DefaultScheduleStatus.RUNNING
-)
+
+
+def _daily(cron: str, job: Any) -> Callable[[Callable[..., Decision]], dg.ScheduleDefinition]:
+    """It runs from the start, and its docstring describes it in the UI."""
+    return lambda function: dg.schedule(
+        cron,
+        job=job,
+        description=inspect.getdoc(function),
+        execution_timezone=CANARY_TIME.key,
+        default_status=dg.DefaultScheduleStatus.RUNNING,
+    )(function)
 
 
 @_daily("30 23 * * *", job=JOBS["archive"])

@@ -1,12 +1,13 @@
 """Leaving it running: watching the site, launching what is due, and keeping the UI true."""
 
+import inspect
 import json
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import dagster as dg
 
@@ -47,7 +48,17 @@ _LANES = Lane.NEW, Lane.BACKLOG, Lane.REPORTS, Lane.SLOW
 _UP_TO_DATE = "Everything is up to date."
 
 
-@dg.sensor(minimum_interval_seconds=TICK_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
+def _sensor(seconds: int, **options: Any) -> Callable[[Callable[..., Any]], dg.SensorDefinition]:
+    """It runs from the start, and its docstring describes it in the UI."""
+    return lambda function: dg.sensor(
+        description=inspect.getdoc(function),
+        minimum_interval_seconds=seconds,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        **options,
+    )(function)
+
+
+@_sensor(TICK_SECONDS)
 def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     """Polls the current year's index with a conditional request, once that year is asked for."""
     settings = load_settings()
@@ -83,7 +94,7 @@ def watch_gazette(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     )
 
 
-@dg.sensor(minimum_interval_seconds=2 * TICK_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
+@_sensor(2 * TICK_SECONDS)
 def mirror_ledger(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     """Mends what Dagster shows of a partition or a check, wherever the archive says otherwise."""
     instance, deadline = context.instance, time.monotonic() + _MIRROR_SECONDS
@@ -115,11 +126,7 @@ class _Idle(NamedTuple):
         return seen == self.seen and 0 < self.until - time.time() <= _LONGEST_IDLE.total_seconds()
 
 
-@dg.sensor(
-    jobs=list(JOBS.values()),
-    minimum_interval_seconds=TICK_SECONDS,
-    default_status=dg.DefaultSensorStatus.RUNNING,
-)
+@_sensor(TICK_SECONDS, jobs=list(JOBS.values()))
 def catch_up(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     """Launches every partition that is ready, stale or due another try. New bulletins go first."""
     with Archive(load_settings()) as archive:

@@ -15,7 +15,8 @@ OWN_ASSET, OWN_PROJECT = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
 
 def test_the_definitions_merge_into_a_project_with_its_own_executor():
     exec(OWN_PROJECT, names := {})
-    dg.Definitions.validate_loadable(names["defs"])
+    with dg.DagsterInstance.ephemeral():
+        dg.Definitions.validate_loadable(names["defs"])
     assert names["defs"].resolve_job_def("__ASSET_JOB").executor_def.name == "multiprocess"
     assert names["defs"].resolve_job_def("sync_bulletins").executor_def.name == "in_process"
 
