@@ -65,7 +65,8 @@ def test_the_api_takes_a_subsection_and_titles_and_refuses_what_it_does_not_know
     assert total(client, "?subsection=oposiciones") == total(client, "?section=II.B&q=x") + 2
     assert (total(client, "?q=subvención"), total(client, "?q=subvención&titles=true")) == (6, 1)
     for call, cause in [
-        ("search?seccion=I", "no parameter 'seccion'. It takes: q, from, to, section"),
+        ("search?seccion=I", "no parameter 'seccion'. It takes: "),
+        ("search?seccion=I", "from, to, section, subsection"),
         ("search?kind=ley&kind=orden", "kind only once"),
         ("search?subsection=zumaque", "not a subsection"),
         ("years?year=2020", "It takes none"),
