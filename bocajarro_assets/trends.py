@@ -120,11 +120,11 @@ def _wholeness(connection: Connection) -> dict[str, bool]:
         if each.day:
             archived[f"{each.day:%Y-%m}"].append(each.archived)
     # In its first years the gazette had months with no bulletin, which no partition counts.
+    read = {str(year) for year, standing in account.years.items() if standing.held}
     return {
         month: all(archived.get(month, ()))
         for month in (_months(min(counted), max(counted)) if counted else ())
-        if month in counted
-        or (month not in archived and int(month[:4]) not in account.years_unread)
+        if month in counted or (month not in archived and month[:4] in read)
     }
 
 

@@ -33,12 +33,16 @@ _MATCHES = (
 )
 
 
-def feed_entries(connection: Connection, alert: Alert) -> list[Row[Any]]:
+def all_matches(connection: Connection, alert: Alert) -> list[Row[Any]]:
     """Newest first."""
     hidden = withheld(connection)
     found = connection.execute(_MATCHES.where(alert_match.c.alert_key == alert.key))
     # While a corrected date moves an article to another day, both days hold it.
-    rows = list({row.id: row for row in found if row.id not in hidden}.values())
+    return list({row.id: row for row in found if row.id not in hidden}.values())
+
+
+def feed_entries(connection: Connection, alert: Alert) -> list[Row[Any]]:
+    rows = all_matches(connection, alert)
     return [row for row in rows if rows[0].published_on - row.published_on <= SPAN]
 
 

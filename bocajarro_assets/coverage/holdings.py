@@ -1,7 +1,7 @@
 """The whole archive's account: each year's and bulletin's standing, the tallies and the gaps."""
 
 import threading
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -66,6 +66,10 @@ class Cause(NamedTuple):
 class BulletinHolding(NamedTuple):
     key: str
     day: date | None
+    first_day: date
+    last_day: date
+    """An undated bulletin may be of any day in its year."""
+    archived: bool
     standing: Standing
     articles: Tally
     incomplete: int
@@ -73,26 +77,13 @@ class BulletinHolding(NamedTuple):
     gaps: Sequence[Gap]
     """Of its articles."""
 
-    @property
-    def first_day(self) -> date:
-        """An undated bulletin may be of any day in its year."""
-        return self.day or date(int(self.key[:4]), 1, 1)
-
-    @property
-    def last_day(self) -> date:
-        return self.day or date(int(self.key[:4]), 12, 31)
-
-    @property
-    def archived(self) -> bool:
-        return self.standing.held
-
 
 @dataclass(frozen=True, eq=False)
 class Holdings:
     years: Mapping[int, Standing]
     by_key: Mapping[str, BulletinHolding]
 
-    @property
+    @cached_property
     def bulletins(self) -> Sequence[BulletinHolding]:
         return list(self.by_key.values())
 
@@ -195,7 +186,10 @@ def _bulletin(standings: Standings, facts: Facts, key: str) -> BulletinHolding:
         awaited = standings.of_articles_awaited(index)
         gaps.append(Gap(key.replace("-", "/"), awaited, articles.pending))
     day, standing = facts.calendar.dates[key], standings.of_bulletin(key)
-    return BulletinHolding(key, day, standing, articles, rows.incomplete, gaps)
+    days = (day, day) if day else (date(int(key[:4]), 1, 1), date(int(key[:4]), 12, 31))
+    return BulletinHolding(
+        key, day, *days, standing.held, standing, articles, rows.incomplete, gaps
+    )
 
 
 def _refused_articles(standings: Standings, key: str) -> Iterator[Gap]:
@@ -206,5 +200,5 @@ def _refused_articles(standings: Standings, key: str) -> Iterator[Gap]:
                 yield Gap(last.address.article_id, standing)
 
 
-def _refusals(standings: Sequence[Standing]) -> Counter[tuple[str, bool]]:
-    return Counter((each.status.value, each.held) for each in standings if each.is_refusal)
+def _refusals(standings: Sequence[Standing]) -> list[tuple[str, bool]]:
+    return [(each.status.value, each.held) for each in standings if each.is_refusal]

@@ -1,6 +1,6 @@
 """Tallies of what is in hand, and what the ledger says of failures."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import groupby
 
@@ -26,14 +26,14 @@ class Tally:
     gone: int = 0
     failed: int = 0
 
-    def add(self, known: int, stored: int, refusals: Mapping[tuple[str, bool], int]) -> None:
-        """`refusals` counts by column, and by whether those are stored as well."""
+    def add(self, known: int, stored: int, refusals: Iterable[tuple[str, bool]]) -> None:
+        """Each refusal names its column, and says whether that page is stored as well."""
         self.known += known
         self.stored += stored
-        lost = sum(count for (_, held), count in refusals.items() if not held)
-        self.pending += max(0, known - stored - lost)
-        for (column, _), count in refusals.items():
-            setattr(self, column, getattr(self, column) + count)
+        for column, held in refusals:
+            setattr(self, column, getattr(self, column) + 1)
+            known -= not held
+        self.pending += max(0, known - stored)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(

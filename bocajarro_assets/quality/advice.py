@@ -30,11 +30,11 @@ class Remedy(Enum):
     )
     FETCH_PDF = Words(
         "Download the PDF with `bocajarro sync {place} --pdfs`. If robots.txt forbids it, save it "
-        "from a browser and give it to `bocajarro import`. What is only a picture must be read in "
-        "the official PDF.",
+        "from a browser and give it to `bocajarro import`. If scanned pages are yet to be read, "
+        "`bocajarro status` says what they wait for.",
         "Descarga el PDF con `bocajarro sync {place} --pdfs`. Si robots.txt lo prohíbe, guárdalo "
-        "desde un navegador y pásaselo a `bocajarro import`. Lo que solo es una imagen hay que "
-        "leerlo en el PDF oficial.",
+        "desde un navegador y pásaselo a `bocajarro import`. Si quedan páginas escaneadas por "
+        "leer, `bocajarro status` dice a qué esperan.",
     )
     REFRESH = Words(
         "Download the pages again with `bocajarro sync {place} --refresh`. If nothing changes, "

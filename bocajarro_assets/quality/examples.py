@@ -17,6 +17,7 @@ from bocajarro_assets.coverage.sentences import for_anyone
 from bocajarro_assets.coverage.standing import Presence, Standing, Standings
 from bocajarro_assets.quality.advice import bulletin_of
 from bocajarro_assets.quality.report import Example
+from bocajarro_assets.scans.progress import articles_behind
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.tables import article
 
@@ -27,12 +28,17 @@ _OF_ANNEXES, _OF_BULLETIN_PDFS = "annexes_in_hand", "pdf_bulletin_read"
 _OF_ITS_OWN_PAGE = ("links_served", "still_served", "page_identity", "year_page_identity")
 
 
-def may_be_mended(standings: Standings, example: Example) -> bool:
-    """Quick enough to sort every failure by. A picture, or a page that is gone, can't be."""
-    pages = _pages_at_fault(example)
-    if example.check == _OF_ANNEXES and not pages:
-        return False
-    return example.advice.mendable and (not pages or any(map(standings.may_come, pages)))
+def rank(connection: Connection, standings: Standings, failures: list[Example]) -> None:
+    """Says which can be mended, and puts those first. It is quick enough for all of them."""
+    unread = articles_behind(connection) if failures else set()
+    for each in failures:
+        if pages := _pages_at_fault(each):
+            each.mendable = each.advice.mendable and any(map(standings.may_come, pages))
+        elif each.check == _OF_ANNEXES:
+            each.mendable = each.subject in unread
+        else:
+            each.mendable = each.advice.mendable
+    failures.sort(key=lambda each: each.urgency)
 
 
 def described(

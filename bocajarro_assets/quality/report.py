@@ -26,8 +26,12 @@ EXAMPLES = 5
 
 
 _NO_PDF = Words(
-    "What is missing is a picture that has not been read, or is in no PDF that the page links to.",
-    "Lo que falta es una imagen que no se ha leído, o no está en ningún PDF que la página enlace.",
+    "What is missing is a picture that can't be read, or is in no PDF that the page links to.",
+    "Lo que falta es una imagen ilegible, o no está en ningún PDF que la página enlace.",
+)
+_UNREAD_SCANS = Words(
+    "What is missing is in scanned pages, which are yet to be read by machine.",
+    "Lo que falta está en páginas escaneadas, que aún no se han leído por máquina.",
 )
 # What these saw is in the article's own row, or is an address, so it can't quote a neighbour.
 _QUOTE_NO_NEIGHBOUR = ("annexes_in_hand", "articles_consecutive")
@@ -81,7 +85,7 @@ class Example:
         if not self.seen or self.crashed:
             return plain("".join(self.seen) * (language == "en"))
         if self.check == "annexes_in_hand" and not (self.passed or self.seen[0]):
-            return plain(_NO_PDF.say(language))
+            return plain((_UNREAD_SCANS if self.mendable else _NO_PDF).say(language))
         values = list(self.seen)
         if isinstance(values[-1], list):
             pieces = [Edit(*each) for each in values.pop()]
@@ -117,7 +121,8 @@ class CheckReport:
         return CRASHED if self.crashed else ADVICE[self.check.name]
 
     def what_to_do(self, language: str = "en") -> str:
-        subjects = (each.subject for each in self.failures)
+        subjects = [each.subject for each in self.failures if each.mendable]
+        subjects = subjects or [each.subject for each in self.failures]
         return what_to_do(self.advice, self.check.name, subjects, language)
 
     @property

@@ -17,7 +17,7 @@ from bocajarro_assets.privacy.withholding import withheld_ids
 from bocajarro_assets.quality.checks.years import rows_derived
 from bocajarro_assets.quality.contracts import Check, CheckRun
 from bocajarro_assets.quality.evidence import Clock
-from bocajarro_assets.quality.examples import described, may_be_mended
+from bocajarro_assets.quality.examples import described, rank
 from bocajarro_assets.quality.registry import CHECKS, run_checks
 from bocajarro_assets.quality.report import EXAMPLES, Example, MapCell, Point, Report, ReportBuilder
 from bocajarro_assets.quality.tables import (
@@ -84,9 +84,7 @@ def finish_report(
     checks = list(summary.checks.values())
     standings = standings_for(connection, facts or ledger_facts(connection))
     for each in checks:
-        for failure in each.failures:
-            failure.mendable = may_be_mended(standings, failure)
-        each.failures.sort(key=lambda failure: failure.urgency)
+        rank(connection, standings, each.failures)
         each.failures[: each.shown] = described(connection, standings, each.failing)
         each.known = described(connection, standings, each.known)
         each.passing = described(connection, standings, each.passing)

@@ -76,3 +76,8 @@ def scanned_pages(connection: Connection) -> ScannedPages:
     worst = pages.subquery().c.rank
     counts = dict(connection.execute(select(worst, func.count()).group_by(worst)).all())
     return ScannedPages(*(counts.get(each, 0) for each in range(len(ScannedPages._fields))))
+
+
+def articles_behind(connection: Connection) -> set[str]:
+    """Those with a picture that has not been read yet."""
+    return set(connection.scalars(select(picture.c.article_id).where(_BEHIND).distinct()))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from bocajarro_assets.alerts.feeds import MEDIA_TYPE, feed_entries, render_feed
+from bocajarro_assets.alerts.feeds import MEDIA_TYPE, all_matches, render_feed
 from bocajarro_assets.alerts.saving import is_followed
 from bocajarro_assets.alerts.tables import Alert, saved_alerts
 from bocajarro_assets.web.browsing import from_row
@@ -27,7 +27,7 @@ class Feed:
     kind: str | None
     since: date
     path: str
-    entries: int
+    total: int
     following: bool
 
 
@@ -60,14 +60,14 @@ Saved = Annotated[Alert, Depends(_saved)]
 def feeds(visit: Visit) -> list[Feed]:
     """The saved alerts, each with the path of its Atom feed."""
     return [
-        _described(visit, each, len(feed_entries(visit.connection, each)))
+        _described(visit, each, len(all_matches(visit.connection, each)))
         for each in saved_alerts(visit.connection)
     ]
 
 
 def matches(visit: Visit, alert: Saved, page: PageNumber = 1) -> FeedPage:
-    """What an alert's feed holds, newest first."""
-    rows = feed_entries(visit.connection, alert)
+    """All that an alert has matched, newest first. Its feed holds the last year of it."""
+    rows = all_matches(visit.connection, alert)
     part = rows[(page - 1) * _PER_PAGE : page * _PER_PAGE]
     return FeedPage(
         **vars(_described(visit, alert, len(rows))),
@@ -84,6 +84,6 @@ def feed(request: Request, visit: Visit, alert: Saved) -> Response:
     return Response(render_feed(settings, visit.connection, alert), media_type=MEDIA_TYPE)
 
 
-def _described(visit: Reading, alert: Alert, entries: int) -> Feed:
+def _described(visit: Reading, alert: Alert, total: int) -> Feed:
     path, following = f"/feeds/{alert.name}.atom", is_followed(visit.connection)
-    return from_row(Feed, alert._asdict(), path=path, entries=entries, following=following)
+    return from_row(Feed, alert._asdict(), path=path, total=total, following=following)

@@ -120,7 +120,7 @@ WORDS = {
         "This year's index could not be read the last time.",
         "El índice de este año no se pudo leer la última vez.",
     ),
-    "n of archived": ("{0} of {1} archived", "{0} de {1} archivados"),
+    "n of archived": ("{0} of {1} bulletins archived", "{0} de {1} boletines archivados"),
     "skips": (
         "The bulletins in between are not known to the archive.",
         "El archivo no conoce los boletines intermedios.",

@@ -88,7 +88,7 @@ WORDS = {
         "{0} fallo afecta a un artículo retirado.|{0} fallos afectan a artículos retirados.",
     ),
     "mendable": ("These can be mended", "Estos tienen arreglo"),
-    "not mendable": ("No command mends these", "Ninguna orden arregla estos"),
+    "not mendable": ("These are out of your hands", "Estos no dependen de ti"),
     "no check": ("No check has that name.", "Ninguna comprobación tiene ese nombre."),
     # Trends
     "trends": ("Trends", "Tendencias"),
@@ -117,6 +117,7 @@ WORDS = {
         "Un mes se cuenta cuando se han pedido todos sus boletines, sin los artículos retirados.",
     ),
     # What is missing, and why
+    "slide": ("Slide the map sideways.", "Desliza el mapa hacia los lados."),
     "map": ("Map", "Mapa"),
     "articles heading": ("Articles", "Artículos"),
     "tally known": ("Known", "Conocidos"),

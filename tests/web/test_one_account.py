@@ -176,7 +176,7 @@ def assert_same_failures(reader, cli):
     while path:
         page, leaf = reader.get(path), reader.get(f"/api{path}").json()
         listed += leaf["failures"]
-        opened += select(page, ".q-listing a::attr(href)").getall()
+        opened += select(page, ".q-listing div > a::attr(href)").getall()
         query = select(page, "a[rel=next]::attr(href)").get()
         path = query and f"/quality/failures{query}"
     every = [one for each in checked for one in each["examples"]["failing"] if not one["withheld"]]
