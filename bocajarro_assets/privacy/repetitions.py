@@ -13,13 +13,15 @@ from bocajarro_assets.store.tables import article
 
 # A correction rewords how a title starts, and keeps what it is about.
 _SUBJECT = re.compile(r"\b(?:por (?:el|la) que|relativ[oa] al?|sobre) (.{30,})", re.IGNORECASE)
+_TELLING = 20
+"""Letters. A shorter title, such as "Edicto", names nobody."""
 _LAST_REMARK = re.compile(r"\([^()]*\)\W*$")
 
 
 def repeating_titles(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     """By id, the title of each that is still shown: its own holds it, or it cites and quotes it."""
     own = connection.execute(select(article.c.id, article.c.title).where(article.c.id.in_(ids)))
-    subjects = {row.id: subject for row in own if (subject := _subject(row.title))}
+    subjects = {row.id: each for row in own if len(each := _subject(row.title)) >= _TELLING}
     if not subjects:
         return {}
     first = min(subjects)
