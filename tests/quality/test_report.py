@@ -14,7 +14,7 @@ from bocajarro_assets.quality.page import render_body, render_coverage, render_p
 from bocajarro_assets.quality.registry import CHECKS, markdown_list
 from bocajarro_assets.quality.report import MapCell, Report
 from tests.support.archiving import archive_everything, settle
-from tests.support.quality import report_of
+from tests.support.quality import report_of, rewrite
 
 DOCS = Path(__file__).resolve().parents[2] / "docs" / "quality.md"
 SCRIPT = "<script>alert(1)</script>"
@@ -85,3 +85,14 @@ def test_the_docs_list_the_checks_of_the_registry():
     if os.environ.get("UPDATE_DOCS"):
         DOCS.write_text(text := table.sub(lambda _: markdown_list() + "\n", text), encoding="utf-8")
     assert table.search(text)[0].strip() == markdown_list(), "run this test with UPDATE_DOCS=1"
+
+
+def test_an_example_shows_the_place_that_differs_however_far_in(archive, gazette, site):
+    article = gazette.article("2020/001/001")
+    end, padding = article.title[-12:], " y otras cosas" * 12
+    rewrite(gazette, article.path, end, f"{end}{padding} en dos meses")
+    rewrite(gazette, "/boc/2020/001/", end, f"{end}{padding} en tres meses")
+    archive_everything(archive)
+    example = Selector(render_page(report_of(archive))).css("#agrees_with_index .q-examples li")[0]
+    assert example.css("del::text, ins::text").getall() == ["tres", "dos"]
+    assert article.title[:40] in example.css("a span::text").get()
