@@ -43,6 +43,7 @@ class Lane(StrEnum):
     COMMAND = "command"
     NEW = "new"
     BACKLOG = "backlog"
+    LIVE = "live"
     REPORTS = "reports"
     SLOW = "slow"
     SCHEDULE = "schedule"
@@ -165,7 +166,8 @@ def resting_for(instance: dg.DagsterInstance, lane: Lane, first_pause: float) ->
     if len(cut_short) < 2:
         return 0
     pause: float = first_pause * 2 ** (len(cut_short) - 2)
-    return max(0, cut_short[0].update_timestamp.timestamp() + pause - time.time())
+    rested = time.time() - cut_short[0].update_timestamp.timestamp()
+    return pause - rested if 0 <= rested < pause else 0  # Not from a clock that was ahead.
 
 
 def _was_cut_short(run: dg.DagsterRun) -> bool:

@@ -13,6 +13,7 @@ import dagster as dg
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.download.errors import SiteUnavailableError
+from bocajarro_assets.engine.assets import Asset, DerivedAsset
 from bocajarro_assets.engine.attempts import FAILURE_PAUSES, Options, Result
 from bocajarro_assets.engine.partitions import Scope
 from bocajarro_assets.engine.planner import Planner
@@ -36,15 +37,15 @@ TICK_SECONDS = 5
 NEWEST_BULLETINS = 5
 """How many of the newest bulletins go in a lane of their own."""
 RUNS_PER_LANE = 5
-REPORTS_EVERY_SECONDS = 300
-"""While bulletins are arriving, reports would otherwise be rebuilt without a break."""
+_SECONDS_BETWEEN_RUNS = {Lane.LIVE: 10, Lane.REPORTS: 300}
+"""While bulletins are arriving, these would otherwise be rebuilt without a break."""
 _POLL_DEADLINE_SECONDS = 45  # Dagster gives a tick 60.
 _MIRROR_SECONDS = 20
 _LONGEST_IDLE = timedelta(hours=1)
 """Planning is skipped until something changes, but never for longer."""
 _LONGEST_BUSY = timedelta(minutes=1)
 """The same while work waits. That of a run in progress counts as no change until it ends."""
-_LANES = Lane.NEW, Lane.BACKLOG, Lane.REPORTS, Lane.SLOW
+_LANES = Lane.NEW, Lane.BACKLOG, Lane.LIVE, Lane.REPORTS, Lane.SLOW
 _UP_TO_DATE = "Everything is up to date."
 
 
@@ -158,6 +159,7 @@ class _Dispatcher:
         self._instance, self._planner = instance, planner
         self._first_pause = FAILURE_PAUSES[0] * archive.settings.retry_pause
         self._titles_first = bool(archive.settings.rate)
+        self._has_workers = bool(archive.settings.broker_url)
         self._busy = runs.lanes_in_use(instance)
         self.holds: list[str] = []
         self.rests: list[timedelta] = []
@@ -171,7 +173,7 @@ class _Dispatcher:
                 lanes[Lane.SLOW] = lanes[Lane.SLOW] or [batch]
                 continue
             rest = {key: assets for key, assets in batch.items() if key not in newest.bulletins}
-            lanes[Lane.BACKLOG if GRAPH.downloads(first.job) else Lane.REPORTS].append(rest)
+            lanes[self._lane_of(first)].append(rest)
         for batch in due(self._planner, newest, staged=False) if newest else ():
             lanes[Lane.NEW].append({key: batch[key] for key in newest.bulletins & batch.keys()})
         for lane, work in lanes.items():
@@ -183,6 +185,13 @@ class _Dispatcher:
             self._busy.add(lane)
             launches = [launch for each in work for launch in self._first_launches(each)]
             yield from (launch.request(lane) for launch in launches)
+
+    def _lane_of(self, asset: Asset) -> Lane:
+        """A run keeps the live assets up to date itself, unless it is on another machine."""
+        if GRAPH.downloads(asset.job):
+            return Lane.BACKLOG
+        is_live = isinstance(asset, DerivedAsset) and asset.live
+        return Lane.LIVE if is_live and self._has_workers else Lane.REPORTS
 
     def _first_launches(self, work: Batch) -> list[Launch]:
         return ranges(self._instance, work)[:RUNS_PER_LANE]
@@ -207,10 +216,7 @@ class _Dispatcher:
         if rest := runs.resting_for(self._instance, lane, self._first_pause):
             self.rests.append(timedelta(seconds=rest))
             return f"rests for {rest:.0f} s after runs that were cut short"
-        if (
-            lane is Lane.REPORTS
-            and others
-            and runs.idle_for(self._instance, lane) < REPORTS_EVERY_SECONDS
-        ):
+        pause = _SECONDS_BETWEEN_RUNS.get(lane)
+        if others and pause and 0 <= runs.idle_for(self._instance, lane) < pause:
             return "waits for more bulletins"
         return None
