@@ -24,6 +24,7 @@ SPAN = timedelta(days=366)
 """Bounded by age and not by number, so that a busy alert can't push out a late arrival."""
 
 _GAZETTE = "Boletín Oficial de Canarias"
+_DEMO = "Demo con textos inventados"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MATCHES = (
     select(*article.c["id", "published_on", "issuer", "url", "pdf_url", "title", "cve"])
@@ -51,23 +52,19 @@ def render_feed(settings: Settings, connection: Connection, alert: Alert) -> byt
     rows = feed_entries(connection, alert)
     feed = Element("feed", {"xmlns": "http://www.w3.org/2005/Atom", "xml:lang": "es"})
     _add(feed, "id", _identifier(alert.name))
-    source = "Demo con textos inventados" if settings.invented else "BOC"
-    _add(feed, "title", f"{source}: {alert.query or alert.name}")
+    _add(feed, "title", title_of(settings, alert))
     SubElement(feed, "link", rel="self", href=feed_url(settings, alert.name))
     SubElement(feed, "link", href=f"{settings.reader_url}/alerts/{alert.name}")
     _add(feed, "updated", _start_of(rows[0].published_on if rows else alert.since))
     _add(SubElement(feed, "author"), "name", _GAZETTE)
-    _add(feed, "rights", source if settings.invented else f"Fuente: {_GAZETTE}. Texto no oficial.")
+    _add(feed, "rights", _DEMO if settings.invented else f"Fuente: {_GAZETTE}. Texto no oficial.")
     for row in rows:
         entry = SubElement(feed, "entry")
         # An article known from its PDF alone may get another id when its index arrives.
         _add(entry, "id", _identifier(f"{alert.name}/{row.cve or row.id}"))
         _add(entry, "title", row.title)
-        copy = f"{settings.reader_url}/articles/{row.id}"
-        # An invented article's address would lead to a real, unrelated one.
-        original = None if settings.invented else row.url or row.pdf_url
-        SubElement(entry, "link", href=original or copy)
-        if original:
+        SubElement(entry, "link", href=(link := link_to(settings, row)))
+        if link != (copy := _copy_of(settings, row)):
             SubElement(entry, "link", rel="related", href=copy, title="Copia del archivo")
         _add(entry, "updated", _start_of(row.published_on))
         _add(SubElement(entry, "author"), "name", row.issuer or _GAZETTE)
@@ -76,6 +73,20 @@ def render_feed(settings: Settings, connection: Connection, alert: Alert) -> byt
     indent(feed)
     document: bytes = tostring(feed, "utf-8", xml_declaration=True)
     return document
+
+
+def title_of(settings: Settings, alert: Alert) -> str:
+    return f"{_DEMO if settings.invented else 'BOC'}: {alert.query or alert.name}"
+
+
+def link_to(settings: Settings, row: Row[Any]) -> str:
+    """An invented article's address would lead to a real, unrelated one."""
+    original = None if settings.invented else row.url or row.pdf_url
+    return original or _copy_of(settings, row)
+
+
+def _copy_of(settings: Settings, row: Row[Any]) -> str:
+    return f"{settings.reader_url}/articles/{row.id}"
 
 
 def feed_url(settings: Settings, name: str) -> str:

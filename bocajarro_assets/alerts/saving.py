@@ -1,11 +1,14 @@
 """Saving and removing alerts, and deciding from when one watches."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from sqlalchemy import Connection, select
 
+from bocajarro_assets.alerts.destinations import Destination, editing
 from bocajarro_assets.alerts.feeds import refresh_feeds, write_feeds
+from bocajarro_assets.alerts.sending import service_of
 from bocajarro_assets.alerts.tables import Alert, alert, saved_alerts
 from bocajarro_assets.boc.addresses import bulletin_key, year_address
 from bocajarro_assets.boc.spanish import canary_date, fold
@@ -70,14 +73,44 @@ def follow_the_gazette(archive: Archive, graph: Graph) -> bool:
     return True
 
 
+def find_alert(archive: Archive, name: str) -> Alert:
+    with archive.read() as connection:
+        for each in saved_alerts(connection):
+            if each.name == alert_name(name):
+                return each
+    raise BocajarroError(f"No alert is named {name!r}. `bocajarro alert list` names them.")
+
+
 def remove_alert(archive: Archive, name: str) -> None:
+    name = find_alert(archive, name).name
+    set_destinations(archive, name, {})
     with archive.write() as connection:
-        if not connection.execute(alert.delete().where(alert.c.name == alert_name(name))).rowcount:
-            raise BocajarroError(f"No alert is named {name!r}. `bocajarro alert list` names them.")
+        connection.execute(alert.delete().where(alert.c.name == name))
     refresh_feeds(archive)
 
 
-def _from_now_on(connection: Connection) -> tuple[date, str]:
+def check_urls(archive: Archive, urls: Sequence[str]) -> dict[str, str]:
+    """The name of each one's service."""
+    if urls and not archive.settings.is_main_home:
+        raise UsageError("Alerts are sent from the machine of `bocajarro ui`. Run this there.")
+    return {url.strip(): str(service_of(url).service_name) for url in urls}
+
+
+def set_destinations(archive: Archive, name: str, services: dict[str, str]) -> None:
+    """A new one hears of nothing earlier, which it may have heard of before a restore."""
+    with archive.read() as connection:
+        since, after = _from_now_on(connection, timedelta(days=1))
+    with editing(archive) as found:
+        known = {each.url: each for each in found if each.alert == name}
+        found[:] = [each for each in found if each.alert != name]
+        for url, service in services.items():
+            new = Destination(
+                alert=name, url=url, service=service, since=since, after_bulletin=after
+            )
+            found.append(known.get(url, new))
+
+
+def _from_now_on(connection: Connection, up_to_date: timedelta = _UP_TO_DATE) -> tuple[date, str]:
     """After the newest bulletin if the archive is up to date, and otherwise from today.
 
     Either way, filling in the past later on brings no news.
@@ -88,6 +121,6 @@ def _from_now_on(connection: Connection) -> tuple[date, str]:
     if newest is None or listed_years(connection)[-1:] != [newest.year]:
         return today, ""
     indexes = pages.versions_of(connection, year_address(newest.year))
-    recent = indexes and now() - indexes[-1].last_seen < _UP_TO_DATE
+    recent = indexes and now() - indexes[-1].last_seen < up_to_date
     since = newest.published_on if recent and newest.published_on else today
     return since, bulletin_key(newest.year, newest.number)

@@ -7,6 +7,7 @@ from bocajarro_assets.assets import (
     articles,
     bulletins,
     checks,
+    deliveries,
     scans,
     search,
     years,
@@ -30,5 +31,6 @@ GRAPH = Graph(
     search.search_index,
     alerts.alert_matches,
     alerts.feeds,
+    deliveries.deliveries,
     scans.scans,
 )

@@ -7,9 +7,17 @@ from sqlalchemy import Connection
 
 from bocajarro_assets import wording
 from bocajarro_assets.alerts.feeds import feed_entries, feed_path, feed_url
-from bocajarro_assets.alerts.saving import add_alert, follow_the_gazette, is_followed, remove_alert
+from bocajarro_assets.alerts.saving import (
+    add_alert,
+    check_urls,
+    follow_the_gazette,
+    is_followed,
+    remove_alert,
+    set_destinations,
+)
 from bocajarro_assets.alerts.tables import Alert, saved_alerts
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.cli import notifying
 from bocajarro_assets.cli.check import derive_what_is_due
 from bocajarro_assets.cli.options import (
     TAKES_WORDS,
@@ -29,8 +37,9 @@ from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.filters import read_filter
 
 app = typer.Typer()
-alert_app = typer.Typer(no_args_is_help=True, help="Saved searches, published as Atom feeds.")
+alert_app = typer.Typer(no_args_is_help=True, help="Saved searches, as Atom feeds or messages.")
 app.add_typer(alert_app, name="alert")
+alert_app.add_typer(notifying.app)
 
 
 @alert_app.command(context_settings=TAKES_WORDS)
@@ -51,13 +60,18 @@ def add(
         str | None,
         typer.Option("--from", metavar="DATE", help="Start at this date instead of from now on."),
     ] = None,
+    urls: Annotated[
+        list[str] | None, typer.Option("--notify", metavar="URL", help=notifying.URL_HELP)
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Watch new bulletins for a search. Each sync adds what it finds to the alert's feed."""
     query = in_titles(read_query(context, words), titles)
     chosen = read_filter(first, None, section, issuer, kind, subsection)
     with open_archive() as archive:
+        services = check_urls(archive, urls or [])
         saved = add_alert(archive, query, chosen, name)
+        set_destinations(archive, saved.name, services)
         began_following = follow_the_gazette(archive, GRAPH)
         if first:
             derive_what_is_due(archive, EVERYWHERE, [GRAPH["alert_matches"]])
@@ -77,6 +91,7 @@ def add(
     say("New matches arrive while `bocajarro ui` runs, or with each `bocajarro sync`.")
     say(f"Subscribe at {described['url']} while `bocajarro ui` or `bocajarro serve` runs.")
     say(f"The same feed is kept in {described['feed']}")
+    notifying.say_where(services, saved.name)
 
 
 @alert_app.command("list")
@@ -92,12 +107,14 @@ def list_(as_json: Json = False) -> None:
         headers = ["name", "query", "section", "subsection", "issuer", "kind", "since"]
         headers += ["entries", "url"]
         print_table(headers, [[each[header] for header in headers] for each in found])
+        for each in found:
+            notifying.say_deliveries(each["name"], each["destinations"])
     else:
         say("There are no alerts. `bocajarro alert add QUERY` saves one.")
 
 
 @alert_app.command()
-def remove(name: Annotated[str, typer.Argument(help="As `alert list` gives it.")]) -> None:
+def remove(name: notifying.AlertName) -> None:
     """Stop watching, and delete the feed."""
     with open_archive() as archive:
         remove_alert(archive, name)
@@ -106,5 +123,6 @@ def remove(name: Annotated[str, typer.Argument(help="As `alert list` gives it.")
 
 def _described(settings: Settings, connection: Connection, alert: Alert) -> dict[str, Any]:
     entries = len(feed_entries(connection, alert))
+    sent_to = notifying.described_destinations(settings, alert.name)
     where = {"feed": feed_path(settings, alert.name), "url": feed_url(settings, alert.name)}
-    return alert._asdict() | {"entries": entries} | where
+    return alert._asdict() | {"entries": entries, "destinations": sent_to} | where

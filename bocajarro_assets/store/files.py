@@ -20,6 +20,7 @@ _ARCHIVES_OWN = (
     "locks",
     "search",
     "feeds",
+    "notify.json",
     "issuers.toml",
     INVENTED_MARKER,
     MAIN_MARKER,

@@ -45,7 +45,7 @@ class Latest:
 class Library:
     """What lasts from one request to the next."""
 
-    def __init__(self, archive: Archive, public: bool) -> None:
+    def __init__(self, archive: Archive, public: bool = False) -> None:
         self.archive, self.public = archive, public
         self.search = ArchiveSearch(archive)
         self.years, self.report = Latest(), Latest()
