@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from bocajarro_assets.cli import alerts, export, withhold
+from bocajarro_assets.cli import alerts, assistant, export, withhold
 from bocajarro_assets.cli.options import (
     TAKES_WORDS,
     From,
@@ -28,7 +28,7 @@ from bocajarro_assets.search.results import Counts, Excerpt, Order
 from bocajarro_assets.store.filters import read_filter
 
 app = typer.Typer()
-for commands in (export, alerts, withhold):
+for commands in (export, alerts, withhold, assistant):
     app.add_typer(commands.app)
 
 _LARGEST_COUNTS = 5

@@ -33,6 +33,9 @@ REFERENCE_COLUMNS: Columns = {
     "status": str,
     "target_article_id": str,
     "target_bulletin": str,
+    "provisions": str,
+    "passage": str,
+    "eli": str,
 }
 
 
@@ -91,8 +94,7 @@ class ExportSource:
         if self._feed:
             return change_rows(self._connection, self._feed, self._choice.filter)
         if self._choice.references:
-            found = self.references()
-            return ({name: getattr(each, name) for name in REFERENCE_COLUMNS} for each in found)
+            return map(_reference_row, self.references())
         return (row for rows in self._shown() for row in with_sources(self._connection, rows))
 
     def references(self) -> Iterator[Reference]:
@@ -124,6 +126,11 @@ class ExportSource:
             return choice.filter.rows(connection, [choice.bulletin] if choice.bulletin else None)
         rows = choice.filter.rows(connection, set(map(window_of_id, ids)))
         return (row for row in rows if row["id"] in ids)
+
+
+def _reference_row(reference: Reference) -> Row:
+    row = {name: getattr(reference, name) for name in REFERENCE_COLUMNS}
+    return row | {"provisions": " ".join(reference.provisions) or None}
 
 
 def change_rows(connection: Connection, feed: ChangeFeed, chosen: ArticleFilter) -> Iterator[Row]:

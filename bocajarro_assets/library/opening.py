@@ -7,7 +7,7 @@ from typing import Self, TypedDict, Unpack
 
 from bocajarro_assets.boc.addresses import bulletin_key
 from bocajarro_assets.boc.names import BulletinName, parse_name
-from bocajarro_assets.errors import BocajarroError, UsageError
+from bocajarro_assets.errors import UsageError
 from bocajarro_assets.export.listings import Choice, ExportSource, with_sources
 from bocajarro_assets.library.records import ArticleRecord, ChangeStream, Stream
 from bocajarro_assets.privacy.lookup import shown_article
@@ -15,9 +15,8 @@ from bocajarro_assets.references.tables import Reference
 from bocajarro_assets.search.answers import Answer, ArchiveSearch
 from bocajarro_assets.search.results import Order
 from bocajarro_assets.settings import load_settings
-from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.archive import Archive, existing_archive
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
-from bocajarro_assets.store.home import has_archive
 from bocajarro_assets.store.times import read_since
 
 
@@ -96,9 +95,7 @@ def open_archive(home: str | PathLike[str] | None = None) -> OpenArchive:
     settings = load_settings()
     if home is not None:
         settings = settings.model_copy(update={"home": Path(home).expanduser().resolve()})
-    if not has_archive(settings):
-        raise BocajarroError(f"{settings.home} holds no archive. `bocajarro sync` makes one.")
-    return OpenArchive(Archive(settings))
+    return OpenArchive(existing_archive(settings))
 
 
 def _read(filters: Filters) -> ArticleFilter:

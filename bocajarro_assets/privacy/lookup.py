@@ -8,6 +8,12 @@ from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.store.lookup import article_row, find_articles
 from bocajarro_assets.store.targets import Row
 
+_NAMED = 20
+
+
+class NoArticleError(BocajarroError):
+    pass
+
 
 def shown_article(connection: Connection, ref: str) -> Row:
     """A withheld article gets the very error that an absent one does."""
@@ -19,7 +25,8 @@ def shown_article(connection: Connection, ref: str) -> Row:
     hidden = withheld(connection)
     found = [each for each in find_articles(connection, name) if each not in hidden]
     if len(found) > 1:
-        raise UsageError(f"{ref} fits several articles. Choose one: {', '.join(found)}.")
+        some = ", ".join(found[:_NAMED]) + ", …" * bool(found[_NAMED:])
+        raise UsageError(f"{ref} fits {len(found)} articles. Choose one: {some}.")
     if found and (row := article_row(connection, found[0])):
         return row
-    raise BocajarroError("No such article is in the archive, or it is withheld.")
+    raise NoArticleError("No such article is in the archive, or it is withheld.")

@@ -145,6 +145,13 @@ class Archive:
                 schema.upgrade(connection)
 
 
+def existing_archive(settings: Settings) -> Archive:
+    """For programs that only read, where a wrong home would otherwise look like an empty one."""
+    if not home.has_archive(settings):
+        raise BocajarroError(f"{settings.home} holds no archive. `bocajarro sync` makes one.")
+    return Archive(settings)
+
+
 def upsert(connection: Connection, table: Table) -> sqlite.Insert:
     """An INSERT that takes `on_conflict_do_*`, which both databases spell alike."""
     return _insert(connection.dialect.name, table)

@@ -1,12 +1,16 @@
 """What is withheld, and that it is on no outlet."""
 
 import json
+from datetime import date
 
 import pyarrow.parquet
 import pytest
 
 from bocajarro_assets import BocajarroError, RemovedArticle, open_archive
+from bocajarro_assets.alerts.delivering import deliver
+from bocajarro_assets.alerts.destinations import editing
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.assistant.server import create_server
 from bocajarro_assets.boc.addresses import WWW, parse_address
 from bocajarro_assets.boc.robots import Rules
 from bocajarro_assets.datasets.freezing import create_dataset
@@ -20,6 +24,8 @@ from bocajarro_assets.references.tables import cited_by, cites
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.filters import ArticleFilter
 from tests.support.archiving import archive_everything, settle
+from tests.support.assistant import assistant
+from tests.support.inboxes import webhook
 from tests.support.searching import forbid, found
 from tests.support.sheets import sheet_text
 
@@ -84,6 +90,21 @@ def outlets(archive, cli, folder, article):
             shown["python article"] = str(error)
     assert cli("export", "--public", "--output", folder / "a.warc").code == 0
     shown["snapshot"] = (folder / "a.warc").read_text(errors="replace")
+    shown["alert matches"] = cli("alert", "matches", "watch").out
+    with webhook() as inbox:
+        cli("alert", "notify", "watch", inbox.url)
+        with editing(archive) as (destination,):
+            destination.since, destination.after_bulletin = date.min, ""
+        deliver(archive)
+    shown["digest"] = str(inbox)
+    calls = {
+        "search": {"query": SECRET},
+        "read_article": {"ref": article.id},
+        "act_status": {"ref": article.id},
+        "bulletin": {"day": article.id[:8]},
+    }
+    with assistant(create_server(archive)) as call:
+        shown |= {f"mcp {name}": str(call(name, **each).content) for name, each in calls.items()}
     shown["feed"] = (archive.settings.home / "feeds" / "watch.atom").read_text()
     return shown
 

@@ -1,0 +1,1 @@
+"""The archive for AI assistants, through the Model Context Protocol."""
