@@ -182,6 +182,11 @@ def pdf_address(name: str) -> Address | None:
     return Address(kind, url, int(year), int(number), annex or item or "")
 
 
+def at_page(pdf_url: str, page: int | None) -> str:
+    """The link that makes a browser open a PDF at this page of the file."""
+    return f"{pdf_url}#page={page}" if page and page > 1 else pdf_url
+
+
 def known_address(url: str) -> Address:
     """The address of a URL that the archive itself stored."""
     address = parse_address(url)

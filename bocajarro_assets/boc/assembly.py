@@ -53,6 +53,12 @@ class Article:
     missing_pdfs: list[Address] = field(default_factory=list)
     """Those that would add text."""
     scans: list[StoredScan] = field(default_factory=list)
+    first_page: int | None = None
+    last_page: int | None = None
+    """As printed."""
+    pdf_page: int | None = None
+    """Where it starts in its own PDF or, if it has none, in its bulletin's."""
+    misprint: str | None = None
 
 
 @dataclass

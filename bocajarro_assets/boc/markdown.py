@@ -4,6 +4,8 @@ The only HTML in it is `<sub>`, `<sup>` and, inside a table's cell, `<br>`.
 """
 
 import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, zip_longest
 
 _INLINE_SYNTAX = re.compile(
     r"""
@@ -50,6 +52,19 @@ def _table_row(cells: list[str]) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
+def join_pages(pages: Iterable[str]) -> str:
+    """A table that starts a page with the head of the one that ended the last is more of it."""
+    blocks: list[list[str]] = []
+    for page in filter(None, pages):
+        first, *others = (block.split("\n") for block in page.split("\n\n"))
+        if blocks and first[0].startswith("|") and first[:2] == blocks[-1][:2]:
+            blocks[-1] += first[2:]
+        else:
+            blocks.append(first)
+        blocks += others
+    return "\n\n".join(map("\n".join, blocks))
+
+
 def has_inline_syntax(text: str) -> bool:
     """Whether `escape_inline` may change the text: far quicker than finding out."""
     return (
@@ -81,6 +96,9 @@ _LINE_SYNTAX = re.compile(
     re.MULTILINE,
 )
 _MARKED_LINE = re.compile(r"\n(?:[- #>|]|[0-9]{1,9}[.)] )")
+_ROW = re.compile(r"(?:[ >]|- |[0-9]{1,9}[.)] )*+\|")
+_HEADING = re.compile(r"^#{1,6} ")
+_WIDEST_COLUMN = 60
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _INLINE_MARKUP = re.compile(
     r"""
@@ -95,12 +113,40 @@ _INLINE_MARKUP = re.compile(
 
 def plain_text(markdown: str) -> str:
     """The text of Markdown that this project wrote. Tabs part a table's cells."""
+    return _outside_code(markdown, _plain_prose)
+
+
+def readable(markdown: str) -> str:
+    """As `plain_text`, but for a terminal: lists keep their marks, and tables their columns."""
+    return _outside_code(markdown, _readable_prose)
+
+
+def _outside_code(markdown: str, convert: Callable[[str], str]) -> str:
     if "```" not in markdown:
-        return _plain_prose(markdown)
+        return convert(markdown)
     parts = _FENCED.split(markdown)  # Prose, then fence, code and prose for each fenced block.
-    parts[::3] = map(_plain_prose, parts[::3])
+    parts[::3] = map(convert, parts[::3])
     del parts[1::3]
     return "".join(parts)
+
+
+def _readable_prose(markdown: str) -> str:
+    lines: list[str] = []
+    for is_table, group in groupby(markdown.split("\n"), lambda line: bool(_ROW.match(line))):
+        if is_table:
+            lines += _lined_up([row.split("\t") for row in map(_plain_prose, group) if row])
+        else:
+            lines += (_INLINE_MARKUP.sub(_plain_inline, _HEADING.sub("", each)) for each in group)
+    return "\n".join(map(str.rstrip, lines))
+
+
+def _lined_up(rows: list[list[str]]) -> Iterator[str]:
+    columns = zip_longest(*rows, fillvalue="")
+    widths = [min(_WIDEST_COLUMN, max(map(len, column))) or 1 for column in columns]
+    for place, row in enumerate(rows):
+        yield " | ".join(map(str.ljust, row, widths))  # Never wrapped, so that grep finds a row.
+        if not place:
+            yield "-+-".join("-" * width for width in widths)
 
 
 def _plain_prose(markdown: str) -> str:

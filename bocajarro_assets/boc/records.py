@@ -119,6 +119,10 @@ class PdfArticle:
     body: str
     """Markdown, with paragraphs joined across pages."""
     pages: tuple[PdfPage, ...]
+    pdf_page: int = 1
+    """The page of the file that it starts on, counted from 1."""
+    misprint: str | None = None
+    """How its bulletin's contents differ from its heading, if they do."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bocajarro_assets.boc.addresses import Address, PageKind, pdf_address
 from bocajarro_assets.boc.assembly import Article, Bulletin, StoredScan, TextSource, fill_in
-from bocajarro_assets.boc.markdown import plain_text
+from bocajarro_assets.boc.markdown import join_pages, plain_text
 from bocajarro_assets.boc.records import AnnexGap, Entry, Heading, PdfArticle, PdfDocument, PdfPage
 from bocajarro_assets.boc.scan_marks import with_passages_whole, with_unread_joined
 from bocajarro_assets.boc.silent_gaps import has_silent_gap, merge
@@ -115,6 +115,15 @@ def _take_text(article: Article, page_id: int, found: PdfArticle, source: TextSo
     article.body, article.text_source = found.body or None, source if found.body else None
     article.text_missing = not found.body or any(page.scanned for page in found.pages)
     article.scans = _scans_on(page_id, found.pages)
+    _take_place(article, found)
+    if source is TextSource.BULLETIN_PDF and article.entry.pdf:
+        article.pdf_page = None  # Its link is to another file.
+
+
+def _take_place(article: Article, found: PdfArticle) -> None:
+    article.first_page = found.pages[0].printed_number
+    article.last_page = found.pages[-1].printed_number
+    article.pdf_page, article.misprint = found.pdf_page, found.misprint
 
 
 def _scans_on(page_id: int, pages: Sequence[PdfPage]) -> list[StoredScan]:
@@ -190,6 +199,8 @@ def _fill_gaps(
         own = _own_share(pdf, address, article.entry.number, problems) if address and pdf else None
         if address and not pdf and address not in article.missing_pdfs:
             article.missing_pdfs.append(address)
+        if own and address == article.entry.pdf:
+            _take_place(article, own)
         named = _pages_of(gap, own) if own else []
         if not _is_whole(gap, [page for _, page in named]):
             article.text_missing = True
@@ -198,7 +209,7 @@ def _fill_gaps(
         fresh = [page for index, page in named if (pdf.page_id, index) not in used]
         used.update((pdf.page_id, index) for index, _ in named)
         article.scans += _scans_on(pdf.page_id, fresh)
-        printed = _paragraphs_of(PARAGRAPH.join(page.text for page in fresh))
+        printed = _paragraphs_of(join_pages(page.text for page in fresh))
         annex = _beyond_html(printed, gap, "".join(letters[:end]), "".join(letters[end:]))
         filled += annex
         if pdf.page_id not in article.pdf_page_ids:
@@ -219,6 +230,7 @@ def _fill_silent_gaps(article: Article, read: PdfReader, problems: list[str]) ->
         html = (article.body or "").split(PARAGRAPH)
         merged = merge(html, _paragraphs_of(own.body))
         article.scans = _scans_on(pdf.page_id, own.pages)
+        _take_place(article, own)
         article.body, article.pdf_page_ids = PARAGRAPH.join(merged), [pdf.page_id]
         article.text_missing = any(page.scanned for page in own.pages)
         if len(merged) > len(html):

@@ -42,6 +42,9 @@ class ArticleRecord:
     text_source: str | None
     text_missing: bool
     machine_read: bool
+    first_page: int | None
+    last_page: int | None
+    pdf_page: int | None
     body: str | None = field(repr=False)
 
     @classmethod

@@ -168,6 +168,11 @@ _PROBLEMS = {
             "La cabecera de una página tiene una errata en la fecha o en el número, y el archivo "
             "no la usa.",
         ),
+        "contents_sound": (
+            "A PDF's contents differ from an article's own heading, which the archive follows.",
+            "El sumario de un PDF difiere de la cabecera del artículo, que es la que sigue el "
+            "archivo.",
+        ),
         "act_precedes_publication": (
             "An act is dated after its publication, so its date is probably misprinted.",
             "Un acto lleva una fecha posterior a su publicación, así que quizá sea una errata.",

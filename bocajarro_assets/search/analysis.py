@@ -13,6 +13,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.scan_marks import SCAN_MARK
+from bocajarro_assets.boc.spanish import close_up
 
 # A regular expression would spare `to_index` its work, but makes indexing six times as slow.
 ANALYZER = (
@@ -50,7 +51,7 @@ class Word(NamedTuple):
 def searchable(markdown: str | None) -> str:
     # A combining accent or a soft hyphen would end a word.
     text = SCAN_MARK.sub("", plain_text(markdown or ""))
-    return normalize("NFC", text.replace("\xad", ""))
+    return close_up(normalize("NFC", text.replace("\xad", "")))
 
 
 def to_index(text: str) -> str:

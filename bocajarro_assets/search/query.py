@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bocajarro_assets.boc.acts import ACT_NUMBER, NUMBER_SIGN, TYPED_ABBREVIATION, act_number
 from bocajarro_assets.boc.periods import AMONG_WORDS, Period, read_period
-from bocajarro_assets.boc.spanish import MONTHS
+from bocajarro_assets.boc.spanish import MONTHS, close_up
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.search.analysis import Phrase, places_of, words
 from bocajarro_assets.search.inflections import inflections
@@ -172,7 +172,7 @@ def period_asked(text: str) -> Period | None:
 
 
 def parse_query(text: str) -> ParsedQuery:
-    text = tidy(text)
+    text = close_up(tidy(text))
     if period := period_asked(text):
         return ParsedQuery(((Term((), period=period),),))
     parsed = _combine(_pieces(text))

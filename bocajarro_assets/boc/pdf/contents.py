@@ -11,7 +11,7 @@ from bocajarro_assets.boc.pdf.sheets import Line, Sheet
 from bocajarro_assets.boc.records import Entry
 from bocajarro_assets.boc.spanish import fold
 
-_REFERENCE = re.compile(r"P[áa]g(?:ina|\.) ?(\d{1,3}\.\d{3}|\d{1,6})$")
+_REFERENCE = re.compile(r"P[áa]g(?:ina|\.) ?(\d[\w.,]{0,7}\w|\w{0,7}\d)$")
 _WORD = re.compile(r"\w+")
 _SAME_WORDING = 0.85
 """The contents were typed apart from the body, so a word here and there may differ."""
@@ -20,7 +20,7 @@ _SAME_WORDING = 0.85
 @dataclass(frozen=True, slots=True)
 class Listed:
     entry: Entry
-    printed_page: int
+    printed_page: str
 
 
 def page_references(sheet: Sheet) -> list[Line]:
@@ -71,7 +71,7 @@ def listed_articles(contents: Sequence[Line], vocabulary: Vocabulary) -> Iterato
     for line in contents[masthead:]:
         if reference := _REFERENCE.match(line.text):
             entry = replace(under_rubrics(entry, rubrics, vocabulary), title=vocabulary.join(title))
-            yield Listed(entry, int(reference[1].replace(".", "")))
+            yield Listed(entry, reference[1].replace(".", ""))
             rubrics, title = [], []
         elif (line.bold or line.italic) and not title:
             rubrics.append(line)
@@ -79,38 +79,46 @@ def listed_articles(contents: Sequence[Line], vocabulary: Vocabulary) -> Iterato
             title.append(line.text)
 
 
-def disagreement(
-    listed: Sequence[Listed],
-    printed: Sequence[PrintedArticle],
-    printed_numbers: Sequence[int | None],
-) -> str | None:
-    """The first thing on which the contents and the body differ, in words."""
-    counts = ""
-    if len(listed) != len(printed):
-        counts = f"the contents list {len(listed)} articles and the body has {len(printed)}; "
-    for position, (item, article) in enumerate(zip(listed, printed, strict=False), 1):
-        if difference := _difference(item, article, printed_numbers):
-            number = article.entry.number
-            return f"{counts}entry {position} and article {number} differ in {difference}"
+def disagreement(listed: Sequence[Listed], printed: Sequence[PrintedArticle]) -> str | None:
+    """Why the contents and the body can't be of the same articles, if they can't.
+
+    A title here and there may be misprinted. More mean that a heading was missed or made up.
+    """
+    pairs = enumerate(zip(listed, printed, strict=False), 1)
+    retitled = [
+        f"entry {position} and article {article.entry.number} differ in {difference}"
+        for position, (item, article) in pairs
+        if (difference := _difference(item, article, "title"))
+    ]
+    if len(listed) == len(printed):
+        return retitled[0] if len(retitled) > max(1, len(listed) // 10) else None
+    counts = f"the contents list {len(listed)} articles and the body has {len(printed)}; "
+    if retitled:
+        return counts + retitled[0]
     if len(listed) > len(printed):
         item = listed[len(printed)]
         return f'{counts}no heading is found for "{item.entry.title}" on page {item.printed_page}'
-    if len(printed) > len(listed):
-        return f"{counts}article {printed[len(listed)].entry.number} is not listed"
-    return None
+    return f"{counts}article {printed[len(listed)].entry.number} is not listed"
 
 
-def _difference(
+def misprint(
     item: Listed, article: PrintedArticle, printed_numbers: Sequence[int | None]
 ) -> str | None:
+    """The first thing on which an entry of the contents and its article differ, in words."""
     for name in ("title", "section", "subsection", "issuer"):
-        in_contents, in_body = getattr(item.entry, name), getattr(article.entry, name)
-        if not _same_wording(in_contents or "", in_body or ""):
-            return f'the {name}: "{in_contents}" in the contents, "{in_body}" in the body'
+        if difference := _difference(item, article, name):
+            return difference
     page = printed_numbers[article.page]
-    if page and item.printed_page not in (page, printed_numbers[article.rubric_page]):
+    if page and item.printed_page not in (str(page), str(printed_numbers[article.rubric_page])):
         return f"the page: {item.printed_page} in the contents, {page} in the body"
     return None
+
+
+def _difference(item: Listed, article: PrintedArticle, name: str) -> str | None:
+    in_contents, in_body = getattr(item.entry, name), getattr(article.entry, name)
+    if _same_wording(in_contents or "", in_body or ""):
+        return None
+    return f'the {name}: "{in_contents}" in the contents, "{in_body}" in the body'
 
 
 def _same_wording(one: str, other: str) -> bool:

@@ -7,6 +7,7 @@ from bocajarro_assets.boc.html.layouts import Layout, layout_of_year
 from bocajarro_assets.boc.pdf.contents import (
     disagreement,
     listed_articles,
+    misprint,
     page_references,
     take_contents,
 )
@@ -118,9 +119,12 @@ class _Reader:
         if not listed:
             raise self._error("no contents are found on the bulletin's first page")
         printed = self._split(self.lines())
-        if difference := disagreement(listed, printed, self.numbers):
+        if difference := disagreement(listed, printed):
             raise self._error(f"the contents and the body disagree: {difference}")
-        return tuple(map(self._compose, printed))
+        return tuple(
+            replace(self._compose(article), misprint=misprint(item, article, self.numbers))
+            for item, article in zip(listed, printed, strict=True)
+        )
 
     def article(self) -> tuple[PdfArticle, ...]:
         lines = self.lines()

@@ -63,6 +63,7 @@ def compose(
             )
             for page in range(first_page, last_page + 1)
         ),
+        first_page + 1,
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.boc.records import falls_in
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS
 from bocajarro_assets.boc.spanish import WEEKDAYS, fold
@@ -179,6 +180,21 @@ def heading_sound(bulletin: BulletinEvidence) -> Observations:
         if page.record:
             misprint = page.record.heading.misprint
             yield observe(subject_of(page.address), not misprint, misprint or "")
+
+
+@CHECKS.add(
+    Level.FIELD,
+    Severity.WARNING,
+    title=("PDF's contents without misprints", "Sumario del PDF sin erratas"),
+    regla="El sumario del PDF de un boletín da la página, el título, la sección y el órgano de "
+    "cada artículo.",
+    says=ONLY_IN_ENGLISH,
+)
+def contents_sound(bulletin: BulletinEvidence) -> Observations:
+    """The contents of a bulletin's PDF give each article's page, title, section and issuer."""
+    for row in bulletin.articles:
+        if row["text_source"] == TextSource.BULLETIN_PDF:
+            yield observe(row["id"], not row["misprint"], row["misprint"] or "")
 
 
 @CHECKS.add(

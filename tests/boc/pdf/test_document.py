@@ -155,15 +155,33 @@ def test_a_pdf_of_another_bulletin_or_article_is_refused():
         ([FIRST, SECOND, THIRD, SECOND], [2] * 4, 'no heading is found for "DECRETO 9/2003'),
         ([FIRST, THIRD], [2, 2], "entry 2 and article 302 differ in the title"),
         ([SECOND, FIRST, THIRD], [2] * 3, "entry 1 and article 301 differ in the title"),
-        ([FIRST, SECOND, THIRD], [2, 9, 2], "the page: 9 in the contents, 2 in the body"),
-        ([FIRST, SECOND, replace(THIRD, issuer="Cabildo de San Brandán")], [2] * 3, "the issuer"),
-        ([FIRST, SECOND, replace(THIRD, section_label="V. OTROS")], [2] * 3, "the section"),
     ],
 )
 def test_contents_and_body_check_each_other(listed, pages, expected):
+    assert expected in cause(BULLETIN, with_contents(listed, pages))
+
+
+def with_contents(listed, pages):
     body = demo.two_column_pages([(entry, ["Texto."]) for entry in (FIRST, SECOND, THIRD)])[0]
-    content = demo.bound_pdf(OLD, demo.contents_pages(listed, pages) + body)
-    assert expected in cause(BULLETIN, content)
+    return demo.bound_pdf(OLD, demo.contents_pages(listed, pages) + body)
+
+
+@pytest.mark.parametrize(
+    ("third", "page", "expected"),
+    [
+        (THIRD, 9, "the page: 9 in the contents, 2 in the body"),
+        (THIRD, "2O", "the page: 2O in the contents"),
+        (THIRD, 2222222, "the page: 2222222 in the contents"),
+        (replace(THIRD, title="Anuncio de otra cosa."), 2, "the title"),
+        (replace(THIRD, issuer="Cabildo de San Brandán"), 2, "the issuer"),
+        (replace(THIRD, section_label="V. OTROS"), 2, "the section"),
+    ],
+)
+def test_a_misprint_in_the_contents_is_noted_and_costs_no_article(third, page, expected):
+    articles = parse_pdf(BULLETIN, with_contents([FIRST, SECOND, third], [2, 2, page])).articles
+    assert [each.entry for each in articles] == [FIRST, SECOND, THIRD]
+    assert [bool(each.misprint) for each in articles] == [False, False, True]
+    assert expected in articles[2].misprint
 
 
 def locked(content):

@@ -43,7 +43,7 @@ def test_gives_exactly_the_known_articles(name):
     assert [each.entry.number for each in articles] == NUMBERS[name]
     for each in articles:
         assert each.entry.section and each.entry.issuer and each.body
-        assert each.entry.title.endswith(".")
+        assert each.entry.title.endswith(".") and not each.misprint
 
 
 @every_pdf

@@ -129,8 +129,10 @@ def _is_centred(lines: list[SplitLine], main: int) -> bool:
 
 
 def _is_subheading(line: SplitLine, above: SplitLine) -> bool:
-    text, over = line.texts[line.filled[0]], above.texts[line.filled[0]]
-    if line.filled[0] or not over or _leads_into(above, line):
+    column = line.filled[0]
+    text, over = line.texts[column], above.texts[column]
+    if not over or _leads_into(above, line):
         return False
     capitals = text.isupper() and not over.isupper() and not text.endswith((".", ")"))
-    return capitals or text.endswith(":") or (_is_item(text) and _is_item(over))
+    opens_group = not column and (capitals or text.endswith(":"))
+    return opens_group or (_is_item(text) and _is_item(over))

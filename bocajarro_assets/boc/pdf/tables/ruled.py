@@ -1,5 +1,6 @@
 """Tables whose columns are parted by rules."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,6 +20,7 @@ from bocajarro_assets.boc.pdf.tables.strips import Strip, flows, folded, is_figu
 
 _SLACK = 4.0
 """In points: how far rules may miss each other and still meet, or be one."""
+_AMOUNT = re.compile(r"-?\d[\d.]*(?:,\d+)?(?: ?[€%]| ?ptas?\.?)?", re.IGNORECASE)
 _MAX_RULES = 400
 """Each way. A page with more is a drawing."""
 
@@ -35,16 +37,21 @@ class _Stroke(NamedTuple):
 
 
 def with_ruled_tables(lines: Sequence[Line], rules: Sequence[PrintedRule]) -> list[Line]:
-    across = _whole(
+    across = (
         _Stroke(-(bottom + top) / 2, left, right)
         for left, bottom, right, top in rules
         if right - left > top - bottom
     )
-    down = _whole(
+    down = (
         _Stroke((left + right) / 2, -top, -bottom)
         for left, bottom, right, top in rules
         if right - left <= top - bottom
     )
+    # No column is as narrow as a row may be low, and a long rule in a scan may lean.
+    return _folded_by(lines, _whole(across, _SLACK), _whole(down, 2 * _SLACK))
+
+
+def _folded_by(lines: Sequence[Line], across: list[_Stroke], down: list[_Stroke]) -> list[Line]:
     result = list(lines)
     if max(len(across), len(down)) <= _MAX_RULES:
         for lattice in _lattices(across, down):
@@ -52,11 +59,11 @@ def with_ruled_tables(lines: Sequence[Line], rules: Sequence[PrintedRule]) -> li
     return result
 
 
-def _whole(parts: Iterable[_Stroke]) -> list[_Stroke]:
+def _whole(parts: Iterable[_Stroke], spread: float) -> list[_Stroke]:
     """A rule is drawn cell by cell, and a scan breaks it. Those in line get the same place."""
     levels: list[list[_Stroke]] = []
     for part in sorted(parts):
-        if not levels or part.at - levels[-1][0].at > _SLACK:
+        if not levels or part.at - levels[-1][0].at > spread:
             levels.append([])
         levels[-1].append(part)
     whole: list[_Stroke] = []
@@ -74,7 +81,11 @@ def _lattices(across: list[_Stroke], down: list[_Stroke]) -> Iterator["_Lattice"
     """Each set of rules that meet."""
     sets: list[tuple[set[_Stroke], list[_Stroke]]] = []
     for stroke in down:
-        met = {each for each in across if each.reaches(stroke.at) and stroke.reaches(each.at)}
+        met = {
+            each
+            for each in across
+            if each.reaches(stroke.at, 2 * _SLACK) and stroke.reaches(each.at)
+        }
         joined = [each for each in sets if each[0] & met]
         sets = [each for each in sets if not each[0] & met]
         uprights = [stroke, *(each for _, others in joined for each in others)]
@@ -198,8 +209,12 @@ def _borders(along: list[_Stroke], crossing: list[_Stroke]) -> list[float]:
 def _rows_of_band(lines: list[SplitLine], bands: int) -> list[TableRow]:
     """One, unless the table rules off its head and total but not each row, as a balance does."""
     cells = row_of(lines)
-    figures = max((sum(map(is_figure, cells[each])) for each in figure_columns(lines)), default=0)
-    tall = sum(len(cell) >= figures for cell in cells)
-    if figures >= (2 if bands <= 3 else 4) and tall > 1:
+    # A cell may hold a few codes, one under another, but hardly several amounts.
+    counts = (sum(map(is_figure, cells[each])) for each in figure_columns(lines) if bands <= 5)
+    figures = max(counts, default=0)
+    amounts = max(sum(bool(_AMOUNT.fullmatch(text)) for text in cell) for cell in cells)
+    fewest = 2 if bands <= 3 else 3
+    count = amounts if amounts >= fewest else figures if figures >= 4 else 0
+    if count and sum(len(cell) >= count for cell in cells) > 1:
         return rows_of(lines)
     return [cells]
