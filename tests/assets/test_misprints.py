@@ -1,12 +1,14 @@
 """A misprint on the site is a warning, and costs no bulletin."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from bocajarro_assets.backup.saved_files import import_saved
 from bocajarro_assets.boc.markdown import plain_text
-from bocajarro_assets.demo import misprints
+from bocajarro_assets.boc.records import Entry, Heading
+from bocajarro_assets.demo import misprints, pdf
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.store.tables import article
 from tests.support.archiving import archive_everything, rows, settle, verdict
@@ -63,6 +65,24 @@ def test_odd_markup_and_a_declared_charset_cost_no_word(archive, site, gazette):
     assert all("La persona titular del órgano" in bodies[each] for each in flaws)
     assert "Papas" in bodies["2020/001/001"] and bodies["2020/001/002"].count("gofio") == 2500
     assert "body_keeps_text" not in failing(report_of(archive))
+
+
+@sqlite_only
+def test_a_misprinted_page_in_a_pdfs_contents(archive, tmp_path):
+    first = Entry(1, "ORDEN de faros.", "Anuncios", "I. ANUNCIOS", None, "Cabildo")
+    entries = [first, replace(first, number=2, title="ORDEN de boyas.")]
+    body, starts = pdf.two_column_pages([(each, ["Texto."] * 70) for each in entries])
+    pages = pdf.contents_pages(entries, [501, 105]) + body
+    content = pdf.bound_pdf(Heading(2003, 45, date(2003, 3, 6), None, False), pages, 500)
+    (tmp_path / "guardado.pdf").write_bytes(content)
+    import_saved(archive, tmp_path / "guardado.pdf")
+    settle(archive, offline=True)
+    assert starts == [0, 1]
+    assert sorted(rows(archive, article, "id", "first_page", "last_page", "pdf_page")) == [
+        ("2003/045/001", 501, 502, 2),
+        ("2003/045/002", 502, 503, 3),
+    ]
+    assert failing(report_of(archive))["contents_sound"] == ["2003/045/002"]
 
 
 @needs_real_pages

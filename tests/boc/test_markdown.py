@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bocajarro_assets.boc.markdown import escape, plain_text
+from bocajarro_assets.boc.markdown import escape, plain_text, readable
 from tests.support.html_pages import RENDERER
 
 TOKENS = [*"añ1 *_[]()<>|\\`#!-+:=~&.\n", "2. ", "---", "&amp;", "<b>", "a@b.c", "]: ", "]("]
@@ -33,3 +33,18 @@ def test_plain_text_drops_the_markup():
         "## A\n\n- **b** [c](https://x.example)\n\n| d | e<br>f |\n| --- | --- |\n\n```\n*g*\n```"
     )
     assert plain_text(markdown) == "A\n\nb c\n\nd\te f\n\n\n*g*"
+
+
+def test_readable_text_has_no_escapes_and_keeps_lists_and_columns():
+    body = [
+        "## Anexo",
+        escape("1. Uno *y* [dos](tres)"),
+        "2. **Real**  \n   [lista](https://example.org)",
+        "| Faro | m<sup>2</sup> |\n| --- | --- |\n| A \\| B | 12 |\n|  | 3 |",
+    ]
+    assert readable("\n\n".join(body)).split("\n\n") == [
+        "Anexo",
+        "1. Uno *y* [dos](tres)",
+        "2. Real\n   lista",
+        "Faro  | m2\n------+---\nA | B | 12\n      | 3",
+    ]

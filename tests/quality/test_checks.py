@@ -102,6 +102,11 @@ CASES = {
     "date_plausible": (bulletin(), headed(published_on=date(2002, 1, 2)), EMPTY),
     "weekday_matches": (bulletin(), headed(weekday="lunes"), headed(weekday=None)),
     "heading_sound": (bulletin(), replace(EMPTY, pages=[headed(misprint="BOC").index]), EMPTY),
+    "contents_sound": (
+        bulletin(text_source="bulletin_pdf", misprint=None),
+        bulletin(text_source="bulletin_pdf", misprint="the page"),
+        bulletin(),
+    ),
     "act_precedes_publication": (
         bulletin(act_date=DAY),
         bulletin(act_date=date(2020, 1, 3)),

@@ -64,6 +64,8 @@ def plant_in_the_tables(archive):
     blanks = ("title = ''", "number = NULL", "section = NULL", "issuer_label = NULL", "cve = NULL")
     for position, change in enumerate((*blanks, "body = NULL", "body = substr(body, 40)"), 1):
         tamper(archive, f"UPDATE article SET {change} WHERE id = '2020/007/00{position}'")
+    misprint = "text_source = 'bulletin_pdf', misprint = 'the page'"
+    tamper(archive, f"UPDATE article SET {misprint} WHERE id = '2020/007/008'")
     tamper(archive, "DELETE FROM article WHERE id = '2020/008/010'")
     tamper(archive, "UPDATE article SET published_on = '2002-09-01' WHERE id = '2020/009/001'")
     twin = "SELECT page_id FROM article WHERE id = '2020/009/002'"
@@ -102,6 +104,7 @@ def test_every_planted_fault_is_caught(archive, gazette, site):
         "date_plausible": "2020-009",
         "weekday_matches": "2020-001",
         "heading_sound": "2020/004/001",
+        "contents_sound": "2020/007/008",
         "act_precedes_publication": "2020/004/001",
         "no_replacement_characters": "2020/001/001",
         "no_mojibake": "2020/001/002",

@@ -31,6 +31,10 @@ class PrintedRule(NamedTuple):
     right: float
     top: float
 
+    @property
+    def is_across(self) -> bool:
+        return self.right - self.left > self.top - self.bottom
+
 
 class PrintedTable(NamedTuple):
     """As much of a table as one page holds."""

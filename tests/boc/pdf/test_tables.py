@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bocajarro_assets.boc.addresses import pdf_address
-from bocajarro_assets.boc.markdown import plain_text
+from bocajarro_assets.boc.markdown import join_pages, plain_text
 from bocajarro_assets.boc.pdf.document import parse_pdf
 from bocajarro_assets.demo.typesetting import Canvas, pdf_bytes
 from tests.support.table_labels import tables_in
@@ -164,6 +164,8 @@ def test_a_table_that_runs_over_pages_is_one(name, head, more):
     first = ["FARO|ISLA|AYUDA", "Punta|Antilia|10", "Roque|Antilia|20"]
     pages = typed(*first, top=120), typed(*head, *more, columns=(80, 260, 410))
     assert rows(*pages, name=name) == first + more
+    article = read(*pages, name=name)  # An annex is put together from its pages.
+    assert join_pages(page.text for page in article.pages) == article.body
 
 
 def test_a_row_that_a_page_cuts_is_one():

@@ -20,6 +20,8 @@ from bocajarro_assets.boc.pdf.tables.strips import Strip, flows, folded, is_figu
 
 _SLACK = 4.0
 """In points: how far rules may miss each other and still meet, or be one."""
+_LEAN = 8.0
+"""How far the ends of one upright may lie apart in a scan. No column is so narrow."""
 _AMOUNT = re.compile(r"-?\d[\d.]*(?:,\d+)?(?: ?[€%]| ?ptas?\.?)?", re.IGNORECASE)
 _MAX_RULES = 400
 """Each way. A page with more is a drawing."""
@@ -37,21 +39,10 @@ class _Stroke(NamedTuple):
 
 
 def with_ruled_tables(lines: Sequence[Line], rules: Sequence[PrintedRule]) -> list[Line]:
-    across = (
-        _Stroke(-(bottom + top) / 2, left, right)
-        for left, bottom, right, top in rules
-        if right - left > top - bottom
-    )
-    down = (
-        _Stroke((left + right) / 2, -top, -bottom)
-        for left, bottom, right, top in rules
-        if right - left <= top - bottom
-    )
-    # No column is as narrow as a row may be low, and a long rule in a scan may lean.
-    return _folded_by(lines, _whole(across, _SLACK), _whole(down, 2 * _SLACK))
-
-
-def _folded_by(lines: Sequence[Line], across: list[_Stroke], down: list[_Stroke]) -> list[Line]:
+    lying = [rule for rule in rules if rule.is_across]
+    standing = [rule for rule in rules if not rule.is_across]
+    across = _whole((_Stroke(-(r.bottom + r.top) / 2, r.left, r.right) for r in lying), _SLACK)
+    down = _whole((_Stroke((r.left + r.right) / 2, -r.top, -r.bottom) for r in standing), _LEAN)
     result = list(lines)
     if max(len(across), len(down)) <= _MAX_RULES:
         for lattice in _lattices(across, down):
@@ -81,11 +72,8 @@ def _lattices(across: list[_Stroke], down: list[_Stroke]) -> Iterator["_Lattice"
     """Each set of rules that meet."""
     sets: list[tuple[set[_Stroke], list[_Stroke]]] = []
     for stroke in down:
-        met = {
-            each
-            for each in across
-            if each.reaches(stroke.at, 2 * _SLACK) and stroke.reaches(each.at)
-        }
+        near = (each for each in across if each.reaches(stroke.at, _LEAN))
+        met = {each for each in near if stroke.reaches(each.at)}
         joined = [each for each in sets if each[0] & met]
         sets = [each for each in sets if not each[0] & met]
         uprights = [stroke, *(each for _, others in joined for each in others)]
@@ -202,8 +190,8 @@ def _middle(line: Line | Strip) -> float:
 def _borders(along: list[_Stroke], crossing: list[_Stroke]) -> list[float]:
     places = sorted({stroke.at for stroke in along})
     start, end = min(each.start for each in crossing), max(each.end for each in crossing)
-    before = [start] if start < places[0] - 2 * _SLACK else []
-    return [*before, *places, *([end] if end > places[-1] + 2 * _SLACK else [])]
+    before = [start] if start < places[0] - _LEAN else []
+    return [*before, *places, *([end] if end > places[-1] + _LEAN else [])]
 
 
 def _rows_of_band(lines: list[SplitLine], bands: int) -> list[TableRow]:
