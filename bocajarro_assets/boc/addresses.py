@@ -182,9 +182,13 @@ def pdf_address(name: str) -> Address | None:
     return Address(kind, url, int(year), int(number), annex or item or "")
 
 
-def at_page(pdf_url: str, page: int | None) -> str:
+def at_page(pdf_url: str | None, page: int | None) -> str | None:
     """The link that makes a browser open a PDF at this page of the file."""
-    return f"{pdf_url}#page={page}" if page and page > 1 else pdf_url
+    return f"{pdf_url}#page={page}" if pdf_url and page and page > 1 else pdf_url
+
+
+def page_range(first: int | None, last: int | None) -> str:
+    return "-".join(map(str, dict.fromkeys((first, last)))) if first and last else ""
 
 
 def known_address(url: str) -> Address:

@@ -7,7 +7,9 @@ from sqlalchemy import Connection
 from bocajarro_assets.acts.absent import AbsentAct
 from bocajarro_assets.acts.amendments import Amendment
 from bocajarro_assets.acts.dossier import citation_of, dossier, provision_text
+from bocajarro_assets.boc.addresses import at_page, page_range
 from bocajarro_assets.boc.citations import Relation
+from bocajarro_assets.boc.markdown import readable
 from bocajarro_assets.cli.output import print_json, print_some, say
 from bocajarro_assets.export.listings import with_sources
 from bocajarro_assets.privacy.withholding import withheld
@@ -36,13 +38,14 @@ def print_article(connection: Connection, row: Row, as_json: bool, *, is_past: b
         ("Issuer", row["issuer"]),
         ("CVE", row["cve"]),
         ("Page", row["url"]),
-        ("Official PDF", row["pdf_url"]),
+        ("Official PDF", at_page(row["pdf_url"], row["pdf_page"])),
+        ("Printed pages", page_range(row["first_page"], row["last_page"])),
         ("Text", text_held(row)),
         ("Missing PDFs", " ".join(row["missing_pdfs"] or ())),
         ("Cite as", citation_of(row)),
     )
     if row["body"]:
-        say(row["body"] + "\n")
+        say(readable(row["body"]) + "\n")
     if known:
         _print_amendments(known.amendments)
         if known.chain:
@@ -69,7 +72,7 @@ def print_provision(
     _print_facts(
         ("Status", not is_past and part.status.line), ("Id", f"{part.article_id}#{part.anchor}")
     )
-    say(part.text + "\n")
+    say(readable(part.text) + "\n")
     _print_amendments([] if is_past else part.amendments)
 
 

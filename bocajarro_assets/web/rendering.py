@@ -13,6 +13,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment
 
 from bocajarro_assets.boc.acts import KINDS
+from bocajarro_assets.boc.addresses import at_page, page_range
 from bocajarro_assets.boc.sections import SECTIONS, SUBSECTIONS
 from bocajarro_assets.coverage.progress import year_spans
 from bocajarro_assets.history.versions import in_order
@@ -99,7 +100,7 @@ def _changed(request: Request, **changes: object) -> str:
 @cache
 def _environment(language: str) -> Environment:
     environment = templates_in(Path(__file__).with_name("templates"), language)
-    environment.globals.update(in_order=in_order)
+    environment.globals.update(in_order=in_order, at_page=at_page, page_range=page_range)
     environment.globals.update(sections=SECTIONS, subsections=SUBSECTIONS, kinds=KINDS)
     environment.filters.update(
         n=partial(in_figures, language),
