@@ -1,5 +1,6 @@
 """The main job on the real pages, on both databases."""
 
+import re
 from datetime import date
 
 import pytest
@@ -41,6 +42,10 @@ DATES = {
 
 def test_importing_them_gives_the_known_answers(cli, archive):
     assert cli("import", SITE).code == 0
+    shown = cli("show", "2001/121/004").out
+    assert "boc-2001-121.pdf#page=14\n" in shown and "Printed pages 14282-14283" in shown
+    assert re.search(r"^Festivo +\| 75 +\| 0,45$", shown, re.MULTILINE)
+    assert "\\" not in cli("show", "2001/118/013").out
     assert len(rows(archive, link, type="YearIndex")) == 47
     assert [len(rows(archive, bulletin, year=year)) for year in (1980, 2020, 2025)] == [4, 270, 258]
     for (year, number), known in DATES.items():
