@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from sqlalchemy import Connection, Row, select
 
 from bocajarro_assets.alerts.tables import Alert, alert_match, saved_alerts
+from bocajarro_assets.boc.addresses import at_page
 from bocajarro_assets.boc.spanish import CANARY_TIME
 from bocajarro_assets.changes.feed import note_withheld
 from bocajarro_assets.privacy.withholding import withheld
@@ -27,7 +28,7 @@ _GAZETTE = "Boletín Oficial de Canarias"
 _DEMO = "Demo con textos inventados"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MATCHES = (
-    select(*article.c["id", "published_on", "issuer", "url", "pdf_url", "title", "cve"])
+    select(*article.c["id", "published_on", "issuer", "url", "pdf_url", "pdf_page", "title", "cve"])
     .add_columns(alert_match.c.excerpt)
     .join(article, article.c.id == alert_match.c.article_id)
     .order_by(article.c.published_on.desc(), article.c.id.desc())
@@ -81,7 +82,7 @@ def title_of(settings: Settings, alert: Alert) -> str:
 
 def link_to(settings: Settings, row: Row[Any]) -> str:
     """An invented article's address would lead to a real, unrelated one."""
-    original = None if settings.invented else row.url or row.pdf_url
+    original = None if settings.invented else row.url or at_page(row.pdf_url, row.pdf_page)
     return original or _copy_of(settings, row)
 
 
