@@ -13,10 +13,12 @@ from bocajarro_assets.references.tables import resolved_reference
 from bocajarro_assets.store.tables import article
 
 _LONGEST = 500
+_KINDS_OF_STEP = ("orden", "resolución", "anuncio", "decreto", "acuerdo", "edicto", "extracto")
 _view = resolved_reference.c
 # A title names what its article is about, and a body also names whatever it rests on.
 _LINKS = select(_view.article_id, _view.target_article_id).where(
     _view.target_article_id.is_not(None),
+    or_(_view.act_kind.is_(None), _view.act_kind.in_(_KINDS_OF_STEP)),
     or_(_view.field == "title", _view.follows, _view.relation != Relation.CITES),
 )
 

@@ -24,6 +24,7 @@ from bocajarro_assets.boc.addresses import (
     pdf_address,
 )
 from bocajarro_assets.boc.provisions.anchors import named_anchors
+from bocajarro_assets.boc.provisions.numerals import ORDINAL
 from bocajarro_assets.boc.spanish import find_date
 
 
@@ -139,6 +140,8 @@ def _from_act(text: str) -> ActName | None:
     rest, part = rest.strip(" ,."), found["before"]
     if not part and _PART_NAMED.match(rest) and len(rest) < 60:
         rest, part = "", rest
+    if part and re.fullmatch(ORDINAL, part):
+        part = f"apartado {part}"
     anchors = named_anchors(part) if part and _PART_NAMED.match(part) else []
     if part and len(anchors) != 1:
         if found["before"]:

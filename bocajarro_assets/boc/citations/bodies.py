@@ -21,14 +21,17 @@ _PARAGRAPH = re.compile(r"[^\n]+(?:(?<![.:;])\n(?=[a-záéíóú(]{2}|\d+/)[^\n]
 _MARKER = re.compile(
     r"[\s#>|]*(?:(?i:art[íi]culo|base|disposici[óo]n \w+)"
     rf"(?: {NUMERAL})? ?[.:\-–—]+(?!\d) ?)?"
-    rf"(?:(?:\d{{1,3}}(?:\.\d\d?)*\.?[ºª]?|[a-zñA-Z]|{ORDINAL}|{CARDINAL})"
-    r" ?\\?[.)\-–—]+(?!\d)\s*|\\?[-–—•·]\s*){0,2}"
+    r"(?P<item>(?:\d{1,3}\\?\.?[ºª][.)\-]*\s*"
+    rf"|(?:\d{{1,3}}(?:\.\d\d?)*|[a-zñA-Z]|{ORDINAL}|{CARDINAL})"
+    r" ?\\?[.)\-–—]+(?!\d)\s*|\\?[-–—•·]\s*){0,2})"
 )
 _FULL_STOP = re.compile(r"(?<![ .][A-Z])(?<!\bart)(?<!\bn[úu]m)(?<!Sra)(?<!Dña)\. +(?=[A-ZÁÉ])")
 _STILL_APPLIES = re.compile(
-    r"(?i)(?:mant[ie]|continu|continú|conserv|seguir|sigue|permanec|subsist|qued)\w* [^.]{0,40}"
+    r"(?i)(?:mant[ie]|continu|continú|conserv|seguir|sigue|permanec|subsist|qued)\w*,? [^.]{0,40}"
     r"(?:vig[eo]|aplica)|se except[uú]a|exceptuad[oa]s|no (?:se \w+|afect|alcanz|result|qued)"
 )
+# An entry of a list has no verb but those of the titles that it quotes.
+_PREDICATE = re.compile(r"^(?:(?!\b(?:que|cual)\b).)*\b\w+rán?\b|, (?:se )?\w+rán?\b")
 _SPARED = re.compile(r"(?i)no obstante|sin embargo|las? que se|asimismo, (?:se )?(?:mant|contin)")
 _THE_SAME = re.compile(r"(?i)\b(?:dich|citad|mencionad|referid|mism|anterior)\w*|\bsus?\b")
 _ANOTHER_ACT = re.compile(
@@ -72,6 +75,10 @@ class _List:
     preface: str = ""
     act: Citation | None = None
     """The act whose provisions are listed, if that is what they are."""
+    opened_by: str = ""
+    """The style of the paragraph that has the verb, such as "0." or "a)"."""
+    style: str | None = None
+    """That of its first entry."""
 
 
 def find_changes(text: str, acts: list[Citation], amended: Citation | None) -> list[Citation]:
@@ -112,23 +119,39 @@ class _Reader:
         self._provision: Provision | None = None
         self._topic = amended  # The act that a clause which names none is about.
         self._list: _List | None = None
+        self._style = ""
+        self._repeals_unnamed = False  # The last clause repealed "whatever opposes this law".
         self._repealed: list[Citation] = []  # Wholly, by the provision being read.
         self.understood: list[Citation] = []
 
     def read(self, provision: Provision | None, start: int, end: int) -> None:
         if provision is not self._provision:
             self._provision, self._topic, self._list = provision, self._amended, None
-            self._repealed = []
-        if not (self._list or self._topic or may_change(self._text[start:end])):
+            self._repealed, self._repeals_unnamed = [], False
+        is_heading = provision is not None and provision.start == start
+        is_pending = self._list or self._topic or self._repeals_unnamed
+        if not (is_pending or is_heading or may_change(self._text[start:end])):
             return
         marker = _MARKER.match(self._text, start, end)
+        self._follow_list(marker["item"] if marker else "")
         at, listed = marker.end() if marker else start, self._list
         for stop in (*_FULL_STOP.finditer(self._text, at, end), None):
             until = min(stop.start() if stop else end, at + _LONGEST_SENTENCE)
             first, last = (bisect_left(self._acts, each, key=POSITION) for each in (at, until))
             words = self._text[at:until].replace("\n", " ").rstrip()
-            self._sentence(_Sentence(at, words, self._acts[first:last]), listed)
+            sentence = _Sentence(at, words, self._acts[first:last])
+            if is_heading and sentence.acts and not sentence.lead.strip():
+                self._topic = sentence.acts[0]  # "Artículo 3. Ley 2/1999, de faros."
+            self._sentence(sentence, listed)
             at, listed = stop.end() if stop else end, None
+
+    def _follow_list(self, marker: str) -> None:
+        """A list of "a)" and "b)" under paragraph "1." ends at paragraph "2."."""
+        self._style = re.sub(r"[a-zA-Zñáéíóú]+", "a", re.sub(r"\d+", "0", marker.strip()))
+        if self._list and self._list.style is None:
+            self._list = replace(self._list, style=self._style)
+        elif self._list and self._style and self._list.style != self._style == self._list.opened_by:
+            self._list = None
 
     def _sentence(self, sentence: _Sentence, listed: _List | None) -> None:
         words, offset = sentence.words, sentence.start
@@ -138,8 +161,13 @@ class _Reader:
         if not verbs:
             if _is_reprieve(sentence):
                 self._spare(sentence)
+            elif _PREDICATE.search(words):
+                self._list = None if words.endswith(":") else self._list
             elif listed:
                 self._item(listed, sentence)
+            elif self._repeals_unnamed and (start := clauses.particulars_start(words)):
+                verb = Verb(Relation.REPEALS, 0, 0, is_plural=True, needs_part=False, is_noun=True)
+                self._clause(verb, sentence, sentence.part(start, len(words)), "", is_subject=False)
             return
         before = sentence.part(0, verbs[0].start)
         if words[verbs[0].start : verbs[0].end].lower() == "donde dice":
@@ -181,15 +209,18 @@ class _Reader:
         if not effects:
             self._understand(verb.relation, named.lead, sentence)
         self._list = None
+        self._repeals_unnamed = verb.relation is Relation.REPEALS and not (
+            named.acts or clauses.has_exception(named.words)
+        )
         is_open = sentence.words.endswith(":") or not named.words.strip(" .")
         if not is_open or clauses.has_exception(named.words + (preface if is_subject else "")):
             return  # After an exception, what follows is what is spared.
         if effects and verb.relation is Relation.REPEALS:
-            self._list = _List(Relation.REPEALS_PART, act=effects[-1].act)
+            self._list = _List(Relation.REPEALS_PART, act=effects[-1].act, opened_by=self._style)
         elif not (effects or named.acts or verb.needs_part or clauses.provisions_in(named.words)):
             rest = clauses.after_generalities(named.words)
             limits = re.sub(r"(?i)siguientes?( \w+)? ?:", "", named.words if rest is None else rest)
-            self._list = _List(verb.relation, f"{preface} {limits}")
+            self._list = _List(verb.relation, f"{preface} {limits}", opened_by=self._style)
 
     def _item(self, listed: _List, sentence: _Sentence) -> None:
         objects = Objects(listed.relation, plural=True, item=True)

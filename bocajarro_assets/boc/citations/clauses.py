@@ -28,12 +28,15 @@ _ADVERBS = (
     r"|particular|especial|concreto|todo caso)|de (?:forma|manera|modo) \w+|parcial|puntual"
     r"|y (?:se )?(?:amplía|completa|complementa|actualiza|adapta|desarrolla|prorroga)n?"
     r"|(?:en el ámbito|en (?:todo )?(?:lo|cuanto|aquello)|a partir|a la entrada|desde|con efectos"
-    r"|sin perjuicio|salvo|excepto|(?:con|a) (?:la )?excepción)[^,]{0,200}(?=,))\b[ ,]*){0,4}"
+    r"|sin perjuicio|salvo|excepto|(?:con|a) (?:la )?excepción|para (?:el|l[ao]s?)|respecto"
+    r"|por lo que)[^,]{0,200}(?=,))\b[ ,]*){0,4}"
 )
 _ARTICLE = r"(?:(?:el|la|los|las|una?|dos|tres|sus?|aquell[oa]s|del?|al|a|en) ){0,3}"
 _BARE = re.compile(rf"(?i){_ADVERBS}{_ARTICLE}{_ADJECTIVES}")
 _PART_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}(?:{PART}|disposiciones del? )")
 _TEXT_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}{_WHOLE_TEXT}")
+_OPENING = re.compile(_ADVERBS, re.IGNORECASE)
+_MORE_PARTS = re.compile(r"\d[\d.,y ]*(?:bis )?del? (?:la )?")
 _HAS_TEXT = re.compile(rf"(?i)\b{_WHOLE_TEXT}")
 _HAS_PART = re.compile(rf"(?i)\b{PART}")
 _OF = re.compile(rf"(?i)\b(?:del?|al?|en) (?:el |la |los |las )?{_ADJECTIVES}$")
@@ -55,6 +58,11 @@ _POINTS_ELSEWHERE = re.compile(
     r"|cumplimiento|adapta\w+|redacción dada|relación con|est[ae] (?:ley|decreto|orden)|presente)"
     r"[^,]{0,70}$"
 )
+_TERM_SET_IN = re.compile(
+    r" ?(?:el|l[ao]s?) (?:plazo|fecha|crédito|importe|cuantía)s? [^,]{0,120}?"
+    rf"(?:establecid|previst|fijad|señalad|asignad)[oa]s? en (?:el|la) (?:{PART}.{{1,30}}? del? )?"
+    r"(?:la )?"
+)
 _GENERAL = (
     r"(?:cuant[oa]s|cual(?:es)?quiera?|tod[oa]s?|(?:las |el resto de (?:las )?)?(?:demás|restantes)"
     r"|(?:las|aquellas)(?: otras)? (?:disposiciones|normas)(?= (?:de igual|que|del mismo)))\b"
@@ -72,6 +80,8 @@ _EXCEPTION = re.compile(
 )
 _CONDITION = re.compile(
     r"(?i)\b(?:en (?:todo )?(?:lo|cuanto|aquello|tanto|parte|la parte|la medida|aquell[oa]s?)"
+    r"|(?<=, )en l[oa]s (?:aspectos|extremos|materias|partes|supuestos|casos)"
+    r"|(?:(?<=^, )|(?<=Canarias, ))en (?:materia|el ámbito)(?![^.;]*,)"
     r"|(?<!modifica )(?<!modifican )parcialmente|^ ?parcial|únicamente|s[óo]lo|solamente"
     r"|exclusivamente|respecto|por lo que|(?<=, )(?:en relación|a (?:los )?efectos|para (?:el"
     r"|l[ao]s?))"
@@ -137,6 +147,12 @@ def after_generalities(lead: str) -> str | None:
     return None
 
 
+def particulars_start(sentence: str) -> int | None:
+    """Where "En particular, la Ley…" goes on to name them."""
+    found = _IN_PARTICULAR.match(sentence)
+    return found.end() if found else None
+
+
 def provisions_in(lead: str, *, annexed: bool = False) -> list[str]:
     """Those of a regulation are in the annex of the decree that approved it."""
     lead = re.sub(rf"{_EXCEPTION.pattern}.*", "", lead)
@@ -195,8 +211,11 @@ class Objects:
         if self.effects:
             self.effects[-1].tail += rest
         tails = [_THEN_GENERAL.split(effect.tail, 1)[0] for effect in self.effects]
+        # A condition at either end of a list may hold for all of it.
+        opening = _OPENING.match(self.effects[0].lead) if self.effects else None
         shared = is_limited(preface) or any(
-            is_limited(tail) and not has_exception(tail) for tail in tails[-1:]
+            is_limited(end) and not has_exception(end)
+            for end in (opening[0] if opening else "", *tails[-1:])
         )
         for effect, tail in zip(self.effects, tails, strict=True):
             effect.provisions = provisions_in(effect.lead)
@@ -212,6 +231,11 @@ class Objects:
     def _add(self, act: Citation, lead: str) -> None:
         if not lead and self.effects and act.text[0].isdigit():  # "los Decretos 1/2020 y 2/2020"
             lead = self.effects[-1].lead
+        elif self.effects and names_part(self.effects[-1].lead):
+            if _MORE_PARTS.fullmatch(lead):  # "los artículos 4 de la Ley A y 5 de la Ley B"
+                lead = f"artículo {lead}"
+            elif re.fullmatch("del? (?:la )?", lead):
+                lead = self.effects[-1].lead
         act.annexed = _HAS_TEXT.search(lead) is not None
         self.effects.append(Effect(act, self._relation, lead))
         self._awaited, self._quoted = None, ""
@@ -230,6 +254,8 @@ class Objects:
         for separator in _SEPARATOR.finditer(gap):
             lead, mark = gap[separator.end() :], separator[0]
             is_strong = ";" in mark or "así como" in mark
+            if "y" in mark and self._adds_parts(lead):
+                return lead
             if not starts_object(lead) or (mark == ", " and not _opens_with_article(lead)):
                 continue
             if has_exception(outside) and not (is_strong or (is_bare(lead) and "," in mark)):
@@ -237,6 +263,10 @@ class Objects:
             if is_strong or self._resumes(gap[: separator.start()], mark, lead):
                 return lead
         return None
+
+    def _adds_parts(self, lead: str) -> bool:
+        follows_parts = self.effects and "artículos" in self.effects[0].lead.lower()
+        return bool(follows_parts and _MORE_PARTS.fullmatch(lead))
 
     def _resumes(self, before: str, mark: str, lead: str) -> bool:
         """Whether an "y" or a comma leads back from a quoted title to the verb's own list."""
@@ -251,7 +281,7 @@ class Objects:
         return self._plural or "," in mark or not _CLAUSE.search(before)
 
     def _governs(self, lead: str, is_first: bool) -> bool:
-        if is_bare(lead):
+        if is_bare(lead) or self._adds_parts(lead):
             return True
         if _APPROVED_BY.search(lead):
             return starts_object(lead) or (self._loose and is_first)
@@ -261,6 +291,8 @@ class Objects:
             return bool(_OF.search(lead)) and not _POINTS_ELSEWHERE.search(_ASIDE.sub("", lead))
         if self._relation is Relation.CORRECTS and "err" in lead[:30].lower():
             return not _CLAUSE.search(lead) and not re.search(r"convocad|previst|amparo", lead)
+        if self._relation is Relation.MODIFIES and is_first and _TERM_SET_IN.fullmatch(lead):
+            return True
         is_within = self._loose or (self._item and _HAS_PART.search(lead))
         return bool(is_first and is_within and _OF.search(lead) and not _DETOUR.search(lead))
 

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date, timedelta
 
-from bocajarro_assets.boc.acts import date_after, kind_of
+from bocajarro_assets.boc.acts import date_after, kind_of, read_act
 from bocajarro_assets.boc.addresses import FIRST_YEAR
 from bocajarro_assets.boc.citations.record import POSITION, Citation, Form, Jurisdiction
 
@@ -13,6 +14,9 @@ _KIND = re.compile(
     r"(?:[OÓoó](?:rden|RDEN)|[Rr](?:esoluci[óo]n|ESOLUCI[ÓO]N|eal [Dd]ecreto)|[Dd](?:ecreto|ECRETO)"
     r"|[Aa](?:cuerdo|nuncio)|[Ee]dicto|Instrucci[óo]n|Circular|Ley)(?P<plural>es)?"
     r"(?: (?P<qualifier>[Mm]inisterial))?(?=,? (?:de|[nN]|conj|\d))"
+)
+_ELLIPSIS = re.compile(
+    r"(?:modifica|corrige|rectifica|deroga|efecto|error(?:es)?)(?: \w+){0,3} (la|el)(?= de \d)"
 )
 _NOT_AN_ACT = re.compile(r"(?i)(?:\w|(?:propuesta|proyecto|número|nº) de )$")
 _ANOTHER = re.compile(r"(?:,? y|[,;])(?: la)?(?= (?:de )?\d)")
@@ -71,12 +75,26 @@ def find_dated_acts(text: str, numbered: list[Citation], *, is_title: bool) -> l
                 break
             position, start = another.end() + 1, another.end()
             day, end = date_after(text, start, None)
+    if is_title:
+        acts += _of_own_kind(text, acts + numbered)
     starts = sorted(act.position for act in acts + numbered)
     for act in acts + [each for each in numbered if _is_departmental(each)]:
         index = bisect_right(starts, act.position)
         limit = min(starts[index] if index < len(starts) else len(text), act.end + _REACH)
         describe(act, text, limit, is_title=is_title)
     return acts
+
+
+def _of_own_kind(title: str, named: list[Citation]) -> Iterator[Citation]:
+    """ "ORDEN… por la que se modifica la de 4 de marzo de 2019", if that is the first it names."""
+    found, own = _ELLIPSIS.search(title), read_act(title)
+    if found and own.date and sum(each.position < found.end() for each in named) <= 1:
+        day, end = date_after(title, found.end(), None)
+        if day and (found[1] == "la") == (own.kind in ("orden", "resolución")):
+            start = found.end() + 1
+            yield Citation(
+                Form.ACT, start, title[start:end], Jurisdiction.UNKNOWN, own.kind, None, day
+            )
 
 
 def _is_departmental(act: Citation) -> bool:

@@ -15,7 +15,7 @@ MOST = 30
 _WORD = re.compile(r"[^\W\d_]{4,}|\b[A-Z]{2,3}\b|\b[A-Z]?\d{1,6}\b")
 _COMMON = re.compile(
     "para|sobre|como|est[eao]s?|dich[oa]|entre|desde|hasta|cual(es)?|ante|segun|mediante"
-    "|relativ[oa]|fecha|citad[oa]"
+    "|relativ[oa]|fecha|citad[oa]|administracion|public[oa]s?|comunidad|autonoma|canarias"
 )
 # A body is named in one place and its head in another: "Dirección General", "Director General".
 _OFFICE = re.compile(

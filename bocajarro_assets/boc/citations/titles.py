@@ -23,10 +23,12 @@ _NOUN = (
 )
 _VERB = re.compile(
     r"(?:\b(?P<corrects>corrigen?|rectifican?|subsanan?|(?:correcci|rectificaci|subsanaci)[óo]n"
-    rf"(?:es)?(?= del? err))|(?P<correction>{_NOUN}(?:correcci|rectificaci)[óo]n|^correcci[óo]n)"
+    rf"(?:es)?(?= del? err))|(?P<correction>{_NOUN}(?:correcci|rectificaci)[óo]n"
+    r"|^(?:correcci|rectificaci)[óo]n)"
     rf"|(?P<modifies>\bmodifican?|{_NOUN}(?:modificaci[óo]n|reforma)|\bda nueva redacción"
     r"|\b(?:añade|suprime|adiciona|introduce)n?(?= (?:\w+ ){1,2}(?:art|apart|dispos|anex|modif)))"
-    rf"|(?P<repeals>\bderogan?|\bdejan? sin efectos?|{_NOUN}derogaci[óo]n))\b",
+    rf"|(?P<repeals>\bderogan?|\bdejan?(?: (?P<partly>parcialmente|en parte))? sin efectos?"
+    rf"|{_NOUN}derogaci[óo]n))\b",
     re.IGNORECASE,
 )
 _NAMED = re.compile(rf"\b({KIND})")
@@ -121,6 +123,8 @@ def _with_undated(title: str, start: int, acts: list[Citation]) -> list[Citation
 
 
 def _relation(verb: re.Match[str]) -> Relation:
+    if verb["partly"]:
+        return Relation.REPEALS_PART
     return Relation.CORRECTS if verb["correction"] else Relation(verb.lastgroup or "")
 
 

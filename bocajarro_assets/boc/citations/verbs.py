@@ -9,7 +9,8 @@ _STEMS = (
     "erog", "EROG", "odific", "ODIFIC", "sin efecto", "sin vig", "ñad", "uprim", "redac", "orregi",
     "orrig", "ectific", "ubsan", "dvertid", "etectad", "bservad", "e adicion", "e introduc",
     "e incorpor", "e sustitu", "e agreg", "e inserta", "pasa a", "pasan a", "pasará", "queda con",
-    "sin contenido", "como sigue", "tenor", "vigencia", "onde dice",
+    "sin contenido", "como sigue", "tenor", "vigencia", "onde dice", "e crea ", "e crean ",
+    "Adición", "Supresión", "eforma", "e elimina", "e incluy", "e numera", "enumera",
 )  # fmt: skip
 _STAYS = r"qued(?:an?|arán?|arían?|ando)(?: \w+mente| asimismo| también|, [^,]{1,80},)?"
 _NOUN = r"(?:^(?:de )?|(?<=objeto )la |(?<=probar )la |(?<=aprueba )la |(?<=procede a )la )"
@@ -20,14 +21,15 @@ _VERB = re.compile(
     r"|derogar|dejar sin efectos?|derogándose|(?:(?<=ley )|(?<=decreto )|(?<=orden ))deroga"
     rf"|(?:perderán?|pierden?) su vigencia|{_NOUN}derogación)"
     rf"|(?P<modifies>se modifican?|modificar|{_STAYS} modificad[oa]s?"
-    rf"|(?:se da|dar) (?:una )?nueva redacción|{_NOUN}(?:modificaci[óo]n(?:es)?|nueva redacción))"
+    r"|(?:se da|dar|se establece) (?:una |la )?(?:nueva|siguiente) redacción"
+    rf"|{_NOUN}(?:modificaci[óo]n(?:es)?|nueva redacción)|^reforma)"
     r"|(?P<edits>se (?:añade|adiciona|introduce|incorpora|agrega|inserta|suprime|sustituye|elimina"
-    r"|crea|incluye|renumera|reforma|redacta|amplía|completa)n?|se dejan? sin contenido"
+    r"|crea|incluye|(?:re)?numera|reforma|redacta|amplía|completa)n?|se dejan? sin contenido"
     r"|añadir|suprimir|adicionar|sustituir|introducir|^(?:adición|supresión)"
     rf"|{_STAYS} (?:(?:redactad|suprimid|sustituid|establecid)[oa]s?|sin contenido|como sigue|así"
     r"|del? (?:la )?(?:forma |manera |modo |tenor )?siguiente|con (?:el|la) (?:siguiente"
     r"|redacción))"
-    r"|pasa(?:n|rán?)? a (?:tener|ser|decir|denominarse|estar|quedar|redactarse)"
+    r"|pasa(?:n|rán?)? a (?:tener|ser|decir|denominarse|estar|quedar|redactarse|numerarse)"
     r"|tendrán? (?:la|el) (?:siguiente (?:redacción|tenor|texto)|redacción))"
     r"|(?P<corrects>se (?:corrige|rectifica|subsana)n?|corregir|rectificar|subsanar|donde dice"
     r"|^(?:habiéndose )?(?:advertid|detectad|observad|apreciad|padecid)[oa]s?(?=.{0,30} err)))\b",

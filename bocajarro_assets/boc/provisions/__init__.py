@@ -217,7 +217,9 @@ class _Outline:
         label = line.label
         if line.kind in (headings.POINT, headings.FIGURE) and kind != headings.OPERATIVE:
             noun = kind.replace("cion-", "ción ").replace("clau", "cláu")
-            label = f"{noun} {label}".capitalize()
+            # "Segunda" under "Consideraciones" is no "Fundamento".
+            if not (noun.endswith(("o", "e")) and noun != "base" and label.lower().endswith("a")):
+                label = f"{noun} {label}".capitalize()
         heading = _heading(line.rest or (self._line_after(line) if level < _LEAF else ""))
         self._open.append((level, len(self.provisions), kind))
         self.provisions.append(Provision(anchor, label, heading, line.start, line.end, parent))

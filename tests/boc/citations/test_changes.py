@@ -113,6 +113,21 @@ REPEALS = {
     f"El artículo 3 de la {A}, dispone que las licencias quedan sin efecto.": "",
     f"Se deroga la {A}.\n\nSeguirán en vigor:\n\na) El {C}.": "repeals A",
     f"Se derogan:\n\na) La {A}.\n\nSeguirán en vigor:\n\na) El {C}.": "repeals A",
+    f"Quedan derogadas, en cuanto se opongan a esta ley, la {A} y la {B}.": (
+        "repeals_part A; repeals_part B"
+    ),
+    f"Se deroga la {A}. Se mantiene, no obstante, la vigencia de su artículo 4.": "repeals_part A",
+    f"Se deroga la {A} de Canarias, en materia de sanciones.": "repeals_part A",
+    f"Se deroga la {A}, en los aspectos regulados por esta ley.": "repeals_part A",
+    f"Queda derogada, para el personal docente, la {ORDER}.": "repeals_part O",
+    f"Se deroga el artículo 4 de la {A} y de la {B}.": "repeals_part A 4; repeals_part B 4",
+    f"Se derogan los artículos 4 de la {A} y 5 de la {B}.": "repeals_part A 4; repeals_part B 5",
+    f"Se derogan:\n\n1.º La {A}.\n\n2.º De la {B}, el artículo 9.": "repeals A; repeals_part B 9",
+    f"Se derogan cuantas normas se le opongan. En particular, la {A}.": "repeals A",
+    f"Se derogan cuantas normas se le opongan.\n\nEn particular:\n\na) La {A}.": "repeals A",
+    f"1. Se derogan:\n\na) La {A}.\n\n2. La {B}, es supletoria.": "repeals A",
+    f"Se derogan:\n\n- La {A}.\n\nEntretanto regirán:\n\n- El {C}.": "repeals A",
+    f"Se derogan:\n\n- La {A}.\n\nEl {C}, se aplicará un año más.": "repeals A",
     f"Se aplicará la {A}, por la que se crean faros y se deroga la {B}.": "",
 }  # fmt: skip
 
@@ -147,6 +162,11 @@ AMENDMENTS = {
     f"Se modifican las siguientes leyes:\n\na) La {A}.\n\nb) La {B}.": "modifies A; modifies B",
     f"Se modifica la {A}:\n\n1. Se modifica el artículo 2 de la Ley de Costas.": "modifies A",
     f"Se crea el registro previsto en el artículo 5 de la {A}.": "",
+    f"Se da la siguiente redacción al artículo 5 de la {A}:": "modifies A 5",
+    f"Se crea un capítulo IV en la {A}, con este contenido:": "modifies A capitulo-4",
+    f"Adición de un artículo 5 bis a la {A}.": "modifies A 5-bis",
+    f"Reforma de la {A}.\n\nUno. El artículo 4 queda así:": "modifies A; modifies A 4",
+    f"{A}.\n\nSe modifica el artículo 4, que queda así:": "modifies A 4",
     f"Se modifica la plantilla conforme al artículo 5 de la {A}.": "",
     f"Modificación de los planes previstos en la {A}.": "",
     f"Se incorpora al derecho canario la {A}.": "",

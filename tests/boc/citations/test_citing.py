@@ -66,6 +66,7 @@ TYPED = {
     "Decreto 9/2020, artículo 5.2": ActName("decreto", "9/2020", provision="articulo-5"),
     "art. 1 real decreto ley 8/2020": ActName("real decreto ley", "8/2020", provision="articulo-1"),
     "Base 3.ª de la Orden de 3 de mayo de 2020": ActName("orden", None, MAY, "base-3"),
+    "Primero de la Orden de 3 de mayo de 2020": ActName("orden", None, MAY, "apartado-1"),
     "becas del Decreto 9/2020": None,
     "orden de alejamiento": None,
 }  # fmt: skip
