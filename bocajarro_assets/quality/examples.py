@@ -25,20 +25,27 @@ _ROW = select(article.c.title, func.coalesce(article.c.url, article.c.pdf_url).l
     article.c.id == bindparam("id")
 )
 _OF_ANNEXES, _OF_BULLETIN_PDFS = "annexes_in_hand", "pdf_bulletin_read"
-_OF_ITS_OWN_PAGE = ("links_served", "still_served", "page_identity", "year_page_identity")
+_OF_WRONG_PAGES = "page_identity"
+_OF_ITS_OWN_PAGE = ("links_served", "still_served", _OF_WRONG_PAGES, "year_page_identity")
 
 
 def rank(connection: Connection, standings: Standings, failures: list[Example]) -> None:
     """Says which can be mended, and puts those first. It is quick enough for all of them."""
     unread = articles_behind(connection) if failures else set()
     for each in failures:
-        if pages := _pages_at_fault(each):
+        if each.check == _OF_WRONG_PAGES and _is_unlisted(connection, each.subject):
+            each.mendable = False  # No sync asks for it, so none can replace it.
+        elif pages := _pages_at_fault(each):
             each.mendable = each.advice.mendable and any(map(standings.may_come, pages))
         elif each.check == _OF_ANNEXES:
             each.mendable = each.subject in unread
         else:
             each.mendable = each.advice.mendable
     failures.sort(key=lambda each: each.urgency)
+
+
+def _is_unlisted(connection: Connection, subject: str) -> bool:
+    return "/" in subject and not connection.execute(_ROW, {"id": subject}).first()
 
 
 def described(

@@ -5,9 +5,9 @@ A bar parts a singular from its plural, and backticks mark a command.
 
 from datetime import date
 
-from bocajarro_assets.wording import reader, reports
+from bocajarro_assets.wording import history, reader, reports
 
-WORDS = reader.WORDS | reports.WORDS
+WORDS = reader.WORDS | history.WORDS | reports.WORDS
 
 
 def say(language: str, key: str, *parts: object) -> str:

@@ -39,6 +39,7 @@ def everything(client, archive, article):
         f"/search?q={article.id.replace('/', '-')}",
         f"/articles/{article.id}",
         f"/articles/{article.id}/history",
+        f"/api/articles/{article.id}/provisions/articulo-1",
         *(f"/pages/{each}" for each in stored),
         *(f"/api/pages/{each}/bytes" for each in stored),
     )
