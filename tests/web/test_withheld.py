@@ -40,6 +40,7 @@ def everything(client, archive, article):
         f"/articles/{article.id}",
         f"/articles/{article.id}/history",
         f"/api/articles/{article.id}/provisions/articulo-1",
+        f"/api/acts?name={article.title.partition(',')[0]}",
         *(f"/pages/{each}" for each in stored),
         *(f"/api/pages/{each}/bytes" for each in stored),
     )
