@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import interfaces, peers, rate, readers, scale
+from tests.benchmarks import interfaces, peers, rate, readers, scale, scans
 
 PARTS = {
     "peers": peers.measure,
@@ -14,6 +14,7 @@ PARTS = {
     "search": interfaces.measure_search,
     "readers": readers.measure,
     "memory": scale.measure_memory,
+    "scans": scans.measure,
 }
 
 if __name__ == "__main__":

@@ -6,23 +6,11 @@ import subprocess
 import time
 from collections import Counter
 
-from bocajarro_assets.boc.addresses import pdf_address
-from bocajarro_assets.boc.pdf.document import find_pictures
-from bocajarro_assets.boc.pdf.pictures import draw_picture
-from bocajarro_assets.scans.engine import DPI, read_picture
+from bocajarro_assets.scans.engine import read_picture
 from tests.benchmarks.bench import table
-from tests.support.real_pages import SITE
-from tests.support.scan_labels import errors, labels
+from tests.support.scan_labels import errors, labels, pictures_of
 
 OURS, AS_PRINTED, UPRIGHT = "Bocajarro", "Tesseract", "Tesseract, on pages that we set upright"
-
-
-def pictures_of(label):
-    path = SITE.parent / label.pdf
-    content = path.read_bytes()
-    for picture in find_pictures(pdf_address(path.name), content):
-        if picture.page == label.page - 1:
-            yield draw_picture(path.name, content, picture, DPI)
 
 
 def tesseract(image, folder):

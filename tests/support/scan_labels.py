@@ -8,8 +8,15 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from bocajarro_assets.boc.addresses import pdf_address
+from bocajarro_assets.boc.pdf.document import parse_pdf
+from bocajarro_assets.boc.pdf.pictures import draw_picture
+from bocajarro_assets.scans.engine import DPI
+from tests.support.real_pages import SITE
 
 LABELS = Path(__file__).parents[1] / "scans" / "labels.tsv"
 # A number keeps its sign and separators. Case and accents count.
@@ -38,6 +45,20 @@ def labels():
         Label(pdf, int(page), Counter(words.split()), Counter(numbers.split()))
         for pdf, page, words, numbers in rows
     ]
+
+
+@cache
+def _pictures(pdf):
+    path = SITE.parent / pdf
+    document = parse_pdf(pdf_address(path.name), path.read_bytes())
+    pages = (page for article in document.articles for page in article.pages)
+    return [scan.picture for page in pages for scan in page.scans]
+
+
+def pictures_of(label):
+    content = (SITE.parent / label.pdf).read_bytes()
+    own = (each for each in _pictures(label.pdf) if each.page == label.page - 1)
+    return [draw_picture(label.pdf, content, each, DPI) for each in own]
 
 
 def errors(label, text):

@@ -1,11 +1,13 @@
 """A reading as lines, so that a scan goes the same way as a printed page."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from bocajarro_assets.boc.pdf.layout import columns_of
 from bocajarro_assets.boc.pdf.readings import ReadWord, Scan
-from bocajarro_assets.boc.pdf.sheets import Line, PrintedRule, PrintedWord, Sheet
+from bocajarro_assets.boc.pdf.sheets import LEADING, Line, PrintedRule, PrintedWord, Sheet
 from bocajarro_assets.boc.pdf.tables.aligned import with_aligned_tables
 from bocajarro_assets.boc.pdf.tables.ruled import with_ruled_tables
 from bocajarro_assets.boc.pdf.tables.strips import strips_of
@@ -13,6 +15,7 @@ from bocajarro_assets.boc.pdf.tables.strips import strips_of
 _CAPITAL_HEIGHT = 0.68
 """As a share of the font's size."""
 _LINES_IN_A_COLUMN = 4
+_MID_SENTENCE = re.compile(r"(?:[a-zá-ú]|,)$")
 
 
 def read_sheet(scan: Scan) -> Sheet:
@@ -95,4 +98,19 @@ def _marked(lines: list[Line]) -> list[Line]:
     start, end = min((e.left for e in lines), default=0), max((e.right for e in lines), default=0)
     for line in lines:
         line.flush, line.full = line.left < start + 4, line.right > end - 8
+    for place, (line, below) in enumerate(pairwise(lines)):
+        if _runs_on(line, below, lines[max(0, place - 2) : place + 3]):
+            # Annexes are typed with their own margins and spacing, which say less than the words.
+            line.full = True
+            line.size = max(line.size, (line.baseline - below.baseline) / LEADING + 0.01)
     return lines
+
+
+def _runs_on(line: Line, below: Line, near: list[Line]) -> bool:
+    """A line of prose that stops in mid-sentence, where the next word would not have fitted."""
+    if line.table or below.table or len(line.words) < 7 or not _MID_SENTENCE.search(line.text):
+        return False
+    room = max(each.right for each in near if not each.table) - line.right
+    word, drop = below.words[0], line.baseline - below.baseline
+    is_next = drop < 2.6 * line.size and below.left < line.left + 3 * line.size
+    return is_next and word.text[0].isalnum() and room < word.right - word.left + line.size
