@@ -31,6 +31,8 @@ def scans(bulletin: Partition) -> Rows:
     """
     archive, key = bulletin.archive, bulletin.key
     if obstacle := progress.why_not_reading(archive.settings):
+        if not progress.pictures_left(bulletin.connection, [key]):
+            return Rows()
         raise BocajarroError(f"no scan can be read here, as {obstacle}")
     found: Counter[str] = Counter()
     problems = []

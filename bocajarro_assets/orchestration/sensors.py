@@ -175,7 +175,8 @@ class _Dispatcher:
             rest = {key: assets for key, assets in batch.items() if key not in newest.bulletins}
             lanes[self._lane_of(first)].append(rest)
         for batch in due(self._planner, newest, staged=False) if newest else ():
-            lanes[Lane.NEW].append({key: batch[key] for key in newest.bulletins & batch.keys()})
+            keys = (key for key in newest.bulletins & batch.keys() if not batch[key][0].slow)
+            lanes[Lane.NEW].append({key: batch[key] for key in keys})
         for lane, work in lanes.items():
             if not any(work):
                 continue

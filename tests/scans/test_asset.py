@@ -4,6 +4,7 @@ import io
 import json
 import re
 
+import dagster as dg
 import pytest
 from PIL import Image
 
@@ -12,11 +13,15 @@ from bocajarro_assets.backup.restoring import import_warc
 from bocajarro_assets.backup.writing import export_warc
 from bocajarro_assets.boc.scan_marks import END_OF_READING
 from bocajarro_assets.datasets.freezing import create_dataset, dataset_rows
+from bocajarro_assets.definitions import defs
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine.attempts import Options
 from bocajarro_assets.engine.deriving import forget, wipe
 from bocajarro_assets.engine.planner import State
 from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.orchestration.celery.queues import Queue, queue_of
+from bocajarro_assets.orchestration.instance import open_instance
+from bocajarro_assets.orchestration.sensors import catch_up
 from bocajarro_assets.scans import engine, progress
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter
@@ -156,6 +161,27 @@ class TestOnSqlite:
             assert client.get(paths[0].replace(annexed.id, other)).status_code == 404
             cli("withhold", annexed.id)
             assert client.get(paths[0]).status_code == 404
+
+    def test_the_sensor_sends_it_to_the_derive_workers_after_all_else(
+        self, archive, annexed, cli, monkeypatch
+    ):
+        archive_everything(archive, pdfs=True)
+        forget(archive, GRAPH["search_index"], lambda key: True)
+        monkeypatch.setenv("BOCAJARRO_READ_SCANS", "true")
+        with open_instance(archive) as instance:
+
+            def tick():
+                repository = defs.get_repository_def()
+                context = dg.build_sensor_context(instance, repository_def=repository)
+                return catch_up.evaluate_tick(context).run_requests
+
+            assert "sync_scans" not in [each.job_name for each in tick()]
+            settle(archive)
+            [request] = (each for each in tick() if each.job_name == "sync_scans")
+            job = defs.resolve_job_def(request.job_name)
+            run = job.execute_in_process(request.run_config, instance, tags=request.tags)
+            assert queue_of(run.dagster_run) is Queue.DERIVE
+        assert verdict(archive, "articles", "2003-001").reason == "readings arrived"
 
     def test_a_picture_over_the_limit_stays_missing(self, reader, annexed, calls, monkeypatch):
         monkeypatch.setattr("bocajarro_assets.boc.pdf.pictures.MAX_STORED_PIXELS", 1000)
