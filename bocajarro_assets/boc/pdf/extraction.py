@@ -14,7 +14,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
-from bocajarro_assets.boc.pdf.sheets import Line, PrintedRule, PrintedWord, Sheet
+from bocajarro_assets.boc.pdf.sheets import LEADER, Line, PrintedRule, PrintedWord, Sheet
 from bocajarro_assets.boc.records import ParseError
 
 _PDFIUM = threading.Lock()
@@ -30,7 +30,6 @@ _SPELLINGS = str.maketrans(
 )
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\uffff]")
 _NUMBER = re.compile(r"\d{1,6}\s*(?=[^\d\s])")
-_LEADER = re.compile(r"\.\.\.\.|\. \. \. |……")
 _WORD = re.compile(r"\S+")
 # The gazette's typesetter wrote the space after these letters, which Times kerns, as a mere
 # shift. In a tight line the shift is too small for PDFium to take it for a space.
@@ -241,7 +240,7 @@ class _Characters:
         if first.bold and (number := _NUMBER.match(self._text, start, end)):
             line.numbered = self._face(self._letter_from(number.end(), end)).italic
         gaps = (other.left - one.right for one, other in pairwise(words))
-        spread = max(gaps, default=0) > _PLAIN_SPACE * size or _LEADER.search(line.text)
+        spread = max(gaps, default=0) > _PLAIN_SPACE * size or LEADER.search(line.text)
         if spread or self._is_ruled:
             texts = line.text.split()
             if len(texts) != len(words):
@@ -296,6 +295,8 @@ class _Characters:
     def _span(self, index: int) -> tuple[float, float]:
         box = self._box
         raw.FPDFText_GetLooseCharBox(self._page, index, box)
+        if not self._turns:
+            return box.left - self._corner[0], box.right - self._corner[0]
         one, other = self._upright(box.left, box.bottom)[0], self._upright(box.right, box.top)[0]
         return (one, other) if one < other else (other, one)
 

@@ -1,5 +1,6 @@
 """A PDF page as lines and pictures, measured in points from its lower left corner."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from bocajarro_assets.boc.pdf.readings import Scan
 
 LEADING = 1.55
 """In ems: the most that a line drops below the one before, if no blank line parts them."""
+
+LEADER = re.compile(r"\.\.\.\.|\. \. \. |……")
+"""The dots that lead the eye across a row."""
 
 TableRow = list[list[str]]
 """For each column, the lines of its cell."""

@@ -115,6 +115,14 @@ def test_wrapped_cells_are_joined_and_the_text_around_stays_text(name):
             ["Faro|2005|2006", "Roque|-|12", "Punta|7|Exento", "Baja|8|9"],
         ),
         (
+            ["Faro|Isla|Obra", "Punta|San Borondón|Cambio de", "Larga||cristales", "Roque|Mam|Luz"],
+            ["Faro|Isla|Obra", "Punta Larga|San Borondón|Cambio de cristales", "Roque|Mam|Luz"],
+        ),
+        (
+            ["Clave|Faro|Ayuda", "2021/|Punta|10", "107|Larga", "2021/108|Roque|20"],
+            ["Clave|Faro|Ayuda", "2021/ 107|Punta Larga|10", "2021/108|Roque|20"],
+        ),
+        (
             [f"{name} {'.' * 40} 1.500" for name in ("Amarre", "Varada", "Agua")],
             ["Amarre|1.500", "Varada|1.500", "Agua|1.500"],
         ),
@@ -122,6 +130,28 @@ def test_wrapped_cells_are_joined_and_the_text_around_stays_text(name):
 )
 def test_which_lines_make_a_row(lines, expected):
     assert rows(typed(*lines)) == expected
+
+
+def test_cells_centred_on_their_row_need_no_rules():
+    table = [
+        ["Clave", "Obra", "Ayuda"],
+        ["101", "Pintura / Exterior", "10,00"],
+        ["102", "Luz / Cristales / Puerta", "20,00"],
+        ["103", "Tejado / Nuevo", "30,00"],
+    ]
+    page = boxed(table, centred=True)
+    page.operators = [each for each in page.operators if each.startswith("BT")]
+    assert rows(page, name=NEW) == ["|".join(row).replace(" / ", " ") for row in table]
+
+
+def test_a_balance_ruled_only_around_its_body_has_a_row_for_each_amount():
+    body = ["A) Fondos / A) I. Capital / A) II. Reserva", "", " / 10,00 / 20,00"]
+    assert rows(boxed([["Cuenta", "Nota", "Euros"], body, ["Total", "", "30,00"]]))[1:] == [
+        "A) Fondos||",
+        "A) I. Capital||10,00",
+        "A) II. Reserva||20,00",
+        "Total||30,00",
+    ]
 
 
 def test_a_table_in_one_column_leaves_the_other_alone():

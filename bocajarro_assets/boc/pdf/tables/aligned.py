@@ -2,8 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from bocajarro_assets.boc.pdf.hyphens import ends_mid_word
 from bocajarro_assets.boc.pdf.sheets import LEADING, Line, PrintedRule, PrintedTable, PrintedWord
-from bocajarro_assets.boc.pdf.tables.rows import SplitLine, rows_of, runs_on, texts_by_column
+from bocajarro_assets.boc.pdf.tables.rows import (
+    SplitLine,
+    are_level,
+    rows_of,
+    runs_on,
+    texts_by_column,
+)
 from bocajarro_assets.boc.pdf.tables.strips import (
     Span,
     Strip,
@@ -65,7 +72,7 @@ def _is_other_matter(strip: Strip) -> bool:
 
 def end_of_run(strips: Sequence[Strip], start: int) -> int:
     """After the last line with gaps, and what hangs right under it."""
-    model = last = strips[start]
+    model = last = figured = strips[start]
     end, loose = start + 1, 0
     for place in range(start + 1, len(strips)):
         above, strip = strips[place - 1], strips[place]
@@ -73,9 +80,10 @@ def end_of_run(strips: Sequence[Strip], start: int) -> int:
         if _is_other_matter(strip) or drop > _FARTHEST_ROW or loose > _LONGEST_CELL:
             break
         if _shares_gaps(strip, model) or _shares_gaps(strip, last):
-            if not _hangs(strip, above) and _is_new_head(strip, strips[start], last):
+            if not _hangs(strip, above) and _is_new_head(strip, strips[start], figured):
                 break
             model = strip if len(strip.gaps) >= len(model.gaps) else model
+            figured = max(strip, figured, key=lambda each: len(each.figures))
             last, end, loose = strip, place + 1, 0
         elif not _respects(strip, model):
             break
@@ -105,23 +113,19 @@ def _respects(strip: Strip, model: Strip) -> bool:
     )
 
 
-def _is_new_head(strip: Strip, first: Strip, last: Strip) -> bool:
-    """Words alone, in all the places where the row before has figures."""
-    if last is first or any(is_figure(phrase.text) for phrase in strip.phrases):
+def _is_new_head(strip: Strip, first: Strip, row: Strip) -> bool:
+    """The first head again, or words alone in most places where the rows have figures."""
+    if row is first or strip.figures or ends_mid_word(strip.phrases[0].text):
         return False
-    figures = [span_of(phrase) for phrase in last.phrases if is_figure(phrase.text)]
-    over = [
-        any(overlap(span_of(phrase), figure) > 0 for phrase in strip.phrases) for figure in figures
-    ]
-    return sum(over) > len(over) / 2 or [each.text for each in strip.words] == [
-        each.text for each in first.words
-    ]
+    over = [any(overlap(span_of(one), each) > 0 for one in strip.phrases) for each in row.figures]
+    repeats = [each.text for each in strip.words] == [each.text for each in first.words]
+    return repeats or sum(over) > len(over) / 2
 
 
 def _top(strips: list[Strip], start: int, model: Strip, floor: int) -> int:
     """A head's tall cells, or a first cell that wraps, may begin above the first line with gaps."""
     top = start
-    is_head = not any(is_figure(phrase.text) for phrase in strips[start].phrases)
+    is_head = not strips[start].figures
     while top > max(floor, start - 3) and _hangs(strips[top], strips[top - 1]):
         above = strips[top - 1]
         closed = above.words[-1].text.endswith((":", "."))
@@ -155,27 +159,28 @@ def _columns(run: Sequence[Strip]) -> list[Span]:
 
 def _crowded(column: Span, run: Sequence[Strip]) -> list[Span]:
     """Codes may stand little more than a space before the next column, but do so in every row."""
-    inside = (
-        [each for each in strip.pieces if overlap(span_of(each), column) > 0] for strip in run
-    )
-    lines = [pieces for pieces in inside if pieces and is_figure(pieces[0].text)]
-    if len(lines) > max(1, len(run) / 2) and all(pieces[1:] for pieces in lines):
-        end, start = max(each[0].right for each in lines), min(each[1].left for each in lines)
-        if column[0] < end < start < column[1] and all(each[1].text[0].isalnum() for each in lines):
+    inside = [[each for each in s.pieces if overlap(span_of(each), column) > 0] for s in run]
+    coded = [pieces for pieces in inside if pieces and is_figure(pieces[0].text)]
+    following = [pieces[1] for pieces in coded if pieces[1:]]
+    if len(following) > max(1, len(run) / 8) and all(each.text[0].isalnum() for each in following):
+        end, start = max(each[0].right for each in coded), min(each.left for each in following)
+        crossing = sum(each.left < end and start < each.right for line in inside for each in line)
+        if column[0] < end < start < column[1] and crossing <= 1:
             return [(column[0], end), *_crowded((start, column[1]), run)]
     return [column]
 
 
 def _are_two(one: Span, other: Span, run: Sequence[Strip]) -> bool:
-    """Not if no line fills both, as with a head beside its figures, nor if most join them."""
+    """Not if no row fills both, as with a head beside its figures, nor if most lines join them."""
     parted = joined = 0
+    above, before = run[0], set[tuple[bool, bool]]()
     for strip in run:
-        met = {
-            (overlap(one, span) > 0, overlap(other, span) > 0)
-            for span in map(span_of, strip.pieces)
-        }
+        spans = map(span_of, strip.pieces)
+        met = {(overlap(one, span) > 0, overlap(other, span) > 0) for span in spans}
+        beside = before if are_level(above, strip) else set()
         joined += (True, True) in met
-        parted += met >= {(True, False), (False, True)}
+        parted += met | beside >= {(True, False), (False, True)}
+        above, before = strip, met
     return parted > joined / 2
 
 
@@ -204,9 +209,20 @@ def _is_no_prose(run: Sequence[Strip], table: PrintedTable) -> bool:
     has_figures = any(2 * sum(map(is_figure, texts)) >= len(texts) > 0 for texts in columns)
     mid_sentence = any(text[0].islower() or text.endswith(",") for text in cells)
     is_loose = all(strip.is_stretched for strip in gapped) and (mid_sentence or not has_figures)
-    is_outline = len(columns) > 2 and all(len(strip.gaps) == 1 for strip in gapped)
+    codes = [span_of(strip.phrases[0]) for strip in gapped if is_figure(strip.phrases[0].text)]
+    steps = len(columns) > 2 or any(overlap(code, codes[0]) < 0 for code in codes)
+    is_outline = steps and all(len(strip.gaps) == 1 for strip in gapped)
     is_form = 2 * sum(text.endswith(":") for text in cells) > len(cells)
-    if is_loose or is_outline or is_form or all(map(flows, columns)):
+    in_columns = all(map(flows, columns)) or (not has_figures and _is_text_in_columns(table))
+    if is_loose or is_outline or is_form or in_columns:
         return False
     full = sum(sum(map(bool, row)) > 1 for row in table.rows)
     return full > 2 or (full == 2 and (has_figures or len(columns) > 2))
+
+
+def _is_text_in_columns(table: PrintedTable) -> bool:
+    """Its rows start in the middle of sentences, or text flows in columns of one width."""
+    starts = [next(cell[0] for cell in row if cell) for row in table.rows]
+    *_, second, widest = sorted(right - left for left, right in table.columns)
+    are_twins = second > 0.9 * widest and any(map(flows, texts_by_column(table.rows)))
+    return are_twins or 2 * sum(text[0].islower() for text in starts) > len(starts)

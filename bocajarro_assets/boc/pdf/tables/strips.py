@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import mean, median
 
-from bocajarro_assets.boc.pdf.sheets import Line, PrintedTable, PrintedWord
+from bocajarro_assets.boc.pdf.sheets import LEADER, Line, PrintedTable, PrintedWord
 
 Span = tuple[float, float]
 """A left and a right edge."""
@@ -14,7 +14,7 @@ Span = tuple[float, float]
 ENUMERATOR = re.compile(
     r"\(?(?:[^\W\d_]|[IVX]{1,4}|[ivx]{1,4}|\d{1,2}(?:\.\d{1,2})*\.?[ºª]?)(?:\)|\.-?|-)|[-–—•·*o]"
 )
-_LEADER = re.compile(r"[.…·_]{4,}$|^[.…·]+$")
+_DOTS = re.compile(r"[.…·_]{4,}$|^[.…·]+$")
 _SPACE, _LOOSEST_SPACE, _WIDE = 0.27, 3.0, 0.9
 """In ems."""
 
@@ -45,11 +45,15 @@ def flows(texts: Sequence[str]) -> bool:
 class Strip:
     def __init__(self, lines: Sequence[Line]) -> None:
         self.lines = lines
-        self.baseline = median(line.baseline for line in lines)
-        self.size = max(1.0, median(line.size for line in lines))
-        self.words = sorted(
-            (word for line in lines for word in line.placed_words), key=lambda word: word.left
-        )
+        if len(lines) == 1:  # As nearly all are.
+            self.baseline, size = lines[0].baseline, lines[0].size
+            self.words: Sequence[PrintedWord] = lines[0].placed_words
+        else:
+            self.baseline = median(line.baseline for line in lines)
+            size = median(line.size for line in lines)
+            words = (word for line in lines for word in line.placed_words)
+            self.words = sorted(words, key=lambda word: word.left)
+        self.size = max(1.0, size)
 
     @cached_property
     def pieces(self) -> list[PrintedWord]:
@@ -64,8 +68,15 @@ class Strip:
     @cached_property
     def gaps(self) -> list[Span]:
         """Between its phrases, but for the one after the letter or number of a list's item."""
+        far = (other.left - one.right >= _WIDE * self.size for one, other in pairwise(self.words))
+        if not any(far) and not any(LEADER.search(line.text) for line in self.lines):
+            return []
         gaps = [(one.right, other.left) for one, other in pairwise(self.phrases)]
         return [] if len(gaps) == 1 and ENUMERATOR.fullmatch(self.phrases[0].text) else gaps
+
+    @cached_property
+    def figures(self) -> list[Span]:
+        return [span_of(phrase) for phrase in self.phrases if is_figure(phrase.text)]
 
     @property
     def is_stretched(self) -> bool:
@@ -85,7 +96,8 @@ class Strip:
         twins = (low for low, high in pairwise(gaps) if high < min(1.1 * low, _LOOSEST_SPACE))
         usual = next(twins, _SPACE)
         # Words with plain spaces between them show that the line is not stretched.
-        return self.size * (_SPACE if gaps and gaps[0] < 0.6 * usual else max(_SPACE, usual))
+        plain = any(" " in word.text for word in self.words) or min(gaps, default=0) < 0.6 * usual
+        return self.size * (_SPACE if plain else max(_SPACE, usual))
 
     def _parted(self, gap: float) -> list[PrintedWord]:
         parts: list[PrintedWord] = []
@@ -97,12 +109,12 @@ class Strip:
         return parts
 
 
-def _without_leaders(words: list[PrintedWord]) -> list[PrintedWord]:
+def _without_leaders(words: Sequence[PrintedWord]) -> list[PrintedWord]:
     """The dots that lead the eye to an amount are a gap. Those of a form are left."""
     kept: list[PrintedWord] = []
     leads = False
     for word in reversed(words):
-        if leads and (dots := _LEADER.search(word.text)):
+        if leads and (dots := _DOTS.search(word.text)):
             if text := word.text[: dots.start()]:
                 share = len(text) / (len(text) + len(dots[0]) / 2)
                 kept.append(PrintedWord(text, word.left, word.left + share * word.width))
