@@ -114,7 +114,21 @@ def read_amendments(
             amendments.append(Amendment(by, touched, row.passage, row.wording, source.title))
         else:
             amendments.append(Amendment(LaterAct(relation, certain)))
-    return sorted(dict.fromkeys(amendments), key=_gravity)
+    return sorted(_without_preludes(amendments), key=_gravity)
+
+
+def _without_preludes(amendments: Sequence[Amendment]) -> list[Amendment]:
+    """A title, a heading and "se modifica la Ley…:" only announce the clauses that follow."""
+    located = {each.by for each in amendments if each.provisions}
+    worded = {each.by for each in amendments if each.wording}
+    kept: dict[object, Amendment] = {}
+    for each in amendments:
+        is_repeal = each.by.relation in (Relation.REPEALS, Relation.REPEALS_PART)
+        if each.provisions or (is_repeal and each.wording):
+            kept[each] = each
+        elif each.by not in located and (each.wording or each.by not in worded):
+            kept[each.by, each.passage] = each
+    return list(kept.values())
 
 
 def _gravity(each: Amendment) -> tuple[bool, int, bool]:

@@ -43,7 +43,7 @@ class ProvisionText:
     label: str
     heading: str | None
     amendments: list[Amendment]
-    """Those that name it, a part of it, or the annex or chapter that holds it."""
+    """Those that name it, a part of it or what holds it, and those that name no provision."""
     text: str
 
 
@@ -73,7 +73,7 @@ def provision_text(connection: Connection, row: Row, anchor: str) -> ProvisionTe
         own.anchor,
         own.label,
         own.heading,
-        [each for each in amendments if related.intersection(each.provisions)],
+        [each for each in amendments if related.intersection(each.provisions or related)],
         row["body"][own.start : own.end],
     )
 

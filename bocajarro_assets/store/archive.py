@@ -181,7 +181,7 @@ def _insert(dialect: str, table: Table) -> sqlite.Insert:
 
 def postgresql_engine(settings: Settings) -> Engine:
     try:
-        return create_engine(
+        engine = create_engine(
             str(settings.database_url),
             pool_pre_ping=True,
             max_overflow=-1,
@@ -189,6 +189,14 @@ def postgresql_engine(settings: Settings) -> Engine:
         )
     except ValueError as error:
         raise UsageError("BOCAJARRO_DATABASE_URL is not a valid URL: check its port.") from error
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        # Compiling a lookup in the references' view takes far longer than running it.
+        connection.execute("SET jit = off")
+        connection.commit()
+
+    return engine
 
 
 def _sqlite(settings: Settings) -> Engine:

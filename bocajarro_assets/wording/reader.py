@@ -167,8 +167,8 @@ WORDS = {
     "nothing later": ("no later bulletin is known", "no se conoce ningún boletín posterior"),
     "up to": (", up to {0:%Y-%m-%d}", ", hasta el {0:%d/%m/%Y}"),
     "no text of": (
-        ", but in the title alone of {0} of their articles",
-        ", aunque solo en el título de {0} de sus artículos",
+        "; articles read by title alone: {0}",
+        "; artículos leídos solo por su título: {0}",
     ),
     "years unread": ("; years not read: {0}", "; años sin leer: {0}"),
     "amendments": ("Changes found", "Cambios encontrados"),

@@ -27,7 +27,7 @@ class Share(NamedTuple):
 
 
 def is_set_aside(path):
-    """Two texts in five, drawn by name before any was read."""
+    """About two texts in five, drawn by name. No rule is written from these."""
     return hashlib.sha256(path.name.encode()).digest()[0] % 5 < 2
 
 
