@@ -1,5 +1,6 @@
 """An act that is not archived, as the articles that are archived speak of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -37,14 +38,27 @@ class AbsentAct:
 def absent_act(connection: Connection, name: ActName) -> AbsentAct | None:
     """None if nothing archived names it. It reads the same if the act is merely withheld."""
     hidden, held = withheld(connection), holdings(connection)
-    mentions = _mentions(connection, name)
+    if name.number is None and name.date:
+        mentions = _dated(connection, name.kind, name.date)
+    else:
+        mentions = _numbered(connection, name)
     shown = [each for each in mentions if each.article_id not in hidden]
-    whose = {each.jurisdiction for each in mentions}
+    # Matching what was typed against a withheld article's words would confirm them.
+    kept_back = [each for each in mentions if each.article_id in hidden]
+    if name.number is None:
+        described = {each: f"{each.subject or ''} {each.issuer_words or ''}" for each in shown}
+        shown = best_described(name.rest, described)
+    whose = {each.jurisdiction for each in shown + kept_back}
     is_ours = Jurisdiction.CANARIAN in whose or whose == {Jurisdiction.UNKNOWN}
     # Every department numbers its own orders, and several may sign one on the same day.
-    is_one = bool(name.number and name.kind in CANARIAN_SERIES) or bool(keywords(name.rest))
-    stated = [(each, is_one) for each in mentions if is_ours and each.relation != Relation.CITES]
-    if not (shown or stated):
+    is_one = bool(name.number and name.kind in CANARIAN_SERIES)
+    is_described = name.number is None and bool(keywords(name.rest))
+    stated = [
+        (each, is_one or (is_described and each.article_id not in hidden))
+        for each in shown + kept_back
+        if is_ours and each.jurisdiction in _OURS and each.relation != Relation.CITES
+    ]
+    if not (shown or (stated and is_one)):
         return None
     amendments = read_amendments(connection, stated)
     days = {each.act_date for each in shown} - {None}
@@ -65,18 +79,16 @@ def absent_act(connection: Connection, name: ActName) -> AbsentAct | None:
     )
 
 
-def _mentions(connection: Connection, name: ActName) -> list[Row[Any]]:
+def _dated(connection: Connection, kind: str, day: date) -> Sequence[Row[Any]]:
     own = reference.c
-    query = select(reference).where(own.act_kind == name.kind)
-    if name.number is None and name.date:
-        in_bulletin = (own.form == Form.BULLETIN) & own.year.in_(
-            [name.date.year, name.date.year + 1]
-        )
-        is_dated = (own.sought_date == name.date) | (in_bulletin & (own.act_date == name.date))
-        rows = connection.execute(query.where(is_dated))
-        described = {each: f"{each.subject or ''} {each.issuer_words or ''}" for each in rows}
-        return best_described(name.rest, described)
-    mentions = connection.execute(query.where(own.act_number == name.number)).all()
+    with_bulletin = (own.form == Form.BULLETIN) & own.year.in_([day.year, day.year + 1])
+    is_dated = (own.sought_date == day) | (with_bulletin & (own.act_date == day))
+    return connection.execute(select(reference).where(own.act_kind == kind, is_dated)).all()
+
+
+def _numbered(connection: Connection, name: ActName) -> Sequence[Row[Any]]:
+    query = select(reference).filter_by(act_kind=name.kind, act_number=name.number)
+    mentions = connection.execute(query).all()
     if name.date:
         whose = {each.jurisdiction for each in mentions if each.act_date == name.date}
         return [
@@ -93,4 +105,4 @@ def _mentions(connection: Connection, name: ActName) -> list[Row[Any]]:
         return canarian + [
             each for each in unsure if each.act_date in days or not (foreign or each.act_date)
         ]
-    return list(mentions)
+    return mentions

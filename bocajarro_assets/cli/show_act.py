@@ -15,6 +15,7 @@ from bocajarro_assets.export.listings import with_sources
 from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.references.tables import Reference, cited_by, cites
 from bocajarro_assets.store.targets import Row
+from bocajarro_assets.wording import say as say_in
 
 
 def print_article(connection: Connection, row: Row, as_json: bool, *, is_past: bool) -> None:
@@ -83,7 +84,7 @@ def print_absent(act: AbsentAct, as_json: bool) -> None:
     say(f"{act.name}, as the archived articles speak of it", "bold")
     say()
     _print_facts(
-        ("Status", act.status.line if act.status else "not Canarian, so no change was looked for"),
+        ("Status", act.status.line if act.status else say_in("en", "foreign act")),
         ("ELI", act.eli),
         *(("To fetch it", f"bocajarro sync --bulletin {each}") for each in act.bulletins),
     )

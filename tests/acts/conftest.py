@@ -71,7 +71,8 @@ ARTICLES = {
         Quedan derogadas las siguientes normas:
         a) La Ley 2/1999, de 4 de marzo, de Faros de Canarias.
         b) El artículo 3 de la Ley 3/1999, de 4 de marzo, de Boyas de Canarias.
-        c) El Decreto 8/2005, de 1 de febrero (BOC nº 27, de 8.2.05).""",
+        c) El Decreto 8/2005, de 1 de febrero (BOC nº 27, de 8.2.05).
+        d) La Orden de 7 de julio de 2003, por la que se regula el alumbrado.""",
     ),
     "2021/120/002": (
         "ORDEN de 1 de junio de 2021, por la que se nombra a los aspirantes seleccionados.",

@@ -44,6 +44,7 @@ def test_a_withheld_later_act_is_said_to_exist_and_is_not_named(cli):
             assert not any(each in printed for each in (LAW, "4/2021", "2021-06", '"passage": "'))
     assert "2005/027" not in cli("show", "Decreto 8/2005").out
     assert cli("show", "Ley 39/2015").out == ""
+    assert cli("show", "Orden de 7 de julio de 2003, sobre el alumbrado").out == ""
 
 
 @on_sqlite
@@ -94,6 +95,10 @@ def test_an_act_that_is_not_archived_is_told_of_by_those_that_name_it(cli):
     assert (state["status"], state["cited_by"]) == (None, [LAW])
     assert state["eli"] == "https://www.boe.es/eli/es/l/2015/10/01/39"
     assert cli("show", "Decreto 9/2005").out == ""
+    order = "Orden de 7 de julio de 2003"
+    assert line(cli, order).startswith("possibly repealed by Ley 4/2021")
+    assert line(cli, f"{order}, sobre el alumbrado").startswith("repealed by Ley 4/2021")
+    assert cli("show", f"{order}, sobre la pesca").out == ""
 
 
 @on_sqlite
