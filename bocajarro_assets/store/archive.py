@@ -193,7 +193,7 @@ def postgresql_engine(settings: Settings) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
         # Compiling a lookup in the references' view takes far longer than running it.
-        connection.execute("SET jit = off")
+        connection.cursor().execute("SET jit = off")
         connection.commit()
 
     return engine
