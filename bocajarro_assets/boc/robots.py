@@ -1,6 +1,7 @@
 """What a robots.txt allows us, by RFC 9309."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, Self
@@ -58,8 +59,7 @@ class Rules:
         delays: dict[str, float] = {}
         agents: set[str] = set()
         in_rules = stated = False
-        lines = content.decode("utf-8-sig", "replace").splitlines()
-        for found in filter(None, map(_RECORD.match, lines)):
+        for found in filter(None, map(_RECORD.match, _text(content).splitlines())):
             value = found["value"].strip()
             if found["agent"]:
                 everyone = value.split()[:1] == ["*"]
@@ -70,7 +70,9 @@ class Rules:
                 if _SECONDS.fullmatch(value):
                     delays |= {agent: max(float(value), delays.get(agent, 0)) for agent in agents}
             elif agents:
-                in_rules = stated = True
+                in_rules = True
+                # An error that echoes the headers may say "User-Agent: …" and "Allow: GET".
+                stated = stated or not value or "/" in value or "*" in value
                 for agent in agents if value else ():
                     paths[agent].append(PathRule(bool(found["allow"]), value))
         ours = PRODUCT if PRODUCT in paths else "*"
@@ -100,11 +102,24 @@ class Rules:
 NO_RULES = Rules()
 
 
+@lru_cache(maxsize=64)
+def particular_rules(rules: Rules, origin: str) -> tuple[PathRule, ...]:
+    """Of a file that closes the host, those that forbid some numbered pages and not all."""
+    pages = [known_address(path) for pair in _ANY_PAGE[origin] for path in pair]
+    numbered = (each for each in rules.paths if not each.allows and re.search(r"\d", each.pattern))
+    return tuple(each for each in numbered if all(map(Rules([each]).allow, pages)))
+
+
+def _text(content: bytes) -> str:
+    is_wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    return content.decode("utf-16" if is_wide else "utf-8-sig", "replace")
+
+
 def is_markup(content: bytes) -> bool:
-    return content.decode("utf-8-sig", "replace").lstrip().startswith("<")
+    return _text(content).lstrip().startswith("<")
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def parse_robots(address: Address, content: bytes) -> Rules:
     if not is_markup(content):
         return Rules.read(content)

@@ -6,7 +6,13 @@ from pathlib import Path
 
 from bocajarro_assets import __version__
 from bocajarro_assets.doctor.findings import Diagnosis, Health
-from bocajarro_assets.doctor.machine import check_database, check_disk, check_home, check_proxy
+from bocajarro_assets.doctor.machine import (
+    check_database,
+    check_disk,
+    check_home,
+    check_proxy,
+    unwritable,
+)
 from bocajarro_assets.doctor.visit import SiteVisit
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.settings import Settings
@@ -15,8 +21,8 @@ from bocajarro_assets.settings import Settings
 class Examination:
     def __init__(self, settings: Settings, folder: Path | None = None) -> None:
         """Pages that are not understood are saved in `folder`, laid out as `import` takes them."""
-        if folder and folder.exists() and not folder.is_dir():
-            raise UsageError(f"--save needs a folder, and {folder} is a file.")
+        if folder and (obstacle := unwritable(folder)):
+            raise UsageError(f"--save needs a folder. {obstacle}")
         self._settings, self._folder = settings, folder
         self.visit = SiteVisit(settings)
         self.saved: list[Path] = []

@@ -78,11 +78,17 @@ def _postgresql(settings: Settings) -> Diagnosis:
 
 
 def check_home(home: Path) -> Diagnosis:
-    nearest = _nearest_existing(home)
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
-        remedy = "Set BOCAJARRO_HOME to a folder that you can write in."
-        return problem("home", f"{nearest} is not a folder that can be written in.", remedy)
-    return ok("home", f"{home} can be {'written in' if nearest == home else 'created'}.")
+    if obstacle := unwritable(home):
+        return problem("home", obstacle, "Set BOCAJARRO_HOME to a folder that you can write in.")
+    return ok("home", f"{home} can be {'written in' if home.exists() else 'created'}.")
+
+
+def unwritable(folder: Path) -> str | None:
+    """Why it can be neither written in nor created."""
+    nearest = _nearest_existing(folder)
+    if nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK):
+        return None
+    return f"{nearest} is not a folder that can be written in."
 
 
 def check_proxy(settings: Settings) -> Diagnosis:

@@ -118,24 +118,27 @@ class SiteVisit:
     def _robots(self, downloader: Downloader, origin: str) -> Diagnosis:
         address, check = robots_address(origin), f"robots.txt, {_HOSTS[origin]}"
         stops = "Nothing is downloaded from this host meanwhile."
+        no_rules = warning if origin == WWW else ok  # www is known to have rules for privacy.
         try:
             content = downloader.fetch(address).content
             rules = self._rules[origin] = parse_robots(address, content)
         except GoneError as error:
             self._rules[origin] = Rules()
-            return ok(check, f"There is none ({error}). {_EARLIER_RULES}")
+            return no_rules(check, f"There is none ({error}). {_EARLIER_RULES}")
         except FetchError as error:
             return problem(check, f"It can't be had: {error}. {stops}", _TRY_LATER)
         except ParseError as error:
             self.mishaps.append(Mishap(address, error.cause, content))
             return problem(check, f"It is not understood: {error.cause}. {stops}", _TRY_LATER)
-        if rules.close(origin) and origin == WWW:
+        if rules.close(origin):
+            if origin == SEDE:
+                return warning(check, "It forbids every PDF, so a sync takes none from this host.")
             remedy = "Wait, or ask the site's owners to allow Bocajarro."
             return problem(check, f"{CLOSED.capitalize()}.", remedy)
         if not rules.stated:
-            return ok(check, f"It has no rules. {_EARLIER_RULES}")
-        delay = f", and asks for {rules.crawl_delay:g} s between requests"
-        forbids = f"It has {len(rules.disallowed):,} Disallow rules for Bocajarro"
+            return no_rules(check, f"It has no rules. {_EARLIER_RULES}")
+        delay = f". It asks for {rules.crawl_delay:g} s between requests"
+        forbids = f"Disallow rules for Bocajarro: {len(rules.disallowed):,}"
         return ok(check, f"{forbids}{delay if rules.crawl_delay else ''}.")
 
 

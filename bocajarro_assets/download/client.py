@@ -46,8 +46,8 @@ from bocajarro_assets.store.pages import MAX_PAGE_BYTES, NOT_MODIFIED, Download,
 ATTEMPTS = 4
 MAX_REDIRECTS = 5
 FAILURES_IN_A_ROW = 20
-WINDOWS_FAILING = 3
-"""With this many pages failing one after another, in this many windows, the site is down."""
+PARTITIONS_FAILING = 3
+"""With this many pages failing one after another, in this many partitions, the site is down."""
 _NEAR_SECONDS = 0.002
 _REDIRECTS = (301, 302, 303, 307, 308)
 
@@ -132,7 +132,7 @@ class Downloader:
         if address.origin != WWW:
             return False
         failing = self._failing = [*self._failing, address.window]
-        widespread = len(failing) >= FAILURES_IN_A_ROW and len(set(failing)) >= WINDOWS_FAILING
+        widespread = len(failing) >= FAILURES_IN_A_ROW and len(set(failing)) >= PARTITIONS_FAILING
         return error.site_wide or widespread
 
     def _follow(self, address: Address, conditions: Mapping[str, str]) -> HttpResponse:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from bocajarro_assets.boc.addresses import WHOLE, WWW, PageKind
-from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.boc.robots import CLOSED, Rules
 from bocajarro_assets.download.client import Downloader
 from bocajarro_assets.download.connections import CONNECTIONS
 from bocajarro_assets.download.errors import FetchError, SiteUnavailableError, StoppedError
@@ -128,21 +128,24 @@ class Worker:
         with self._setting_up:
             read_at, rules = self._rules.get(origin, (None, ""))
             if read_at is None or time.monotonic() - read_at > _REREAD_ROBOTS_SECONDS:
-                rules = self._current_rules(origin) or self._fetch_rules(origin)
+                rules = self._current_rules(origin)
+                if not isinstance(rules, Rules):
+                    rules = self._fetch_rules(origin)
                 self._rules[origin] = time.monotonic(), rules
         if isinstance(rules, Rules):
             return rules
         refusal = SiteUnavailableError if origin == WWW else FetchError
         raise refusal(f"nothing may be downloaded without robots.txt allowing it: {rules}")
 
-    def _current_rules(self, origin: str) -> Rules | None:
+    def _current_rules(self, origin: str) -> Rules | str:
+        """Or why nothing is allowed, which is empty if there is no recent answer."""
         with self.archive.read() as connection:
             stored = robots.in_force(connection, origin)
         max_age = self._robots.max_age
         assert max_age
-        if stored is None or (origin == WWW and stored.rules.close(WWW)):
-            return None
-        return stored.rules if stored.answered_since(now() - max_age) else None
+        if stored is None or not stored.answered_since(now() - max_age):
+            return ""
+        return CLOSED if origin == WWW and stored.rules.close(WWW) else stored.rules
 
     def _fetch_rules(self, origin: str) -> Rules | str:
         """The rules, or why there are none."""

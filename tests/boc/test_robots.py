@@ -52,8 +52,11 @@ def test_a_crawl_delay_is_for_the_crawlers_named_above_it(lines, delay):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "# None.", "Service unavailable", '{"allow": "/"}', "User agent denied", "Allow: /"],
-)
+    [
+        "", "# None.", "Service unavailable", '{"allow": "/"}', "User agent denied", "Allow: /",
+        "Blocked | User-Agent: Bocajarro/0.1.0 | Allow: GET, HEAD",
+    ],
+)  # fmt: skip
 def test_a_file_without_rules_says_so(text):
     assert not read(text).stated
 
@@ -69,6 +72,12 @@ def test_a_file_without_rules_says_so(text):
 )
 def test_a_rule_against_the_whole_site(rules, closed):
     assert read(f"User-agent: * | {rules}").close(WWW) == closed
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_as_an_editor_saves_it(encoding):
+    content = f"User-agent: * # Protección\r\n{RULE}\r\n".encode(encoding)
+    assert Rules.read(content).disallowed == {PAGE}
 
 
 NOISE = ["", "# note", "Crawl-delay: 1", "Sitemap: /map.xml", "Host: x", "junk", "\0"]

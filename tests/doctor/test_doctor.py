@@ -67,7 +67,7 @@ def test_the_hours_follow_the_crawl_delay_and_no_forbidden_page_is_asked(doctor,
     result = doctor("--json")
     whole = result.json["full_sync"]
     assert whole["hours"] == pytest.approx((2 + 4 + 8) * 0.03 / 3600)
-    assert set(unwell(result)) == {"PDF, www", "PDF, sede"}
+    assert set(unwell(result)) == {"PDF, www", "PDF, sede", "robots.txt, sede"}
     assert not [path for path in site.paths() if path == ARTICLE or path.endswith(".pdf")]
 
 
@@ -86,6 +86,7 @@ def test_a_page_that_is_not_understood_is_saved_with_its_error(doctor, site, tmp
     page = tmp_path / "report/www.gobiernodecanarias.org" / ARTICLE[1:]
     assert "Servicio no disponible" in page.read_text()
     assert "not an article" in page.with_name("001.html.error.txt").read_text()
+    assert "is not a folder" in doctor("--save", str(page / "inside"), expect=2).err
 
 
 @pytest.mark.parametrize(
@@ -98,6 +99,7 @@ def test_a_page_that_is_not_understood_is_saved_with_its_error(doctor, site, tmp
         (lambda site: site.fail(ARTICLE, 403), "articles", "problem: 7 of 8"),
         (lambda site: site.fail("/boc/archivo/2009/", 404), "year indexes", "problem: 1 of 2"),
         (lambda site: site.fail("/boc/archivo/", 403), "archive page", "problem: 0 of 1"),
+        (lambda site: site.fail("/robots.txt", 403), "robots.txt, www", "warning: There is none"),
         (lambda site: site.fail("/robots.txt", 500, None), "robots.txt, www", "problem"),
         (
             lambda site: setattr(site.source, "robots", "User-agent: *\nDisallow: /\n"),

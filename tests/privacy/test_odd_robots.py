@@ -71,6 +71,32 @@ def test_a_rule_against_the_whole_site_only_stops_downloads(archive, site, gazet
     assert site.count(gazette.bulletin(new).articles[0].path) == 1
 
 
+def test_a_closed_site_stays_closed_until_a_file_with_rules_opens_it(archive, site, gazette):
+    archive_everything(archive)
+    for answer in ["User-agent: *\nDisallow: /\n", "Servicio no disponible", 403]:
+        site.reset()
+        if isinstance(answer, str):
+            gazette.robots = answer
+        else:
+            site.fail("/robots.txt", answer, times=None)
+        with pytest.raises(SiteUnavailableError, match="forbids the whole site"):
+            settle(archive, refresh=True)
+        assert set(site.paths()) == {"/robots.txt"}, answer
+
+
+def test_a_rule_beside_one_against_the_whole_host_withholds_all_the_same(archive, site, gazette):
+    other = "2020/001/001"
+    for named, expected in [(PRIVATE, {PRIVATE}), (other, {PRIVATE, other})]:
+        pdf = gazette.article(named).pdf_path
+        site.sede_robots = f"User-agent: *\nDisallow: /*.pdf$\nDisallow: {pdf}\n"
+        archive_everything(archive)
+        settle(archive, refresh=True)
+        assert hidden(archive) == expected
+    site.sede_robots = "User-agent: *\nDisallow:\n"
+    settle(archive, refresh=True)
+    assert hidden(archive) == set()
+
+
 def test_a_rule_on_the_sede_host_withholds_though_no_pdf_is_asked_for(archive, site, gazette):
     site.sede_robots = f"User-agent: *\nDisallow: {gazette.article(PRIVATE).pdf_path}\n"
     archive_everything(archive)
