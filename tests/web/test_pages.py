@@ -5,14 +5,18 @@ import re
 import shutil
 import signal
 import socket
+from datetime import date
 
 import httpx
 import pytest
 from parsel import Selector
 
 from bocajarro_assets.backup.saved_files import import_saved
+from bocajarro_assets.boc.records import Entry, Heading
 from bocajarro_assets.cli import ui
+from bocajarro_assets.demo import pdf
 from bocajarro_assets.demo.gazette import Gazette
+from bocajarro_assets.demo.typesetting import Canvas
 from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.search.folder import index_folder
 from bocajarro_assets.store.tables import ARTICLE_COLUMNS
@@ -230,3 +234,24 @@ def test_the_api_gives_every_public_column(client, truth):
     answer = client.get(f"/api/articles/{next(iter(truth.articles())).id}").json()
     assert {column.name for column in ARTICLE_COLUMNS} <= answer.keys()
     assert "page_id" not in answer
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_a_pdfs_table_is_a_table_and_its_link_opens_its_page(archive, tmp_path):
+    entry = Entry(1, "ORDEN de faros.", "Anuncios", "I. ANUNCIOS", None, "Cabildo")
+    body, _ = pdf.two_column_pages([(entry, ["Tarifas:"])])
+    body.append(Canvas())
+    for y, name, fee in (700, "Amarre <b>", "10"), (689, "Varada", "20"), (678, "Agua", "30"):
+        body[1].write(70, y, name, 9)
+        body[1].write(230, y, fee, 9)
+    pages = pdf.contents_pages([entry], [501]) + body
+    content = pdf.bound_pdf(Heading(2003, 45, date(2003, 3, 6), None, False), pages, 500)
+    (tmp_path / "a.pdf").write_bytes(content)
+    import_saved(archive, tmp_path / "a.pdf")
+    settle(archive, offline=True)
+    with reading(archive) as client:
+        page = client.get("/articles/2003/045/001")
+    cells = select(page, ".text table :is(th, td)::text").getall()
+    assert cells == ["Amarre <b>", "10", "Varada", "20", "Agua", "30"]
+    assert select(page, ".actions a::attr(href)").get().endswith("boc-2003-045.pdf#page=2")
+    assert "pp. 501-502" in text_of(page, ".facts")
