@@ -1,28 +1,29 @@
 """The whole archive as one WARC 1.1 file."""
 
+import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from base64 import b32encode
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 from urllib.parse import quote
-from uuid import NAMESPACE_URL, uuid5
+from uuid import NAMESPACE_URL, uuid4, uuid5
 
+from isal import igzip
 from sqlalchemy import ColumnElement, Connection, Table
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
 
 from bocajarro_assets import __version__
 from bocajarro_assets.backup import importing, warc
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.files import destination, replacing
 from bocajarro_assets.store.pages import NOT_MODIFIED
 from bocajarro_assets.store.scanning import Scanned, scan
@@ -31,6 +32,8 @@ from bocajarro_assets.store.tables import page
 _PROFILE = "http://netpreserve.org/warc/1.1/revisit/"
 _FRAMING = ("content-encoding", "transfer-encoding", "content-length")
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_LEVEL = 2
+"""A tenth larger than gzip's best, in a twelfth of the time."""
 _PRINTABLE = bytes(range(0x20, 0x7F))
 
 
@@ -82,19 +85,22 @@ def _damaged(report: WarcReport, outcome: str) -> BocajarroError:
 
 
 class WarcFile:
+    """It writes the records itself, because warcio's writer is slow and has its gzip built in."""
+
     def __init__(self, file: BinaryIO, report: WarcReport, invented: bool) -> None:
-        self.report, self._invented = report, invented
-        compress = report.path.suffix.lower() != ".warc"
-        self._writer = WARCWriter(file, gzip=compress, warc_version="1.1")
+        self.report, self._file = report, file
+        self._marks = {warc.INVENTED: "true"} if invented else {}
+        self._compresses = report.path.suffix.lower() != ".warc"
 
     def start(self) -> None:
-        about = "INVENTED pages, not the" if self._invented else "Pages of the"
+        about = "INVENTED pages, not the" if self._marks else "Pages of the"
         info = {
             "software": f"Bocajarro/{__version__}",
             "format": "WARC File Format 1.1",
             "description": f"{about} Boletín Oficial de Canarias",
         }
-        self._add(self._writer.create_warcinfo_record("", info), {warc.BACKUP: "start"})
+        fields = _own_fields("warcinfo", "application/warc-fields") | {warc.BACKUP: "start"}
+        self._add(fields, _lines(info.items()).encode())
 
     def end(self) -> None:
         totals = json.dumps({"pages": self.report.pages}).encode()
@@ -115,48 +121,59 @@ class WarcFile:
         if scanned.damage:
             self.report.damaged.append(row.id)
             return
+        repeats = row.shared_content_with_page_id is not None
+        made_at = _warc_date(row.created_at)
         fields = {
-            "WARC-Record-ID": _record_id(row.url, row.created_at, row.sha256),
-            "WARC-Date": _warc_date(row.created_at),
+            "WARC-Type": "revisit" if repeats else "response",
+            "WARC-Record-ID": _record_id(row.url, made_at, row.sha256),
+            "WARC-Date": made_at,
+            "WARC-Target-URI": row.url,
             "WARC-Payload-Digest": f"sha256:{row.sha256}",
+            "Content-Type": "application/http; msgtype=response",
+            warc.DOWNLOAD: json.dumps(served),
         }
         if row.ordered_at:
             fields[warc.ORDERED_AT] = _warc_date(row.ordered_at)
-        repeats = row.shared_content_with_page_id is not None
         not_modified = repeats and row.status == NOT_MODIFIED
         if repeats:
             profile = "server-not-modified" if not_modified else "identical-payload-digest"
+            first_made_at = _warc_date(row.holder_created_at)
             fields |= {
                 "WARC-Profile": _PROFILE + profile,
-                "WARC-Refers-To": _record_id(row.url, row.holder_created_at, row.sha256),
+                "WARC-Refers-To": _record_id(row.url, first_made_at, row.sha256),
                 "WARC-Refers-To-Target-URI": row.url,
-                "WARC-Refers-To-Date": _warc_date(row.holder_created_at),
+                "WARC-Refers-To-Date": first_made_at,
             }
         status = "304 Not Modified" if not_modified else "200 OK"
         headers = [*_describing_decoded(served.headers), ("Content-Length", str(row.size))]
-        record = self._writer.create_warc_record(
-            row.url,
-            "revisit" if repeats else "response",
-            payload=None if repeats else BytesIO(scanned.content),
-            length=row.size,
-            warc_headers_dict=fields,
-            http_headers=StatusAndHeaders(status, headers, "HTTP/1.1"),
-        )
-        self._add(record, {warc.DOWNLOAD: json.dumps(served)})
+        head = f"HTTP/1.1 {status}\r\n{_lines(headers)}\r\n".encode()
+        self._add(fields, head if repeats else head + scanned.content)
         self.report.pages += 1
         self.report.revisits += repeats
 
     def _add_json(self, content: bytes, fields: dict[str, str]) -> None:
-        record = self._writer.create_warc_record(
-            "", "metadata", BytesIO(content), len(content), "application/json"
-        )
-        self._add(record, fields)
+        self._add(_own_fields("metadata", "application/json") | fields, content)
 
-    def _add(self, record: Any, fields: dict[str, str]) -> None:
-        record.rec_headers.headers += fields.items()
-        if self._invented:
-            record.rec_headers.add_header(warc.INVENTED, "true")
-        self._writer.write_record(record)
+    def _add(self, fields: dict[str, str], block: bytes) -> None:
+        """Each record is a gzip member of its own, so that other tools can seek to it."""
+        digest = b32encode(hashlib.sha1(block, usedforsecurity=False).digest()).decode()
+        sums = {"WARC-Block-Digest": f"sha1:{digest}", "Content-Length": str(len(block))}
+        head = f"WARC/1.1\r\n{_lines((fields | self._marks | sums).items())}\r\n"
+        record = b"".join([head.encode(), block, b"\r\n\r\n"])
+        self._file.write(igzip.compress(record, _LEVEL) if self._compresses else record)
+
+
+def _own_fields(kind: str, content_type: str) -> dict[str, str]:
+    return {
+        "WARC-Type": kind,
+        "WARC-Record-ID": f"<{uuid4().urn}>",
+        "WARC-Date": _warc_date(now()),
+        "Content-Type": content_type,
+    }
+
+
+def _lines(fields: Iterable[tuple[str, str]]) -> str:
+    return "".join([f"{name}: {value}\r\n" for name, value in fields])
 
 
 def _describing_decoded(headers: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -172,5 +189,5 @@ def _warc_date(moment: datetime) -> str:
     return moment.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
-def _record_id(url: str, moment: datetime, sha256: str) -> str:
-    return f"<{uuid5(NAMESPACE_URL, f'{url} {_warc_date(moment)} {sha256}').urn}>"
+def _record_id(url: str, made_at: str, sha256: str) -> str:
+    return f"<{uuid5(NAMESPACE_URL, f'{url} {made_at} {sha256}').urn}>"
