@@ -132,7 +132,7 @@ def _not_stored(
     downloads = sorted(downloads, key=lambda each: each.rank)
     stored = pages.captures(connection, key, every=False)
     unsound = damaged_among(connection, stored, downloads)
-    held = _stored_at(connection, key, downloads) if keep_repeats else set()
+    held = _stored_at(connection, key, downloads) if keep_repeats and stored else set()
     files = {
         url: [(each.created_at, each.sha256) for each in own if each.is_file]
         for url, own in stored.items()

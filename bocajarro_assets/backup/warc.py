@@ -1,18 +1,17 @@
 """The WARC format: reading each record whole and checked, and the fields that a backup adds.
 
 warcio's own iterator ends quietly at a cut or a bad checksum, and reads lines of any length. So
-the standard library undoes the gzip, and warcio parses one record at a time.
+ISA-L undoes the gzip, and warcio parses one record at a time.
 """
 
-import gzip
 import json
-import zlib
 from collections.abc import Iterator, Sequence
 from datetime import date
 from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
 
+from isal import igzip, isal_zlib
 from pydantic import TypeAdapter
 from sqlalchemy import Table
 from warcio.exceptions import ArchiveLoadFailed
@@ -112,11 +111,11 @@ def read_records(path: Path, limit: int) -> Iterator[Record]:
         compressed = file.peek(2).startswith(b"\x1f\x8b")
         try:
             yield from _records(
-                _Bounded(gzip.GzipFile(fileobj=file) if compressed else file), limit
+                _Bounded(igzip.GzipFile(fileobj=file) if compressed else file), limit
             )
         except EOFError:
             raise DamagedWarcError("it is cut short") from None
-        except (gzip.BadGzipFile, zlib.error) as error:
+        except (igzip.BadGzipFile, isal_zlib.error) as error:
             raise DamagedWarcError(f"its compression is damaged ({error})") from None
 
 
@@ -127,7 +126,7 @@ def _records(stream: _Bounded, limit: int) -> Iterator[Record]:
         try:
             # Reading on is what checks the gzip checksum, the only one over the WARC's own fields.
             line = stream.next_record()
-        except (EOFError, zlib.error):
+        except (EOFError, isal_zlib.error):
             yield record
             raise
         yield record

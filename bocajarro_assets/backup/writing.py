@@ -34,7 +34,7 @@ _FRAMING = ("content-encoding", "transfer-encoding", "content-length")
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _LEVEL = 2
 """A tenth larger than gzip's best, in a twelfth of the time."""
-_PRINTABLE = bytes(range(0x20, 0x7F))
+_UNPRINTABLE = re.compile("[^ -~]")
 
 
 @dataclass
@@ -179,7 +179,10 @@ def _lines(fields: Iterable[tuple[str, str]]) -> str:
 def _describing_decoded(headers: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     """Those about the transfer are renamed as replay tools do, and no value can end its line."""
     return [
-        (f"X-Archive-Orig-{name}" if name.lower() in _FRAMING else name, quote(value, _PRINTABLE))
+        (
+            f"X-Archive-Orig-{name}" if name.lower() in _FRAMING else name,
+            _UNPRINTABLE.sub(lambda found: quote(found[0]), value),
+        )
         for name, value in headers
         if _TOKEN.fullmatch(name)
     ]
