@@ -18,6 +18,14 @@ _KIND = re.compile(
 _ELLIPSIS = re.compile(
     r"(?:modifica|corrige|rectifica|deroga|efecto|error(?:es)?)(?: \w+){0,3} (la|el)(?= de \d)"
 )
+_KIND_TAILS = [
+    re.compile(tail)
+    for tail in (
+        "rden", "RDEN", "esoluci", "ESOLUCI", "eal ", "ecreto", "ECRETO", "cuerdo", "nuncio",
+        "dicto", "nstrucci", "ircular", "ey",
+    )
+]  # fmt: skip
+"""What follows the first letter of each kind."""
 _NOT_AN_ACT = re.compile(r"(?i)(?:\w|(?:propuesta|proyecto|número|nº) de )$")
 _ANOTHER = re.compile(r"(?:,? y|[,;])(?: la)?(?= (?:de )?\d)")
 _DATE_START = re.compile(r",? ?(?:del?(?: fecha| día)? )?\d\d?\b(?:[º°]? |[./-]\d\d?[./-])")
@@ -55,7 +63,7 @@ _LONGEST_DELAY = timedelta(days=270)
 def find_dated_acts(text: str, numbered: list[Citation], *, is_title: bool) -> list[Citation]:
     """`numbered` are the text's numbered acts, in order."""
     acts: list[Citation] = []
-    for named in _KIND.finditer(text):
+    for named in _kinds(text):
         position, start = named.span()
         day, end = date_after(text, start, None)
         if not day or _NOT_AN_ACT.search(text, max(0, position - 14), position):
@@ -95,6 +103,15 @@ def _of_own_kind(title: str, named: list[Citation]) -> Iterator[Citation]:
             yield Citation(
                 Form.ACT, start, title[start:end], Jurisdiction.UNKNOWN, own.kind, None, day
             )
+
+
+def _kinds(text: str) -> Iterator[re.Match[str]]:
+    """As `_KIND.finditer`, in a quarter of its time, because plain words are quick to find."""
+    reached = 0
+    for start in sorted(each.start() - 1 for tail in _KIND_TAILS for each in tail.finditer(text)):
+        if start >= reached and (named := _KIND.match(text, start)):
+            reached = named.end()
+            yield named
 
 
 def _is_departmental(act: Citation) -> bool:

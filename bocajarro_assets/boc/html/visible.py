@@ -10,8 +10,9 @@ _UNSEEN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _TITLE = re.compile(r"<h3\b(?![^<>]*titboc).*?(?:</h3\s*>|(?=<p\b)|\Z)", re.IGNORECASE | re.DOTALL)
+# Each starts with a plain "<", or Python would try it at every character.
 _FOOTERS = (
-    re.compile(r"""(?:<footer\b[^<>]*+>\s*+)?<div\s[^<>]*?id=["']?pie["'\s>]""", re.IGNORECASE),
+    re.compile(r"""<(?:footer\b[^<>]*+>\s*+<)?div\s[^<>]*?id=["']?pie["'\s>]""", re.IGNORECASE),
     re.compile(r"<footer\b", re.IGNORECASE),
 )
 _SITE_MENU = re.compile(
