@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Engine, func, select
 
 from bocajarro_assets.boc.addresses import (
     FIRST_YEAR,
+    WHOLE,
     PageKind,
     bulletin_address,
     split_bulletin_key,
@@ -21,14 +22,15 @@ from bocajarro_assets.boc.addresses import (
 from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.coverage.progress import Tally, YearProgress, total_of
 from bocajarro_assets.coverage.standing import NEVER_RUN, Presence, Standing, Standings
-from bocajarro_assets.engine.facts import Facts, ledger_facts, listed_years
-from bocajarro_assets.store.ledger import ledger_mark
+from bocajarro_assets.engine.facts import Facts, ledger_facts, listed_years, year_facts
+from bocajarro_assets.store.ledger import Tail, ledger_mark
 from bocajarro_assets.store.tables import failure, request
 
 _ASSETS = (
     *("year_page", "bulletin_links"),
     *("bulletin_page", "article_links", "article_pages", "pdfs", "articles"),
 )
+_OF_EVERY_YEAR = ("robots", "year_links")
 _MOST_URGENT_FIRST = (
     *(Presence.FAILED, Presence.GONE, Presence.FORBIDDEN),
     *(Presence.PENDING, Presence.NOT_ASKED),
@@ -139,19 +141,29 @@ class Holdings:
         ]
 
 
+class _Known(NamedTuple):
+    mark: int
+    tail: Tail
+    asked: object
+    holdings: Holdings
+
+
 _lock = threading.Lock()
-_known: WeakKeyDictionary[Engine, tuple[object, Holdings]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Engine, _Known] = WeakKeyDictionary()
 
 
 def holdings(connection: Connection) -> Holdings:
     """The same object for as long as the ledger and the requests stay as they are."""
     asked = connection.scalar(_REQUESTS), set(connection.execute(_RANGES))
-    state = ledger_mark(connection), asked
+    mark = ledger_mark(connection)
     with _lock:
         known = _known.get(connection.engine)
-        if known is None or known[0] != state:
-            known = _known[connection.engine] = state, _read(connection)
-        return known[1]
+        if known is None or (known.mark, known.asked) != (mark, asked):
+            tail = Tail.read(connection)  # First, so that what is recorded meanwhile is news later.
+            found = _updated(connection, known) if known and known.asked == asked else None
+            found = found or _read(connection, ledger_facts(connection, _ASSETS))
+            known = _known[connection.engine] = _Known(mark, tail, asked, found)
+        return known.holdings
 
 
 def standings_for(connection: Connection, facts: Facts) -> Standings:
@@ -160,13 +172,29 @@ def standings_for(connection: Connection, facts: Facts) -> Standings:
     return Standings(connection, lambda _: facts, troubled)
 
 
-def _read(connection: Connection) -> Holdings:
-    facts = ledger_facts(connection, _ASSETS)
+def _updated(connection: Connection, known: _Known) -> Holdings | None:
+    """Almost every page asks for the account, so a sync costs it only the years that it reaches."""
+    changes = known.tail.changes(connection)
+    if changes is None:
+        return None
+    keys = {key for asset, key in changes if asset in (*_ASSETS, *_OF_EVERY_YEAR)}
+    if WHOLE in keys:
+        return None
+    years, by_key = dict(known.holdings.years), dict(known.holdings.by_key)
+    for year in {key[:4] for key in keys}:
+        part = _read(connection, year_facts(connection, int(year)), only=int(year))
+        years.pop(int(year), None)
+        years |= part.years
+        by_key = {key: each for key, each in by_key.items() if key[:4] != year} | dict(part.by_key)
+    return Holdings(dict(sorted(years.items())), {key: by_key[key] for key in sorted(by_key)})
+
+
+def _read(connection: Connection, facts: Facts, only: int | None = None) -> Holdings:
     standings = standings_for(connection, facts)
     listed = listed_years(connection) or range(FIRST_YEAR, canary_date(facts.now).year + 1)
     years = sorted({*listed, *map(int, facts.calendar.years)})
     return Holdings(
-        {year: standings.of_year(year) for year in years},
+        {year: standings.of_year(year) for year in years if only in (None, year)},
         {key: _bulletin(standings, facts, key) for key in facts.calendar.bulletins},
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import groupby
+from operator import add, attrgetter
 
 from sqlalchemy import Connection, exists, select
 
@@ -36,9 +37,10 @@ class Tally:
         self.pending += max(0, known - stored)
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            *(getattr(self, each.name) + getattr(other, each.name) for each in fields(self))
-        )
+        return Tally(*map(add, _COLUMNS(self), _COLUMNS(other)))
+
+
+_COLUMNS = attrgetter(*(each.name for each in fields(Tally)))
 
 
 @dataclass

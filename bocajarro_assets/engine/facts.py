@@ -82,6 +82,12 @@ def ledger_facts(connection: Connection, names: Collection[str] | None = None) -
     return Facts(heads, calendar, requests.load(connection), now())
 
 
+def year_facts(connection: Connection, year: int) -> Facts:
+    """The same, of one year's own partitions."""
+    dates = _dates(connection, range(year, year + 1))
+    return _between(connection, str(year), f"{year}{LAST_KEY}", dates)
+
+
 def load_facts(archive: Archive, connection: Connection, graph: Graph) -> Facts:
     facts = ledger_facts(connection, [asset.name for asset in graph])
     return _with_sources(facts, archive, connection, graph)

@@ -73,6 +73,14 @@ _HEADS = _ALL_HEADS.where(ledger_head.c.window_key.between(bindparam("first"), b
 _REPEATED = [
     Attempt._fields.index(name) for name in ("step", "window_key", "outcome", "code_version")
 ]
+_OVERTAKEN = 200
+"""The highest id is no mark of progress: on PostgreSQL a lower one may be committed after it."""
+_MOST_LISTED = 10_000
+_AFTER = (
+    select(*ledger.c["id", "step", "window_key"])
+    .where(ledger.c.id > bindparam("id"))
+    .limit(_MOST_LISTED)
+)
 _INSERT = ledger.insert().returning(ledger.c.id)
 
 
@@ -170,11 +178,30 @@ def last_ids(connection: Connection) -> dict[str, dict[str, int]]:
 
 
 def mark_query(apart_from: Collection[str] = ()) -> Select[Any]:
-    # Not the highest id alone: on PostgreSQL a lower one may be committed after it.
     ids = select(ledger.c.id).where(ledger.c.step.not_in(apart_from) if apart_from else true())
-    return select(func.sum(ids.order_by(ledger.c.id.desc()).limit(200).subquery().c.id))
+    return select(func.sum(ids.order_by(ledger.c.id.desc()).limit(_OVERTAKEN).subquery().c.id))
 
 
 def ledger_mark(connection: Connection, apart_from: Collection[str] = ()) -> int:
     """Changes with every attempt recorded, unless it is of one of these assets."""
     return int(connection.scalar(mark_query(apart_from)) or 0)
+
+
+class Tail(NamedTuple):
+    """The ledger's last rows, by which to tell later what has been recorded since."""
+
+    after: int
+    rows: frozenset[tuple[int, str, str]]
+    """Each one's id, asset and partition."""
+
+    @classmethod
+    def read(cls, connection: Connection) -> "Tail":
+        after = last_id(connection) - _OVERTAKEN
+        return cls(after, frozenset(map(tuple, connection.execute(_AFTER, {"id": after}))))
+
+    def changes(self, connection: Connection) -> set[tuple[str, str]] | None:
+        """The assets and partitions recorded since, or None if there are too many to list."""
+        rows = set(map(tuple, connection.execute(_AFTER, {"id": self.after})))
+        if len(rows) == _MOST_LISTED or rows.isdisjoint(self.rows):
+            return None
+        return {(asset, key) for _, asset, key in rows ^ self.rows}

@@ -18,6 +18,8 @@ from bocajarro_assets.quality.tables import acceptance
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit
 
+MANY_BULLETINS, LAG_SECONDS = 1000, 15
+"""Their report takes long to add up, so it may trail a sync. What is withheld never waits."""
 _PER_PAGE = 25
 
 
@@ -74,8 +76,9 @@ class FailurePage:
 def _current_report(visit: Visit) -> Report:
     # Accepting a defect writes no ledger row, and some checks depend on the day.
     accepted = set(visit.connection.execute(select(acceptance)))
-    state = visit.withheld, holdings(visit.connection), accepted, canary_date(now())
-    return visit.library.report.get(state, lambda: _public_report(visit))
+    state, held = (visit.withheld.ids, accepted, canary_date(now())), holdings(visit.connection)
+    lag = LAG_SECONDS if len(held.by_key) > MANY_BULLETINS else 0
+    return visit.library.report.get(state, lambda: _public_report(visit), held, lag)
 
 
 CurrentReport = Annotated[Report, Depends(_current_report)]

@@ -1,6 +1,7 @@
 """What one request reads from: a connection, what is withheld just then, and the shared caches."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
@@ -32,13 +33,19 @@ class Latest:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: tuple[object, Any] | None = None
+        self._kept: tuple[object, object, Any] | None = None
+        self._computed_at = 0.0
 
-    def get(self, state: object, compute: Callable[[], T]) -> T:
+    def get(
+        self, state: object, compute: Callable[[], T], progress: object = None, lag: float = 0
+    ) -> T:
+        """A change of `progress` counts too, but only once the value is `lag` seconds old."""
         with self._lock:
-            if self._kept is None or self._kept[0] != state:
-                self._kept = state, compute()
-            value: T = self._kept[1]
+            kept, is_old = self._kept, time.monotonic() - self._computed_at >= lag
+            if kept is None or kept[0] != state or (is_old and kept[1] != progress):
+                kept = self._kept = state, progress, compute()
+                self._computed_at = time.monotonic()
+            value: T = kept[2]
             return value
 
 
