@@ -4,12 +4,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import interfaces, peers, rate, readers, scale, scans
+from tests.benchmarks import interfaces, long_ledger, peers, rate, readers, scale, scans
 
 PARTS = {
     "peers": peers.measure,
     "rate": rate.measure,
     "idle": scale.measure_idle,
+    "ledger": long_ledger.measure,
     "interfaces": interfaces.measure,
     "search": interfaces.measure_search,
     "readers": readers.measure,

@@ -16,14 +16,20 @@ STOPWATCH = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss)
 """
 
 
 class Cost(NamedTuple):
     seconds: float
-    megabytes: float
+    cpu_seconds: float
+    """Of all its processes."""
+    megabytes: float = 0
     """The peak of the largest process."""
+
+    def __str__(self):
+        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f})"
 
 
 def years(count):
@@ -58,8 +64,8 @@ def run(module, *arguments, environment=None, cwd=None):
     )
     if timed.returncode:
         sys.exit(f"{command} failed:\n{timed.stderr[-3000:]}")
-    seconds, peak = map(float, timed.stdout.split())
-    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    seconds, cpu_seconds, peak = map(float, timed.stdout.split())
+    return Cost(seconds, cpu_seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def bocajarro(settings, *arguments, cwd=None):

@@ -1,5 +1,6 @@
-"""`sync` beside Scrapy, and deriving beside BeautifulSoup."""
+"""`sync` and `import` beside Scrapy, deriving beside BeautifulSoup, and all beside the release."""
 
+import compileall
 import re
 import shutil
 import sqlite3
@@ -10,7 +11,8 @@ import zstandard
 from bs4 import BeautifulSoup
 
 from bocajarro_assets.engine.code_versions import PACKAGE
-from tests.benchmarks.bench import bocajarro, run, settings_for, simulator, table, years
+from tests.benchmarks.bench import Cost, bocajarro, run, settings_for, simulator, table, years
+from tests.support.released import released_code
 
 HARMLESS_CHANGE = "\nEDITED = True\n"
 CHANGE_TO_EVERY_BODY = """
@@ -31,11 +33,11 @@ def count_articles(database):
     return count_rows(database, "article WHERE body != ''")
 
 
-def derive_after(change, settings, folder):
+def derive_after(change, settings, folder, package=PACKAGE):
     """Time `sync --offline` from a copy of the package whose article parser has been edited."""
     copy = folder / "edited" / PACKAGE.name
     shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(PACKAGE, copy)
+    shutil.copytree(package, copy)
     with (copy / "boc" / "html" / "article.py").open("a") as parser:
         parser.write(change)
     return bocajarro(settings, "sync", "--offline", cwd=copy.parent)
@@ -58,30 +60,48 @@ def soup_fields(name, content):
     return heading, entries
 
 
-def soup_seconds(database):
+def soup_cost(database):
     with closing(sqlite3.connect(database)) as connection:
         stored = connection.execute(
             "SELECT name, content FROM page WHERE name IN ('BulletinIndex', 'BulletinArticle')"
         )
         pages = [(name, zstandard.decompress(content)) for name, content in stored]
-    started = time.perf_counter()
+    started, cpu = time.perf_counter(), time.process_time()
     for name, content in pages:
         soup_fields(name, content)
-    return time.perf_counter() - started
+    return Cost(time.perf_counter() - started, time.process_time() - cpu)
+
+
+def works(package, folder, mirror):
+    """Yields each work's cost, so that two versions can take turns under the same load."""
+    settings, restored = settings_for(folder / "home", mirror), settings_for(folder / "restored")
+    backup, code = folder / "backup.warc.gz", package.parent
+    yield bocajarro(settings, "sync", "--all", cwd=code)
+    yield bocajarro(settings, "export", "--output", backup, cwd=code)
+    yield bocajarro(restored, "import", backup, cwd=code)
+    for change in (HARMLESS_CHANGE, CHANGE_TO_EVERY_BODY):
+        yield derive_after(change, settings, folder, package)
 
 
 def measure(folder, size):
-    span, database = years(min(size, 3)), folder / "peers" / "archive.db"
+    span, ours, theirs = years(min(size, 3)), folder / "peers", folder / "released"
+    released = released_code(theirs / "code") / PACKAGE.name
+    compileall.compile_dir(released, quiet=1)
     with simulator(span, "--prerender") as mirror:
-        spider = run("tests.benchmarks.spider", mirror, folder / "spider.db", *span).seconds
-        settings = settings_for(database.parent, mirror)
-        ours = bocajarro(settings, "sync", "--all").seconds
-    articles = count_articles(database)
-    assert articles == count_articles(folder / "spider.db")
-    row = table(f"Beside peers: {articles:,} articles", "Work", "Ours", "Peer", "Speed")
-    row("`sync`, beside Scrapy", f"{ours:.1f} s", f"{spider:.1f} s", f"{spider / ours:.2f}×")
-    soup = soup_seconds(database)
-    for label, change in (("no row", HARMLESS_CHANGE), ("every body", CHANGE_TO_EVERY_BODY)):
-        ours = derive_after(change, settings, folder).seconds
-        work = f"Deriving after a parser change that alters {label}, beside BeautifulSoup"
-        row(work, f"{ours:.1f} s", f"{soup:.1f} s", f"{soup / ours:.2f}×")
+        spider = run("tests.benchmarks.spider", mirror, folder / "spider.db", *span)
+        turns = zip(works(PACKAGE, ours, mirror), works(released, theirs, mirror), strict=True)
+        sync, backup, restore, same, changed = turns
+    articles = count_articles(folder / "spider.db")
+    for home in (ours / "home", ours / "restored", theirs / "home", theirs / "restored"):
+        assert count_articles(home / "archive.db") == articles
+    soup = soup_cost(ours / "home" / "archive.db")
+    title = f"Beside peers: {articles:,} articles, with CPU seconds in brackets"
+    row = table(title, "Work", "Ours", "Version 0.1.0", "Peer", "Speed")
+    for work, (now, before), peer in (
+        ("`import` of a backup, beside Scrapy", restore, spider),
+        ("`sync`, beside Scrapy", sync, spider),
+        ("Deriving after a parser change that alters no row, beside BeautifulSoup", same, soup),
+        ("The same, when it alters every body", changed, soup),
+        ("Writing a backup, beside version 0.1.0", backup, backup[1]),
+    ):
+        row(work, now, before, peer, f"{peer.seconds / now.seconds:.2f}×")

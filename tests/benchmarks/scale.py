@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import contextmanager
 from functools import cache
 from unittest.mock import patch
 
@@ -52,9 +53,10 @@ def idle_seconds(folder, size):
         return found | tick_seconds(settings)
 
 
-def tick_seconds(settings):
-    definitions = defs
-    repository = definitions.get_repository_def()
+@contextmanager
+def sensors(settings):
+    """Yields a function that runs one tick of a sensor, which must launch nothing."""
+    repository = defs.get_repository_def()
     with (
         patch.dict(os.environ, settings.environment() | {"BOCAJARRO_POLL_SECONDS": "1"}),
         Archive(settings) as archive,
@@ -63,9 +65,15 @@ def tick_seconds(settings):
 
         def tick(name, cursor=None):
             context = dg.build_sensor_context(instance, cursor, repository_def=repository)
-            outcome = definitions.resolve_sensor_def(name).evaluate_tick(context)
+            outcome = defs.resolve_sensor_def(name).evaluate_tick(context)
             assert not outcome.run_requests
             return outcome.cursor
+
+        yield tick
+
+
+def tick_seconds(settings):
+    with sensors(settings) as tick:
 
         def poll_seconds():
             time.sleep(1)  # An index that was seen a moment ago is not asked for.
