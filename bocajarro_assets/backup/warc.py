@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from io import BufferedIOBase
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from isal import igzip, isal_zlib
 from pydantic import TypeAdapter
@@ -68,6 +68,7 @@ def _isoformat(value: date) -> str:
 
 _MAX_HEADER_BYTES = 2**20
 _BLOCK = 2**20
+_BadDataError = cast(type[Exception], isal_zlib.error)  # Its stub calls it an instance.
 
 
 class DamagedWarcError(Exception):
@@ -110,12 +111,11 @@ def read_records(path: Path, limit: int) -> Iterator[Record]:
     with path.open("rb") as file:
         compressed = file.peek(2).startswith(b"\x1f\x8b")
         try:
-            yield from _records(
-                _Bounded(igzip.GzipFile(fileobj=file) if compressed else file), limit
-            )
+            stream = igzip.open(file) if compressed else file  # type: ignore[no-untyped-call]
+            yield from _records(_Bounded(stream), limit)
         except EOFError:
             raise DamagedWarcError("it is cut short") from None
-        except (igzip.BadGzipFile, isal_zlib.error) as error:
+        except (igzip.BadGzipFile, _BadDataError) as error:
             raise DamagedWarcError(f"its compression is damaged ({error})") from None
 
 
@@ -126,7 +126,7 @@ def _records(stream: _Bounded, limit: int) -> Iterator[Record]:
         try:
             # Reading on is what checks the gzip checksum, the only one over the WARC's own fields.
             line = stream.next_record()
-        except (EOFError, isal_zlib.error):
+        except (EOFError, _BadDataError):
             yield record
             raise
         yield record
