@@ -28,6 +28,8 @@ _SURE, _TRUSTED = 0.93, 0.8
 _WHOLE, _MOSTLY_TEXT = 0.88, 0.3
 """The shares of its letters, and of its ink, in trusted phrases when a picture counts as read."""
 _FEWEST_WORDS = 5
+_MOST_UNPROMISING = 500
+"""Phrases worth reading when the longest ones give no word, whichever way up."""
 OMISSION = "[…]"
 
 cv2.setNumThreads(1)
@@ -89,7 +91,9 @@ class _Reader:
                 each.letters for each in longest
             ):
                 break
-        return max(tried, key=lambda each: each[0])[1]
+        score, (turns, ink, phrases) = max(tried, key=lambda each: each[0])
+        is_texture = not score and len(phrases) > _MOST_UNPROMISING
+        return turns, ink, [] if is_texture else phrases
 
     def _guess(self, phrase: Phrase) -> list[Guess]:
         key = phrase.shades.tobytes()

@@ -12,6 +12,8 @@ import numpy as np
 from bocajarro_assets.scans.ink import SMALLEST_LETTER, Ink, Marks, Pixels, find_marks, grown, inked
 
 _LARGEST_LETTER = 220
+_MOST_LETTERS = 40_000
+"""More than small print puts on an A3 sheet: these are the grains of a photograph."""
 _REACH = 0.7
 """How far a letter reaches for its neighbour, in letter heights."""
 
@@ -32,7 +34,7 @@ class Phrase(NamedTuple):
 def find_phrases(ink: Ink) -> list[Phrase]:
     marks = find_marks(inked(ink.shades))
     letters = _letters(marks, ink)
-    if not len(letters):
+    if not 0 < len(letters) <= _MOST_LETTERS:
         return []
     usual = _quantile(marks.height[letters], 0.7)
     pieces = np.array(

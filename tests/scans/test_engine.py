@@ -77,3 +77,15 @@ def test_a_picture_that_takes_too_long_is_given_up_with_the_cause(monkeypatch):
         Legibility.ILLEGIBLE,
         "reading it takes over 0 s",
     )
+
+
+def test_the_grain_of_a_photograph_is_not_read_blot_by_blot(monkeypatch):
+    chance, guesses, recognize = random.Random(3), [], engine.recognize
+    monkeypatch.setattr(
+        engine, "recognize", lambda *phrase: guesses.append(1) or recognize(*phrase)
+    )
+    grain = Image.frombytes(
+        "L", (120, 120), bytes(255 * (chance.random() > 0.08) for _ in range(120**2))
+    )
+    reading = engine.read_picture(grain.resize((1560, 1560), Image.NEAREST))
+    assert (reading.legibility, reading.words) == (Legibility.ILLEGIBLE, ()) and len(guesses) <= 20
