@@ -108,6 +108,7 @@ class TestOnSqlite:
             settle(other, offline=True)
             assert row(other, annexed).body == body, "even where nothing can read"
 
+    @pytest.mark.slow
     def test_a_stopped_run_keeps_its_pages_and_the_next_reads_the_rest(
         self, archive, reader, annexed, calls, cli, monkeypatch
     ):
@@ -129,6 +130,7 @@ class TestOnSqlite:
         settle(reader)
         assert len(calls) == 2 and not row(reader, annexed).text_missing
 
+    @pytest.mark.slow
     def test_a_frozen_dataset_does_not_gain_the_text(self, archive, reader, annexed):
         archive_everything(archive, pdfs=True)
         before = row(archive, annexed).body
@@ -162,6 +164,7 @@ class TestOnSqlite:
             cli("withhold", annexed.id)
             assert client.get(paths[0]).status_code == 404
 
+    @pytest.mark.slow
     def test_the_sensor_sends_it_to_the_derive_workers_after_all_else(
         self, archive, annexed, cli, monkeypatch
     ):
@@ -183,6 +186,7 @@ class TestOnSqlite:
             assert queue_of(run.dagster_run) is Queue.DERIVE
         assert verdict(archive, "articles", "2003-001").reason == "readings arrived"
 
+    @pytest.mark.slow
     def test_a_picture_over_the_limit_stays_missing(self, reader, annexed, calls, monkeypatch):
         monkeypatch.setattr("bocajarro_assets.boc.pdf.pictures.MAX_STORED_PIXELS", 1000)
         archive_everything(reader, pdfs=True)

@@ -49,6 +49,7 @@ def test_until_it_is_read_every_page_is_marked():
     assert document.heading is None and len(document.scans) == 4
 
 
+@pytest.mark.slow
 def test_one_that_gives_no_date_is_named_before_and_after_reading(cli, tmp_path, monkeypatch):
     (tmp_path / "boc-2003-045.pdf").write_bytes(pdf_bytes([Canvas.scanned()]))
     assert cli("import", tmp_path / "boc-2003-045.pdf").code == 0
