@@ -30,6 +30,8 @@ class Options:
     """Download again the pages last seen before this time."""
     insistent: bool = False
     """Build an unpartitioned asset even if it has nothing to read."""
+    is_revisit: bool = False
+    """Nobody asked for this look, so an unchanged article is only noted in the ledger."""
 
 
 @dataclass

@@ -22,6 +22,7 @@ from bocajarro_assets.engine.assets import Partition, RawAsset
 from bocajarro_assets.engine.attempts import Options, Result, conclude, summarize
 from bocajarro_assets.engine.facts import listed_years
 from bocajarro_assets.engine.holdings import (
+    SEEN_AGAIN,
     append_unfinished,
     fails,
     holding_fingerprint,
@@ -68,7 +69,8 @@ class RawPartition:
         self._options = options
         self._unsaved: list[_Fetched] = []
         self._saved: list[Appended] = []
-        self._bytes = self._not_kept = 0
+        self._not_kept: list[Address] = []
+        self._bytes = 0
         self._site_down: str | None = None
         self._stopped = False
         with archive.read() as connection:
@@ -113,8 +115,9 @@ class RawPartition:
         if shortage := lack_of_space(self._archive.settings):
             self._site_down = shortage  # As then, downloads end, and what is stored is derived.
             return _Fetched()
+        known = self._known(good, held) if good and held else None
         try:
-            download = downloader.fetch(address, self._known(good, held) if good and held else None)
+            download = downloader.fetch(address, known)
         except StoppedError:
             self._stopped = True
             return _Fetched()
@@ -122,22 +125,29 @@ class RawPartition:
             if isinstance(error, SiteUnavailableError):
                 self._site_down = str(error)
             kind = _KINDS.get(type(error), FailureKind.FAILED)
-            failure = Failure(
-                address, kind, str(error), moment := now(), self._place(address, moment)
-            )
+            moment = now()
+            failure = Failure(address, kind, str(error), moment, self._place(address, moment))
             return _Fetched(None, failure, not self._failed_so_today(failure))
         download = replace(download, ordered_at=self._place(address, download.created_at))
-        is_same = download.content == held
-        if not is_same:
-            _ = download.frame, download.sha256  # Here, rather than inside the write transaction.
-        seen_today = is_same and self._repeated_today(address)
-        if not (good and is_same) and (
-            defect := defect_of(address, download.content, self._listed)
-        ):
-            when = download.created_at, download.ordered_at
-            failure = Failure(address, FailureKind.FAILED, defect, *when)
-            return _Fetched(download, failure, not (seen_today and self._failed_so_today(failure)))
-        return _Fetched(download, None, not seen_today or bool(self._standing(address)))
+        if known and download.content == held:
+            return _Fetched(download, None, self._keeps_repeat(download, known))
+        _ = download.frame, download.sha256  # Here, rather than inside the write transaction.
+        if not (defect := defect_of(address, download.content, self._listed)):
+            return _Fetched(download)
+        when = download.created_at, download.ordered_at
+        failure = Failure(address, FailureKind.FAILED, defect, *when)
+        is_old_news = download.content == held and self._failed_so_today(failure)
+        return _Fetched(download, failure, not is_old_news)
+
+    def _keeps_repeat(self, download: Download, known: Known) -> bool:
+        address = download.address
+        if self._standing(address) or download.ordered_at or self._asset.max_age:
+            return True
+        if address.kind in POLLED:
+            return not self._repeated_today(address)
+        etag = {name.lower(): value for name, value in download.headers}.get("etag")
+        has_new_etag = download.status != pages.NOT_MODIFIED and etag != known.headers.get("etag")
+        return has_new_etag or not self._options.is_revisit
 
     def _place(self, address: Address, moment: datetime) -> datetime | None:
         url = address.url
@@ -150,8 +160,6 @@ class RawPartition:
         )
 
     def _repeated_today(self, address: Address) -> bool:
-        if address.kind not in POLLED:
-            return False
         history, today = self._versions[address.url], _start_of_today()
         looks = (each for version in reversed(history) for each in version.captures)
         return history[-1].served_since(today) and any(
@@ -193,7 +201,7 @@ class RawPartition:
         fetched, self._unsaved = self._unsaved, []
         downloads = [each.download for each in fetched if each.download and each.is_kept]
         failed = [each.failure for each in fetched if each.failure and each.is_kept]
-        self._not_kept += sum(not each.is_kept for each in fetched if each.download)
+        self._not_kept += [e.download.address for e in fetched if e.download and not e.is_kept]
         self._bytes += sum(len(each.download.content) for each in fetched if each.download)
         return sorted(downloads, key=lambda each: each.address.url), failed
 
@@ -225,16 +233,19 @@ class RawPartition:
                 else pages.of_kinds(self._versions, asset.kinds)
             )
             attempt = self._attempt(versions, failures.latest(connection, key))
-            details = {
+            details: dict[str, object] = {
                 "pages new": sum(each.is_new for each in self._saved),
-                "pages unchanged": sum(not each.is_new for each in self._saved) + self._not_kept,
+                "pages unchanged": sum(not each.is_new for each in self._saved)
+                + len(self._not_kept),
                 "pages failed": attempt.failed,
                 "pages gone": attempt.gone,
                 "pages forbidden": attempt.forbidden,
                 "bytes": self._bytes,
                 "page ids": sorted(history[-1].id for history in versions.values()),
             }
-            if is_news or attempt != last:
+            if noted := [each.url for each in self._not_kept if each.kind not in POLLED]:
+                details[SEEN_AGAIN] = sorted(versions[url][-1].id for url in noted)
+            if is_news or noted or attempt != last:
                 ledger.record(connection, attempt, self._options.run_id, details)
         changed = last is None or last.output_fingerprint != attempt.output_fingerprint
         return Result(asset.name, key, attempt, True, changed, None, details, self._site_down)

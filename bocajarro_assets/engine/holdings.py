@@ -1,17 +1,21 @@
 """What the ledger says that a raw partition holds, and keeping that true between its runs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from bocajarro_assets.engine.assets import Graph, RawAsset
-from bocajarro_assets.store import failures, ledger, pages
+from bocajarro_assets.store import failures, ledger, pages, tables
 from bocajarro_assets.store.appending import Appended, append
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.failures import Failure, FailureKind
 from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
 from bocajarro_assets.store.pages import Download, Versions
+
+SEEN_AGAIN = "page ids seen again"
+"""In a ledger entry's details: the versions that a revisit found unchanged, and did not append."""
 
 
 def holding_fingerprint(versions: Versions) -> str:
@@ -67,6 +71,16 @@ def unfinished(connection: Connection, asset: RawAsset, key: str) -> Attempt:
         stored=len(versions),
         reason=None,
     )
+
+
+def revisits(connection: Connection, key: str) -> dict[int, list[datetime]]:
+    """When each version of a partition's pages was seen again, by the ledger alone."""
+    entries = select(tables.ledger.c["created_at", "details"]).filter_by(window_key=key)
+    found = defaultdict(list)
+    for moment, details in connection.execute(entries.order_by(tables.ledger.c.id)):
+        for page_id in details.get(SEEN_AGAIN, ()):
+            found[page_id].append(moment)
+    return found
 
 
 def reopen_damaged(archive: Archive, graph: Graph, key: str, run_id: str | None) -> None:

@@ -25,6 +25,7 @@ from bocajarro_assets.boc.records import (
     ParseError,
     PdfDocument,
 )
+from bocajarro_assets.engine.holdings import revisits
 from bocajarro_assets.history.differences import Edit, Passage, changed_lines, changed_passages
 from bocajarro_assets.store import failures, pages
 from bocajarro_assets.store.failures import FailureKind
@@ -189,7 +190,14 @@ class Chronicle:
 def timeline(connection: Connection, address: Address | None, article: Row | None) -> Timeline:
     key = article["window_key"] if article else address.window if address else ""
     versions = pages.versions(connection, key, every=True)  # It says how often each was seen.
-    return Chronicle(connection, versions).timeline(address, article)
+    found, noted = (
+        Chronicle(connection, versions).timeline(address, article),
+        revisits(connection, key),
+    )
+    for version in found.versions:
+        version.downloads += len(noted[version.page_id])
+        version.last_seen = max([version.last_seen, *noted[version.page_id]])
+    return found
 
 
 def removals(connection: Connection, address: Address) -> list[Removal]:

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import interfaces, long_ledger, peers, rate, readers, scale, scans
+from tests.benchmarks import interfaces, long_ledger, peers, rate, readers, scale, scans, years
 
 PARTS = {
     "peers": peers.measure,
@@ -16,6 +16,7 @@ PARTS = {
     "readers": readers.measure,
     "memory": scale.measure_memory,
     "scans": scans.measure,
+    "years": years.measure,
 }
 
 if __name__ == "__main__":

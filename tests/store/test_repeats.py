@@ -8,10 +8,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import event
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.backup.restoring import import_warc
 from bocajarro_assets.backup.writing import export_warc
-from bocajarro_assets.boc.addresses import bulletin_address, year_address
+from bocajarro_assets.boc.addresses import bulletin_address, known_address, year_address
 from bocajarro_assets.demo.gazette import Gazette
+from bocajarro_assets.engine.attempts import Options
+from bocajarro_assets.engine.runner import Runner
+from bocajarro_assets.history.versions import timeline
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store import pages
 from bocajarro_assets.store.appending import append
@@ -47,6 +51,21 @@ def test_a_day_of_polls_keeps_one_look(archive, site, gazette):
         for _ in range(3):
             poll(archive)
     assert len(rows(archive, failure, url=INDEX.url)) == 1
+
+
+@on_sqlite
+@pytest.mark.parametrize("gazette", [Gazette([2020], 1, 2)])
+def test_a_revisit_stores_only_the_articles_that_changed(archive, site, gazette):
+    archive_everything(archive)
+    gazette.edit("2020/001/002", "Párrafo añadido.")
+    with clock_ahead(days=9), Runner(archive, GRAPH) as runner:
+        options = Options(refresh_before=(revisited := now()), is_revisit=True)
+        list(runner.run(GRAPH.jobs["bulletins"], ["2020-001"], options))
+    same, edited = (known_address(f"/boc/2020/001/00{n}.html") for n in (1, 2))
+    assert [len(rows(archive, page, url=each.url)) for each in (same, edited)] == [1, 2]
+    with archive.read() as connection:
+        (version,) = timeline(connection, same, None).versions
+    assert version.downloads == 2 and version.last_seen > revisited
 
 
 def with_repeats(home, repeats):
