@@ -16,10 +16,12 @@ from bocajarro_assets.cli.output import tell
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.orchestration.celery.queues import require_celery
 from bocajarro_assets.orchestration.instance import open_instance
+from bocajarro_assets.orchestration.retention import forget_the_future
 from bocajarro_assets.orchestration.runs import fail_dead_runs
 from bocajarro_assets.orchestration.tether import Child, tethered
 from bocajarro_assets.settings import MAIN_MARKER, Settings
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import CLOCK_SKEW
 
 HOST = "127.0.0.1"
 _FIRST_PAGE = "/asset-groups/year_page?expanded=global@global:years"
@@ -28,11 +30,22 @@ _SECONDS_TO_STOP = 20
 
 def run_dagster(archive: Archive, settings: Settings, port: int, browser: bool) -> None:
     """`settings` are those of its processes."""
-    with closing(_UiLock(archive)) as lock, ExitStack() as stack:
+    with closing(_UiLock(archive)) as lock:
         if _is_listening(port):
             raise BocajarroError(f"Port {port} is in use. Choose another with --port.")
-        _prepare(archive)
-        services = _Services()
+        while (services := _serve(archive, settings, lock, port, browser)).clock_went_back:
+            tell("The clock was put back, so Dagster starts again.")
+            browser = False
+    if not services.told_to_stop:
+        raise typer.Exit(1)
+
+
+def _serve(
+    archive: Archive, settings: Settings, lock: "_UiLock", port: int, browser: bool
+) -> "_Services":
+    _prepare(archive)
+    services = _Services()
+    with ExitStack() as stack:
         for command in _commands(settings, port):
             child = tethered(command, settings.environment(), settings.dagster_home)
             services.children.append(stack.enter_context(child))
@@ -43,8 +56,7 @@ def run_dagster(archive: Archive, settings: Settings, port: int, browser: bool) 
             if not announced and (announced := _is_listening(port)):
                 _announce(f"http://{HOST}:{port}{_FIRST_PAGE}", browser)
             time.sleep(0.5)
-        if not services.told_to_stop:
-            raise typer.Exit(1)
+    return services
 
 
 class _UiLock:
@@ -87,6 +99,7 @@ def _prepare(archive: Archive) -> None:
             note = "`bocajarro ui` runs here: this home has the search index and issuers.toml.\n"
             (settings.home / MAIN_MARKER).write_text(note, encoding="utf-8")
         fail_dead_runs(instance, archive, starting_up=True)
+        forget_the_future(instance)
 
 
 def _commands(settings: Settings, port: int) -> Iterator[list[str]]:
@@ -103,6 +116,7 @@ class _Services:
     def __init__(self) -> None:
         self.children: list[Child] = []
         self.told_to_stop = False
+        self._latest = time.time()
         # Set first: in a background job the children would inherit these signals as ignored.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._hear_stop)
@@ -110,8 +124,15 @@ class _Services:
     def _hear_stop(self, *_: object) -> None:
         self.told_to_stop = True
 
+    @property
+    def clock_went_back(self) -> bool:
+        """Dagster's daemon would do nothing until it had caught up."""
+        return not self.told_to_stop and time.time() < self._latest - CLOCK_SKEW.total_seconds()
+
     def go_on(self) -> bool:
-        return not self.told_to_stop and all(each.process.poll() is None for each in self.children)
+        self._latest = max(self._latest, time.time())
+        are_alive = all(each.process.poll() is None for each in self.children)
+        return are_alive and not (self.told_to_stop or self.clock_went_back)
 
     def stop(self) -> None:
         for child in self.children:

@@ -75,7 +75,7 @@ def unfinished(connection: Connection, asset: RawAsset, key: str) -> Attempt:
 
 def revisits(connection: Connection, key: str) -> dict[int, list[datetime]]:
     """When each version of a partition's pages was seen again, by the ledger alone."""
-    entries = select(tables.ledger.c["created_at", "details"]).filter_by(window_key=key)
+    entries = select(*tables.ledger.c["created_at", "details"]).filter_by(window_key=key)
     found = defaultdict(list)
     for moment, details in connection.execute(entries.order_by(tables.ledger.c.id)):
         for page_id in details.get(SEEN_AGAIN, ()):

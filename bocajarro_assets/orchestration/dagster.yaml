@@ -29,10 +29,15 @@ sensors:
   use_threads: true
   num_workers: 3
 
+# Of ticks. retention.py bounds the runs and their events.
 retention:
+  schedule:
+    purge_after_days: 30
   sensor:
     purge_after_days:
-      skipped: 2
+      skipped: 1
+      failure: 7
+      success: 30
 
 python_logs:
   python_log_level: WARNING

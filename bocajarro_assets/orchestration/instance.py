@@ -14,6 +14,7 @@ from bocajarro_assets.boc.addresses import FIRST_YEAR
 from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.engine.partitions import UNPARTITIONED, YEARS, Partitioning
 from bocajarro_assets.engine.planner import Planner
+from bocajarro_assets.orchestration import private
 from bocajarro_assets.orchestration.private import OpenEventLog
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
@@ -100,6 +101,13 @@ def _instance_config(settings: Settings) -> dict[str, Any]:
     if settings.database_url:
         # By name, so that the password stays off the disk.
         config["storage"] = {"postgres": {"postgres_url": {"env": _POSTGRES_VARIABLE}}}
+    elif set("?%") & set(str(settings.home)):
+        # Named by our module, so that each of Dagster's processes first gets its fix for these.
+        config["run_storage"] = {
+            "module": private.__name__,
+            "class": private.SqliteRunStorage.__name__,
+            "config": {"base_dir": str(settings.dagster_home / "history")},
+        }
     if settings.broker_url:
         config["run_launcher"] = _CELERY_LAUNCHER
     return config

@@ -64,6 +64,7 @@ class JobRun:
             context.run.run_id,
             impatient=self._by_hand or context.run.tags.get(LANE_TAG) == Lane.COMMAND,
             insistent=self._by_hand,
+            is_revisit=context.run.tags.get(LANE_TAG) == Lane.SCHEDULE,
             refresh_before=now() if self._refresh else before and before.astimezone(),
         )
         # Only an output lets later operations of the same run go on, and a range can't have one.

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Self
 
 import dagster as dg
@@ -12,7 +13,11 @@ from dagster._core.definitions.asset_checks.asset_check_evaluation import (
 from dagster._core.events import AssetMaterializationPlannedData, StepMaterializationData
 from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
 from dagster._core.storage.event_log import SqliteEventLogStorage
-from sqlalchemy import Connection, create_engine
+from dagster._core.storage.event_log.sqlite import sqlite_event_log
+from dagster._core.storage.runs import SqliteRunStorage as SqliteRunStorage
+from dagster._core.storage.runs.sqlite import sqlite_run_storage
+from dagster._core.storage.schedules.sqlite import sqlite_schedule_storage
+from sqlalchemy import URL, Connection, create_engine
 
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.engine.assets import Asset
@@ -20,6 +25,16 @@ from bocajarro_assets.engine.partitions import UNPARTITIONED
 
 _INDEX = "index"
 _Kind = dg.DagsterEventType
+
+
+def _sqlite_url(base_dir: str, db_name: str) -> str:
+    """Dagster puts a path in a URL as it is, where `?` would end it and `%20` become a space."""
+    path = Path(base_dir, f"{db_name}.db").absolute()
+    return URL.create("sqlite", database=str(path)).render_as_string()
+
+
+for _storage in (sqlite_event_log, sqlite_run_storage, sqlite_schedule_storage):
+    vars(_storage)["create_db_conn_string"] = _sqlite_url
 
 
 def check_target(record: dg.EventLogRecord | None) -> CheckTarget | None:

@@ -156,7 +156,7 @@ def _patience_with(run: dg.DagsterRun) -> float:
 
 def _silent_for(instance: dg.DagsterInstance, run: dg.DagsterRun) -> float:
     last = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
-    return time.time() - (last[0].timestamp if last else 0)
+    return _seconds_since(last[0].timestamp if last else 0)
 
 
 def resting_for(instance: dg.DagsterInstance, lane: Lane, first_pause: float) -> float:
@@ -166,8 +166,7 @@ def resting_for(instance: dg.DagsterInstance, lane: Lane, first_pause: float) ->
     if len(cut_short) < 2:
         return 0
     pause: float = first_pause * 2 ** (len(cut_short) - 2)
-    rested = time.time() - cut_short[0].update_timestamp.timestamp()
-    return pause - rested if 0 <= rested < pause else 0  # Not from a clock that was ahead.
+    return max(0, pause - _seconds_since(cut_short[0].update_timestamp.timestamp()))
 
 
 def _was_cut_short(run: dg.DagsterRun) -> bool:
@@ -177,4 +176,9 @@ def _was_cut_short(run: dg.DagsterRun) -> bool:
 def idle_for(instance: dg.DagsterInstance, lane: Lane) -> float:
     """Seconds since the lane's last run ended."""
     last = instance.get_run_records(dg.RunsFilter(tags={LANE_TAG: lane.value}), limit=1)
-    return time.time() - (last[0].update_timestamp.timestamp() if last else 0)
+    return _seconds_since(last[0].update_timestamp.timestamp() if last else 0)
+
+
+def _seconds_since(timestamp: float) -> float:
+    """A time far ahead is from a clock that was wrong, and must hold nothing up."""
+    return abs(time.time() - timestamp)

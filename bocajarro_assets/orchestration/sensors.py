@@ -21,7 +21,7 @@ from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import Batch, circumstances, due, next_retry, plan
 from bocajarro_assets.engine.selection import polls
 from bocajarro_assets.errors import UsageError
-from bocajarro_assets.orchestration import events, private, runs
+from bocajarro_assets.orchestration import events, private, retention, runs
 from bocajarro_assets.orchestration.assets import JOBS
 from bocajarro_assets.orchestration.cancelling import withdraw_cancelled
 from bocajarro_assets.orchestration.instance import register_partitions
@@ -104,6 +104,7 @@ def mirror_ledger(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         mirror = Mirror(instance, archive, lambda: time.monotonic() > deadline)
         seen = json.dumps([*mirror.position(), private.backfills(instance, "REQUESTED")])
         is_whole = seen == context.cursor or mirror.mend()
+        retention.tidy(instance, archive)
     outcome = f"Statuses mended: {mirror.mended}." if mirror.mended else "Nothing needs mending."
     return dg.SensorResult(skip_reason=outcome, cursor=seen if is_whole else "unfinished")
 

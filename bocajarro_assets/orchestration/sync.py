@@ -19,6 +19,7 @@ from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.selection import Selection, bulletin_downloads
 from bocajarro_assets.engine.sync import Sync
 from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.orchestration import retention
 from bocajarro_assets.orchestration.assets import ASSETS, EXTERNAL_ASSETS, JOBS
 from bocajarro_assets.orchestration.cancelling import withdraw_cancelled
 from bocajarro_assets.orchestration.instance import (
@@ -75,6 +76,7 @@ def sync(runner: Runner, selection: Selection, progress: Progress) -> SyncSummar
         if not command.stopped:
             register_partitions(instance, command.planner)
             mirror.mend()
+            retention.tidy(instance, runner.archive)
     return command.summary(mirror.restored)
 
 

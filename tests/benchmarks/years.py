@@ -6,8 +6,9 @@ sizes are multiplied by that, which overstates what the polls keep.
 
 import os
 import shutil
+import sqlite3
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from statistics import median
@@ -25,13 +26,14 @@ from bocajarro_assets.engine.attempts import Options
 from bocajarro_assets.engine.forecast import choose_revisits, last_looks
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import plan
+from bocajarro_assets.orchestration import retention
 from bocajarro_assets.orchestration.instance import open_instance
 from bocajarro_assets.orchestration.sensors import catch_up, watch_gazette
 from bocajarro_assets.quality.reporting import take_snapshot
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import page
-from tests.benchmarks.bench import settings_for, table
+from tests.benchmarks.bench import bocajarro, settings_for, table
 from tests.support.archiving import HTML, settle
 from tests.support.clock import clock_ahead
 
@@ -139,7 +141,36 @@ def ticks(lived, clock, day):
             yield spent
 
 
+def dagster_megabytes(home):
+    """In use, since SQLite keeps a file's free pages for what comes next."""
+    used = "SELECT (page_count - freelist_count) * page_size / 1e6 FROM "
+    used += "pragma_page_count, pragma_freelist_count, pragma_page_size"
+    total = 0
+    for path in home.glob("dagster/**/*.db"):
+        with closing(sqlite3.connect(path)) as connection:
+            total += connection.execute(used).fetchone()[0]
+    return total
+
+
+def measure_dagster(folder):
+    """What stays of a year's runs once they are old. That depends only on the partitions."""
+    row = table("Dagster's storage", "Looks at each bulletin", "MB", "Once old, MB a year")
+    with serve(Gazette([YEARS[0]], 21, 24)) as site, patch.dict(os.environ):
+        settings = settings_for(folder / "dagster", site.url, pdfs=False)
+        with Archive(settings) as archive:
+            open_instance(archive).dispose()
+            empty = dagster_megabytes(settings.home)
+            for looks in (1, 2, 3):
+                bocajarro(settings, "sync", "--all", "--refresh")
+                before = dagster_megabytes(settings.home)
+                with clock_ahead(days=31 * looks), open_instance(archive) as instance:
+                    retention.tidy(instance, archive)
+                kept = (dagster_megabytes(settings.home) - empty) * SHARE
+                row(looks, f"{before:.1f}", f"{kept:.0f}")
+
+
 def measure(folder, size):
+    measure_dagster(folder)
     row = table("Years of running", "Year", "Bulletins", "Content, MB", "Beyond the content, MB")
     first, last = date(YEARS[0], 1, 4), date(YEARS[-1], 12, 31)
     with clock_ahead() as clock:
