@@ -32,7 +32,8 @@ def test_the_figures_are_as_documented():
         assert f"| {name} | {share} |" in page, share.wrong
         assert len(share.right) >= TARGETS.get(name, 0) * (len(share.right) + len(share.wrong))
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert str(figures["Stated relations right"]) in readme
+    for name in ("Stated relations right", "Labelled relations found"):
+        assert str(figures[name]) in readme
 
 
 def test_each_kind_of_title_and_clause_that_was_misread():
