@@ -189,7 +189,7 @@ def test_a_table_printed_sideways():
 
 @in_both_layouts
 @pytest.mark.parametrize("head", [[], ["FARO|ISLA|AYUDA"]])
-@pytest.mark.parametrize("more", [["Baja|Mam|30"], ["Baja|Mam|30", "Cabo|Mam|40"]])
+@pytest.mark.parametrize("more", [["Baja|Mam|30"], ["Punta|Antilia|10", "Cabo|Mam|40"]])
 def test_a_table_that_runs_over_pages_is_one(name, head, more):
     first = ["FARO|ISLA|AYUDA", "Punta|Antilia|10", "Roque|Antilia|20"]
     pages = typed(*first, top=120), typed(*head, *more, columns=(80, 260, 410))

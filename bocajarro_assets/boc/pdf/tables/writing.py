@@ -1,6 +1,7 @@
 """A table's parts, on one page after another, as one table in Markdown."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from bocajarro_assets.boc.markdown import escape_inline, table_lines
 from bocajarro_assets.boc.pdf.hyphens import Vocabulary, ends_mid_word
@@ -67,6 +68,14 @@ def _is_head(row: TableRow, table: PrintedTable) -> bool:
     return full and not _has_figures(row) and any(map(_has_figures, table.rows))
 
 
+def _head_rows(table: PrintedTable) -> list[TableRow]:
+    """A row of figures is data, even if the next page happens to start with the same."""
+    first, *others = table.rows[:3]
+    if not any(map(_has_figures, table.rows)):
+        return [first]
+    return [first, *takewhile(lambda row: not _has_figures(row), others)]
+
+
 def _is_rest_of_row(row: TableRow) -> bool:
     starts = [cell[0] for cell in row if cell]
     return not _has_figures(row) and (not row[0] or starts[0][0].islower())
@@ -80,7 +89,7 @@ def write_table(parts: Sequence[Line], vocabulary: Vocabulary) -> tuple[str, dic
     for page, table in tables[1:]:
         places = _places(first, table) or ()
         more = [_moved(row, places, len(first.columns)) for row in table.rows]
-        for repeated in first.rows[:3]:
+        for repeated in _head_rows(first):
             if not more or _wording(more[0]) != _wording(repeated):
                 break
             del more[0]
