@@ -4,7 +4,17 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import interfaces, long_ledger, peers, rate, readers, scale, scans, years
+from tests.benchmarks import (
+    interfaces,
+    long_ledger,
+    peers,
+    rate,
+    readers,
+    scale,
+    scans,
+    tables,
+    years,
+)
 
 PARTS = {
     "peers": peers.measure,
@@ -16,6 +26,8 @@ PARTS = {
     "readers": readers.measure,
     "memory": scale.measure_memory,
     "scans": scans.measure,
+    "tables": tables.measure,
+    "scanned-tables": tables.measure_scanned,
     "years": years.measure,
 }
 
