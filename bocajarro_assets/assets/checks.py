@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import bindparam, select
 
 from bocajarro_assets.assets.archive import robots
 from bocajarro_assets.assets.articles import articles
@@ -20,8 +20,7 @@ from bocajarro_assets.engine.assets import (
 )
 from bocajarro_assets.engine.facts import Facts
 from bocajarro_assets.engine.partitions import BULLETINS, YEARS
-from bocajarro_assets.privacy.withholding import withheld_in
-from bocajarro_assets.quality.advice import bulletin_of, summarize
+from bocajarro_assets.quality.advice import summarize
 from bocajarro_assets.quality.bulletin_evidence import (
     BASELINE,
     bulletin_evidence,
@@ -32,10 +31,9 @@ from bocajarro_assets.quality.contracts import CheckRun, Severity
 from bocajarro_assets.quality.registry import finding_rows, result_row, run_checks
 from bocajarro_assets.quality.tables import accepted_in, check_result, finding
 from bocajarro_assets.quality.year_evidence import year_evidence
-from bocajarro_assets.store import lookup, pages
+from bocajarro_assets.store import pages
 from bocajarro_assets.store.ledger import Attempt, fingerprint
 from bocajarro_assets.store.tables import article
-from bocajarro_assets.store.targets import Row
 
 _ARTICLES = select(article).where(article.c.window_key == bindparam("key"))
 
@@ -108,7 +106,6 @@ def _checked(partition: Partition, runs: Sequence[CheckRun], metadata: Mapping[s
         if (row["check_name"], row["subject"], row["digest"]) not in accepted
     ]
     errors = sum(row["severity"] == Severity.ERROR for row in standing)
-    summary = summarize(standing, _titles(partition.connection, standing))
     totals = {
         "errors": errors,
         "warnings": len(standing) - errors,
@@ -118,15 +115,5 @@ def _checked(partition: Partition, runs: Sequence[CheckRun], metadata: Mapping[s
         {check_result: [result], finding: findings},
         counts=PageCounts(sum(run.passed + len(run.failures) for run in runs)),
         metadata={**totals, **metadata},
-        check=CheckResult(not standing, bool(errors), summary),
+        check=CheckResult(not standing, bool(errors), summarize(standing)),
     )
-
-
-def _titles(connection: Connection, findings: Sequence[Row]) -> dict[str, str]:
-    """Of the articles in the findings' bulletins, except those that are withheld."""
-    titles: dict[str, str] = {}
-    for key in filter(None, {bulletin_of(row["subject"]) for row in findings}):
-        rows = lookup.bulletin_articles(connection, key)
-        hidden = withheld_in(connection, rows)
-        titles |= {row["id"]: row["title"] for row in rows if row["id"] not in hidden}
-    return titles

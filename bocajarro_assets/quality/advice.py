@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from enum import Enum
-from textwrap import shorten
 from typing import NamedTuple
 
 from bocajarro_assets.quality.contracts import Words
@@ -15,7 +14,6 @@ _THE_REST = Words(
     "That command covers the first {0} bulletins; `--year` in place of `--bulletin` takes a year.",
     "Esa orden abarca los {0} primeros boletines; `--year` en vez de `--bulletin` toma un año.",
 )
-_TITLE = 90
 _OF_A_BULLETIN = re.compile(r"(\d{4})[-/](\d{3})")
 
 
@@ -281,22 +279,20 @@ def what_to_do(advice: Advice, check: str, subjects: Iterable[str], language: st
     return f"{remedy} {_THE_REST.say(language).format(_MENDED)}" if is_partial else remedy
 
 
-def summarize(findings: Iterable[Row], titles: Mapping[str, str]) -> str:
-    """A paragraph for each failing check. An article with no title here is named by its id."""
+def summarize(findings: Iterable[Row]) -> str:
+    """A paragraph for each failing check.
+
+    The ledger and Dagster keep it for good, so it quotes no article: any may be withheld later.
+    """
     groups: dict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
     for row in findings:
         groups[row["check_name"], row["crashed"]][row["subject"]] = None
     paragraphs = []
     for (check, crashed), subjects in groups.items():
         advice = CRASHED if crashed else ADVICE[check]
-        named = [
-            f"{each} (“{shorten(titles[each], _TITLE, placeholder='…')}”)"
-            if titles.get(each)
-            else each
-            for each in list(subjects)[:_NAMED]
-        ]
+        named = list(subjects)[:_NAMED]
         if (more := len(subjects) - _NAMED) > 0:
             named.append(f"and {more:,} more")
         remedy = what_to_do(advice, check, subjects)
-        paragraphs.append(f"{advice.problem.en} Where: {'; '.join(named)}. {remedy}")
+        paragraphs.append(f"{advice.problem.en} Where: {', '.join(named)}. {remedy}")
     return "\n\n".join(paragraphs) or "Every check passed."

@@ -25,14 +25,15 @@ def test_a_remedy_reaches_every_failure(subjects, option):
 
 
 @pytest.mark.parametrize("database_url", [None])
-def test_a_partitions_summary_names_its_articles_and_the_remedy(archive, gazette, site, cli):
-    shown, hidden = gazette.article("2020/001/001"), gazette.article("2020/001/002")
-    for each in (shown, hidden):
-        gazette.edit(each.id, "Un aÃ±o")
-    cli("withhold", hidden.id)
+def test_a_partitions_summary_names_its_articles_and_quotes_none(archive, gazette, site):
+    garbled = [gazette.article(each) for each in ("2020/001/001", "2020/001/002")]
+    for each in garbled:
+        gazette.edit(each.id, "Zumaque, un aÃ±o")
     archive_everything(archive)
     last = rows(archive, ledger, "details", step="bulletin_checks", window_key="2020-001")[-1]
     summary = last.details["check"]["summary"]
     assert summary.startswith("Accented letters are garbled")
-    assert f"{shown.id} (“{shown.title[:20]}" in summary and f"; {hidden.id}. " in summary
+    assert "Where: 2020/001/001, 2020/001/002. " in summary
     assert "bocajarro defects accept no_mojibake" in summary
+    kept = str(rows(archive, ledger))
+    assert not any(words in kept for words in ("Zumaque", *(each.title[:20] for each in garbled)))
