@@ -50,14 +50,15 @@ EVERYTHING = Span("", LAST_KEY)
 
 
 def unfinished(planner: Planner) -> list[tuple[Asset, str]]:
-    """The partitions that are asked for and not yet downloaded."""
+    """The partitions that are asked for and not yet downloaded, or whose links are not yet read."""
+    graph, cover = planner.graph, planner.facts.requests.cover
     return [
         (asset, key)
-        for asset in planner.graph.raw
+        for asset in dict.fromkeys([*graph.indexes, *graph.raw])
         if asset.partitions is not UNPARTITIONED
         for key, verdict in planner.verdicts(asset).items()
-        if planner.facts.requests.cover(asset.name, key)
-        and (verdict.expected or verdict.state is State.FAILED)
+        if (verdict.expected or verdict.state is State.FAILED)
+        and (asset not in graph.raw or cover(asset.name, key))
     ]
 
 
