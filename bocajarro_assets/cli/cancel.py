@@ -34,13 +34,15 @@ def cancel(
         raise UsageError("Choose --year and --bulletin, or --all.")
     spans = [EVERYTHING] if everything else list(map(Span.of, scope.years | scope.bulletins))
     with open_archive() as archive:
-        before = cancelling.unfinished(plan(archive, GRAPH))
+        before = cancelling.unfinished(planner := plan(archive, GRAPH))
         if spans or not new:
             _cancel_runs(archive, spans or [EVERYTHING])
         if spans or new:
             cancelling.withdraw(archive, GRAPH, spans, new=new)
-        else:
-            cancelling.withdraw_served(archive, GRAPH, before)
+        elif planner.facts.calendar.years:
+            cancelling.withdraw_unfinished(archive, planner)
+        else:  # Not even the list of years is in hand, so nothing is finished.
+            cancelling.withdraw(archive, GRAPH, [EVERYTHING])
         planner = plan(archive, GRAPH)
     dropped = set(before).difference(cancelling.unfinished(planner))
     count = len({key for asset, key in dropped if asset.partitions is BULLETINS})

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import groupby
@@ -26,7 +26,8 @@ from bocajarro_assets.engine.planner import Planner, State
 from bocajarro_assets.engine.requests import Request
 from bocajarro_assets.engine.selection import newest_year
 from bocajarro_assets.store import ledger
-from bocajarro_assets.store.archive import Archive, upsert
+from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.ledger import LAST_KEY
 from bocajarro_assets.store.tables import request
 
@@ -40,82 +41,111 @@ class Span(NamedTuple):
     @classmethod
     def of(cls, key: str) -> "Span":
         """A bulletin, or a year with all of its bulletins."""
-        return cls(key, key if "-" in key else key + LAST_KEY)
+        return cls(key, key + LAST_KEY if is_year(key) else key)
 
     def holds(self, key: str) -> bool:
         return self.first <= key <= self.last
 
+    def overlap(self, other: "Span") -> "Span | None":
+        both = Span(max(self.first, other.first), min(self.last, other.last))
+        return both if both.first <= both.last else None
+
 
 EVERYTHING = Span("", LAST_KEY)
+Place = tuple[Asset, str]
 
 
-def unfinished(planner: Planner) -> list[tuple[Asset, str]]:
-    """The partitions that are asked for and not yet downloaded, or whose links are not yet read."""
-    graph, cover = planner.graph, planner.facts.requests.cover
+def is_year(key: str) -> bool:
+    return "-" not in key
+
+
+def unfinished(planner: Planner) -> list[Place]:
+    """What is asked for and not yet downloaded. A year is so until its bulletins are known."""
+    calendar, cover = planner.facts.calendar, planner.facts.requests.cover
     return [
         (asset, key)
-        for asset in dict.fromkeys([*graph.indexes, *graph.raw])
+        for asset in planner.graph.raw
         if asset.partitions is not UNPARTITIONED
         for key, verdict in planner.verdicts(asset).items()
-        if (verdict.expected or verdict.state is State.FAILED)
-        and (asset not in graph.raw or cover(asset.name, key))
+        if cover(asset.name, key)
+        and (
+            not calendar.bulletins_in(YEARS, key)
+            if asset.partitions is YEARS
+            else verdict.expected or verdict.state is State.FAILED
+        )
     ]
 
 
-def withdraw(archive: Archive, graph: Graph, spans: Sequence[Span], *, new: bool = False) -> None:
-    """Take these keys out of every request. With `new`, stop following the gazette too."""
-    by_year = {each.name for each in graph.raw if each.partitions is not BULLETINS}
-
-    def rest(asked: Request) -> list[Request]:
-        left = [asked]
-        for span in spans:
-            if not (asked.step in by_year and "-" in span.first):
-                left = [part for each in left for part in without(each, span)]
-        return left
-
-    _rewrite(archive, graph, rest, keep_following=not new)
-
-
-def withdraw_served(archive: Archive, graph: Graph, served: Iterable[tuple[Asset, str]]) -> None:
-    """Withdraw, whole, every request that holds one of these partitions."""
+def asked_with(archive: Archive, served: Iterable[Place]) -> Callable[[Place], bool]:
+    """Whether a partition was asked for in one go with any of these. Such rows share a time."""
     keys: dict[str, list[str]] = defaultdict(list)
     for asset, key in sorted(served, key=lambda place: place[1]):
         keys[asset.name].append(key)
     with archive.read() as connection:
         rows = connection.execute(select(request)).all()
-    # What was asked for in one go has one time.
     times = {
         row.created_at
         for row in rows
         if bisect_left(keys[row.step], row.first_key) < bisect_right(keys[row.step], row.last_key)
     }
-    gone = {Request(*row[:3]) for row in rows if row.created_at in times}
-    _rewrite(archive, graph, lambda asked: [] if asked in gone else [asked], keep_following=True)
+    whole = requests.Requests(Request(*row[:3]) for row in rows if row.created_at in times)
+    return lambda place: whole.cover(place[0].name, place[1])
 
 
-def _rewrite(
-    archive: Archive,
-    graph: Graph,
-    rest: Callable[[Request], Iterable[Request]],
-    *,
-    keep_following: bool,
+def withdraw_unfinished(
+    archive: Archive, planner: Planner, chosen: Callable[[Place], bool] = lambda place: True
 ) -> None:
-    year = str(newest_year(archive))
+    """What is finished stays asked for, so that it is still looked at again for edits."""
+    graph, places = planner.graph, set(filter(chosen, unfinished(planner)))
+    spans: dict[str, list[Span]] = defaultdict(list)
+    for asset in graph.raw:
+        own = [each for each in (*asset.ancestors, asset) if each in graph.raw]
+        spans[asset.name] += (Span.of(key) for each, key in places if each in own and is_year(key))
+        if asset.partitions is BULLETINS:
+            keys = {key for each, key in places if each in own}
+            for is_chosen, group in groupby(planner.facts.calendar.bulletins, keys.__contains__):
+                if is_chosen:
+                    neighbours = list(group)
+                    spans[asset.name].append(Span(neighbours[0], neighbours[-1]))
+    _cut(archive, graph, spans, keep_following=True)
+
+
+def withdraw(archive: Archive, graph: Graph, spans: Sequence[Span], *, new: bool = False) -> None:
+    """Take these keys out of every request. With `new`, stop following the gazette too."""
+    by_asset = {
+        asset.name: [each for each in spans if asset.partitions is BULLETINS or is_year(each.first)]
+        for asset in graph.raw
+    }
+    _cut(archive, graph, by_asset, keep_following=not new)
+
+
+def _cut(
+    archive: Archive, graph: Graph, spans: Mapping[str, Sequence[Span]], *, keep_following: bool
+) -> None:
+    year, index = str(newest_year(archive)), graph.downloader_of(PageKind.YEAR_INDEX).name
     with archive.write() as connection:
         rows = [row for row in connection.execute(select(request)) if row.first_key != WHOLE]
         asked = {Request(*row[:3]): row.created_at for row in rows}
-        left = {part: moment for each, moment in asked.items() for part in rest(each)}
+        left: dict[Request, datetime] = {}
+        for each, moment in asked.items():
+            parts = [each]
+            if each.step == index and not is_year(each.first_key):  # An alert's, from a day on.
+                parts *= keep_following
+            else:
+                for span in spans.get(each.step, ()):
+                    parts = [rest for part in parts for rest in without(part, span)]
+            left |= dict.fromkeys(parts, moment)
         if keep_following:
             still = requests.Requests(left)
             for each in _following(connection, graph, requests.Requests(asked), year):
                 if not (still.cover(each.step, each.first_key) and still.follow(each.step)):
-                    left[each] = min(asked.values())
+                    left[each] = now()
         else:
             left = dict(_ended(left, max([year, *known_bulletins(connection)])))
         connection.execute(request.delete().where(request.c.first_key != WHOLE))
         if left:
             kept = [each._asdict() | {"created_at": moment} for each, moment in left.items()]
-            connection.execute(upsert(connection, request).on_conflict_do_nothing(), kept)
+            connection.execute(request.insert(), kept)
 
 
 def _following(
@@ -150,14 +180,14 @@ def without(asked: Request, span: Span) -> Iterator[Request]:
 
 
 def _before(key: str) -> str:
-    if "-" not in key:
+    if is_year(key):
         return f"{int(key) - 1}{LAST_KEY}"
     year, number = split_bulletin_key(key)
     return bulletin_key(year, number - 1)
 
 
 def _after(key: str) -> str:
-    if "-" not in key:
+    if is_year(key):
         return str(int(key[:4]) + 1)
     year, number = split_bulletin_key(key)
     return bulletin_key(year, number + 1)
@@ -178,7 +208,7 @@ class Asked(NamedTuple):
 
 def asked(facts: Facts, graph: Graph) -> Asked:
     """A year whose index is unread counts as one, though its bulletins are unknown."""
-    index = graph.downloader_of(PageKind.BULLETIN_INDEX).name
+    index = graph.downloader_of(PageKind.BULLETIN_ARTICLE).name
     calendar, cover = facts.calendar, partial(facts.requests.cover, index)
     newest = max(calendar.years, default=str(canary_date(facts.now).year))
     names: list[str | None] = []
@@ -192,6 +222,7 @@ def asked(facts: Facts, graph: Graph) -> Asked:
     ranges = [" to ".join(dict.fromkeys(filter(None, [each[0], each[-1]]))) for each in groups]
     # An alert asks from a day on, until the year's index says which bulletins those are.
     years = graph.downloader_of(PageKind.YEAR_INDEX).name
-    awaits_index = facts.requests.follow(years) and not facts.requests.follow(index)
+    awaits_index = facts.requests.follow(years) and facts.requests.cover(years, newest)
+    awaits_index = awaits_index and not facts.requests.follow(index)
     follows = cover(f"{newest}-999") and facts.requests.follow(index)
     return Asked(ranges, follows or awaits_index)

@@ -13,7 +13,7 @@ from bocajarro_assets.orchestration.lineage import (
     BRIDGES,
     PARTITIONS,
     Bridge,
-    check_key,
+    asset_check_key,
     compared,
     has_asset,
     job_name,
@@ -36,7 +36,7 @@ def _multi_asset(name: str, assets: Sequence[Asset]) -> dg.AssetsDefinition:
                 partitions_def=PARTITIONS.get(asset.partitions),
             )
             for asset in assets
-            if (key := check_key(asset))
+            if (key := asset_check_key(asset))
         ]
 
     @dg.multi_asset(

@@ -1,14 +1,15 @@
 """A cancel in Dagster withdraws the request that it served, and `bocajarro cancel` stops runs."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 
 import dagster as dg
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.engine import cancelling
 from bocajarro_assets.engine.assets import RawAsset
-from bocajarro_assets.engine.cancelling import EVERYTHING, Span
-from bocajarro_assets.engine.partitions import is_key
+from bocajarro_assets.engine.cancelling import EVERYTHING, Place, Span
+from bocajarro_assets.engine.partitions import UNPARTITIONED, is_key
 from bocajarro_assets.engine.scheduler import plan
 from bocajarro_assets.orchestration import private, runs
 from bocajarro_assets.orchestration.lineage import assets_of
@@ -40,41 +41,53 @@ def _cancelled(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
 
 
 def _withdraw(instance: dg.DagsterInstance, archive: Archive, run: dg.DagsterRun) -> None:
-    spans = _spans(instance, run)
-    raw = [each for each in assets_of(run) if isinstance(each, RawAsset)]
-    left = [
-        (asset, key)
-        for asset, key in cancelling.unfinished(plan(archive, GRAPH))
-        if any(span.holds(key) for span in spans)
-    ]
-    if not left:
-        return  # It only looked again at stored pages.
+    spans, planner = _spans(instance, run), plan(archive, GRAPH)
+    # A year by hand is all its bulletins, and any other run is only its own assets.
+    is_whole_year = runs.is_by_hand(run) and GRAPH["year_page"] in assets_of(run)
+    own = {above for each in assets_of(run) for above in (each, *each.ancestors)}
+
+    def is_own(place: Place) -> bool:
+        return (is_whole_year or place[0] in own) and any(span.holds(place[1]) for span in spans)
+
     if runs.is_by_hand(run) or run.tags.get(runs.LANE_TAG) == Lane.NEW:
-        cancelling.withdraw(archive, GRAPH, spans)
+        chosen: Callable[[Place], bool] = is_own
     else:  # It was one of many for a larger request.
-        served = [(asset, key) for asset, key in left if asset.job == raw[0].job]
-        cancelling.withdraw_served(archive, GRAPH, served)
+        chosen = cancelling.asked_with(archive, filter(is_own, cancelling.unfinished(planner)))
+    cancelling.withdraw_unfinished(archive, planner, chosen)
 
 
 def _spans(instance: dg.DagsterInstance, run: dg.DagsterRun) -> list[Span]:
-    raw = [each for each in assets_of(run) if isinstance(each, RawAsset)]
-    sizes = {each.partitions for each in raw}
-    keys = [key for size in sizes for key in runs.keys_of(instance, run, size) if is_key(size, key)]
-    return [Span.of(key) for key in keys if key[0].isdigit()]
+    sizes = {each.partitions for each in assets_of(run) if isinstance(each, RawAsset)}
+    return [
+        Span.of(key)
+        for size in sizes - {UNPARTITIONED}
+        for key in runs.keys_of(instance, run, size)
+        if is_key(size, key)
+    ]
 
 
 def cancel_runs(instance: dg.DagsterInstance, spans: Sequence[Span]) -> None:
-    """The runs and backfills launched by hand that have yet to ask for these partitions."""
-    waiting = [
-        run
-        for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.QUEUED]))
-        if runs.is_by_hand(run) and _is_within(_spans(instance, run), spans)
-    ]
-    for run in waiting:
-        instance.run_coordinator.cancel_run(run.run_id)
+    """Keep the runs and backfills launched by hand from asking for these partitions again."""
+    for run in filter(runs.is_by_hand, runs.at_work(instance)):
+        own = _spans(instance, run)
+        if run.status is dg.DagsterRunStatus.QUEUED and _is_within(own, spans):
+            instance.run_coordinator.cancel_run(run.run_id)
+        elif shared := [both for each in own for span in spans if (both := each.overlap(span))]:
+            earlier = json.loads(run.tags.get(runs.WITHDRAWN_TAG, "[]"))
+            instance.add_run_tags(run.run_id, {runs.WITHDRAWN_TAG: json.dumps(earlier + shared)})
     for backfill in private.backfills(instance, "REQUESTED"):
         if _is_within(_targets(instance, backfill), spans):
             private.cancel_backfill(instance, backfill)
+
+
+def withdraw_again(instance: dg.DagsterInstance, archive: Archive, run_id: str) -> None:
+    """For a run that has just asked, in case `bocajarro cancel` came before it did."""
+    run = instance.get_run_by_id(run_id)
+    if run and (spans := json.loads(run.tags.get(runs.WITHDRAWN_TAG, "[]"))):
+        chosen = [Span(*each) for each in spans]
+        cancelling.withdraw_unfinished(
+            archive, plan(archive, GRAPH), lambda place: any(s.holds(place[1]) for s in chosen)
+        )
 
 
 def _targets(instance: dg.DagsterInstance, backfill: str) -> list[Span]:
@@ -86,6 +99,4 @@ def _targets(instance: dg.DagsterInstance, backfill: str) -> list[Span]:
 
 
 def _is_within(inner: Sequence[Span], spans: Sequence[Span]) -> bool:
-    return bool(inner) and all(
-        any(span.first <= each.first and each.last <= span.last for span in spans) for each in inner
-    )
+    return bool(inner) and all(each in map(each.overlap, spans) for each in inner)

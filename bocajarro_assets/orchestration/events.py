@@ -15,7 +15,7 @@ from bocajarro_assets.engine.partitions import UNPARTITIONED
 from bocajarro_assets.orchestration import private
 from bocajarro_assets.orchestration.lineage import (
     Bridge,
-    check_key,
+    asset_check_key,
     compared,
     has_asset,
     parents,
@@ -63,7 +63,7 @@ def asset_events(
                     tags=versions(asset, result.attempt)
                     | _provenance(asset, result.key, inputs, changes(asset, result.key)),
                 )
-        if own and (check := check_key(asset)):
+        if own and (check := asset_check_key(asset)):
             targets = latest(instance, shown_as(asset), keys)
             for result in own:
                 if outcome := result.details.get("check"):

@@ -10,7 +10,7 @@ from bocajarro_assets.engine.assets import Asset, RawAsset
 from bocajarro_assets.engine.partitions import UNPARTITIONED
 from bocajarro_assets.engine.scheduler import Batch
 from bocajarro_assets.orchestration.assets import PARTITIONS_PER_RUN
-from bocajarro_assets.orchestration.lineage import check_key, has_asset, job_name
+from bocajarro_assets.orchestration.lineage import asset_check_key, has_asset, job_name
 from bocajarro_assets.orchestration.runs import LANE_TAG, RANGE_TAGS, REQUEST_TAG, SERVING, Lane
 
 
@@ -35,7 +35,7 @@ class Launch(NamedTuple):
 
     @property
     def checks(self) -> list[dg.AssetCheckKey]:
-        return [key for asset in self.assets if (key := check_key(asset))]
+        return [key for asset in self.assets if (key := asset_check_key(asset))]
 
     def tags(self, lane: Lane) -> dict[str, str]:
         tags = {LANE_TAG: lane.value} | ({"dagster/priority": "10"} if lane is Lane.NEW else {})

@@ -53,7 +53,7 @@ def has_asset(asset: Asset) -> bool:
     return shown_as(asset) is asset
 
 
-def check_key(asset: Asset) -> dg.AssetCheckKey | None:
+def asset_check_key(asset: Asset) -> dg.AssetCheckKey | None:
     is_check = asset in GRAPH.checks
     return dg.AssetCheckKey(dg.AssetKey(shown_as(asset).name), asset.name) if is_check else None
 

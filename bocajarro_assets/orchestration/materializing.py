@@ -18,8 +18,9 @@ from bocajarro_assets.engine.partitions import BULLETINS, UNPARTITIONED, YEARS, 
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.orchestration import events, lineage, private, runs
-from bocajarro_assets.orchestration.cancelling import withdraw_cancelled
+from bocajarro_assets.orchestration.cancelling import withdraw_again, withdraw_cancelled
 from bocajarro_assets.orchestration.instance import add_partitions
+from bocajarro_assets.orchestration.mirror import Mirror
 from bocajarro_assets.orchestration.runs import BACKFILL_TAG, LANE_TAG, REQUEST_TAG, Lane
 from bocajarro_assets.orchestration.years import YEAR_PAGE, YearSync
 from bocajarro_assets.settings import load_settings
@@ -108,7 +109,7 @@ class JobRun:
     def _is_selected(self, asset: Asset) -> bool:
         """A check goes with its asset, whose new materialization would hide its last result."""
         with_asset = dg.AssetKey(lineage.shown_as(asset).name) in self._context.selected_asset_keys
-        if lineage.check_key(asset) in self._context.selected_asset_check_keys:
+        if lineage.asset_check_key(asset) in self._context.selected_asset_check_keys:
             return True
         return with_asset and (self._by_hand or lineage.has_asset(asset))
 
@@ -141,11 +142,11 @@ class JobRun:
             yield from self._run(self._keys, replace(self._options, refresh_before=now()))
         elif self._raw:
             selection.ask_partitions(self._archive, self._raw, self._keys)
+            withdraw_again(self._instance, self._archive, self._context.run.run_id)
             yield from self._run(self._keys, self._options)
             with self._archive.read() as connection:
                 asked = requests.load(connection)
-            covered = any(asked.cover(self._raw[0].name, key) for key in self._keys)
-            self._is_withdrawn = bool(self._keys) and not covered
+            self._is_withdrawn = not all(asked.cover(self._raw[-1].name, key) for key in self._keys)
         else:
             yield from self._skip_unlisted()
             yield from self._run(self._keys, self._options)
@@ -155,7 +156,9 @@ class JobRun:
             return
         sync = YearSync(self._context, self._engine.runner, self._keys, self._refresh)
         sync.run()
-        self._is_withdrawn = all(map(sync.is_withdrawn, self._keys))
+        # The sensor leaves the bulletins alone for as long as a backfill of years goes on.
+        Mirror(self._instance, self._archive, own_run=self._context.run.run_id).mend()
+        self._is_withdrawn = any(map(sync.is_withdrawn, self._keys))
         yield from self._skip_unlisted()
         for year in () if self._is_withdrawn else self._keys:
             if problems := list(sync.problems(year)):

@@ -5,8 +5,9 @@ version left unsaid, and what a failed run turned red without trying it.
 """
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -16,16 +17,15 @@ from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.engine.assets import Asset, RawAsset
 from bocajarro_assets.engine.attempts import Result, standing
-from bocajarro_assets.engine.partitions import UNPARTITIONED
+from bocajarro_assets.engine.partitions import BULLETINS, UNPARTITIONED
 from bocajarro_assets.engine.planner import Planner
 from bocajarro_assets.engine.scheduler import plan
-from bocajarro_assets.orchestration import events, private, runs
-from bocajarro_assets.orchestration.events import INPUT_POINTER, INPUT_VERSION, tags_of
+from bocajarro_assets.orchestration import events, private, runs, staleness
 from bocajarro_assets.orchestration.instance import register_partitions
 from bocajarro_assets.orchestration.lineage import (
+    BRIDGES,
     PARTITIONS,
-    Bridge,
-    check_key,
+    asset_check_key,
     compared,
     has_asset,
     parents,
@@ -36,6 +36,7 @@ from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.ledger import Attempt, Outcome, fingerprint
 
 _AT_ONCE = 500
+_TRUSTED_SECONDS = 24 * 3600
 _SHOWN_FAILURES = 200
 _GREEN, _RED, _RUNNING = "MATERIALIZED", "FAILED", "IN_PROGRESS"
 _Place = tuple[Asset, str]
@@ -44,11 +45,16 @@ _Place = tuple[Asset, str]
 class _Bookmark(NamedTuple):
     """How far a job has been compared. It is in Dagster's storage, and so is lost with it."""
 
+    began: float
+    """When every partition was last compared."""
     since: Sequence[int] = (0, 0)
     """All agreed up to this ledger row and this event."""
     until: Sequence[int] | None = None
     """The end of a pass that was cut short, after the partition `reached`."""
     reached: str = ""
+    sources: str = ""
+    unsettled: Sequence[str] = ()
+    """Shown as running or unsynced, which can end with no row or event of theirs."""
 
 
 class Mirror:
@@ -57,8 +63,14 @@ class Mirror:
         instance: dg.DagsterInstance,
         archive: Archive,
         stop: Callable[[], bool] = lambda: False,
+        *,
+        thorough: bool = False,
+        own_run: str | None = None,
     ) -> None:
+        """`thorough` compares everything once a day, which also finds what was deleted."""
         self._instance, self._archive, self._stop = instance, archive, stop
+        self._thorough, self._own_run = thorough, own_run
+        self._unsettled: set[str] = set()
         self.mended = 0
         self.restored = 0
         """Of those, the materializations that Dagster lacked altogether."""
@@ -77,7 +89,7 @@ class Mirror:
         with self._archive.lock("mirror", wait=False) as is_alone:
             if not is_alone:
                 return False
-            position, busy = self.position(), runs.jobs_in_use(self._instance)
+            position, busy = self.position(), self._busy_jobs()
             # Before the ledger, so that no event can be newer than what is known of its partition.
             self._ids = {
                 each.name: events.latest_ids(self._instance, each)
@@ -93,6 +105,9 @@ class Mirror:
             ]
             return all(ends) and not busy
 
+    def _busy_jobs(self) -> set[str]:
+        return runs.jobs_in_use(self._instance, but=self._own_run)
+
     @cached_property
     def _planner(self) -> Planner:
         planner = plan(self._archive, GRAPH)
@@ -102,39 +117,59 @@ class Mirror:
     def _mend_job(self, job: Sequence[Asset], position: Sequence[int]) -> bool:
         cursors = self._instance.daemon_cursor_storage
         drawing = [[each.name, [parent.name for parent in parents(each)]] for each in job]
-        name = f"bocajarro/mirror/{fingerprint(drawing)}"
+        name = f"bocajarro/mirror/{fingerprint([drawing, _Bookmark._fields])}"
         stored = cursors.get_cursor_values({name}).get(name)
-        mark = _Bookmark(*json.loads(stored)) if stored else _Bookmark()
-        if self._wipe_emptied(job):
-            mark = _Bookmark()
+        mark = _Bookmark(*json.loads(stored)) if stored else None
+        is_old = mark and self._thorough and not 0 <= time.time() - mark.began < _TRUSTED_SECONDS
+        if self._wipe_emptied(job) or mark is None or is_old:
+            mark = _Bookmark(time.time())
+        sources, reached = self._reached_by_sources(job, mark.sources)
+        touched = self._touched(job, *mark.since).union(mark.unsettled, reached)
+        keys = sorted(key for key in touched if key > mark.reached)
+        self._unsettled = {key for key in (*mark.unsettled, *reached) if key <= mark.reached}
         until = mark.until or position
-        keys = sorted(key for key in self._touched(job, *mark.since) if key > mark.reached)
         for start in range(0, len(keys), _AT_ONCE):
             if not self._mend_partitions(job, some := keys[start : start + _AT_ONCE]):
                 return False
             if self._stop():
-                mark = _Bookmark(mark.since, until, some[-1])
+                self._unsettled.update(key for key in mark.unsettled if key > some[-1])
+                mark = mark._replace(until=until, reached=some[-1])
                 break
         else:
-            mark = _Bookmark(until)
-        if json.dumps(mark) != stored:
-            cursors.set_cursor_values({name: json.dumps(mark)})
-        return mark == _Bookmark(position)
+            mark = _Bookmark(mark.began, until, sources=sources)
+        if (written := json.dumps(mark._replace(unsettled=sorted(self._unsettled)))) != stored:
+            cursors.set_cursor_values({name: written})
+        return tuple(mark.since) == position
 
     def _wipe_emptied(self, job: Sequence[Asset]) -> bool:
         """Dagster can only wipe a whole asset, so its other partitions are reported again."""
+        instance = self._instance
         emptied = [
             asset.name
             for asset in filter(has_asset, job)
             if self._ids[asset.name].keys() - self._rows[asset.name].keys()
+            # A backfill counts its materializations, so they must outlast it.
+            and not any(
+                private.backfill_partitions(instance, backfill, asset.name)
+                for backfill in private.backfills(instance, "REQUESTED")
+            )
         ]
-        # A backfill counts its materializations, so they must outlast it.
-        if not emptied or private.backfills(self._instance, "REQUESTED"):
-            return False
-        self._instance.wipe_assets([dg.AssetKey(name) for name in emptied])
+        instance.wipe_assets([dg.AssetKey(name) for name in emptied])
         self._ids |= {name: {} for name in emptied}
         self.mended += len(emptied)
-        return True
+        return bool(emptied)
+
+    def _reached_by_sources(self, job: Sequence[Asset], before: str) -> tuple[str, list[str]]:
+        """A digest of the sources that bridges stand for, and the partitions that a change hits."""
+        bridged = [each for each in job if each in BRIDGES and each.partitions is BULLETINS]
+        with self._archive.read() as connection:
+            now = fingerprint([s.load(connection) for each in bridged for s in each.sources])
+        return now, [
+            key
+            for asset in (bridged if before not in ("", now) else ())
+            for key in self._rows[asset.name]
+            if self._planner.changed_inputs(asset, key)
+        ]
 
     def _touched(self, job: Sequence[Asset], row: int, event: int) -> set[str]:
         """The partitions that may disagree, if all agreed at that row and event."""
@@ -142,7 +177,7 @@ class Mirror:
         for asset in job:
             own = self._rows[asset.name]
             keys.update(key for key, last in own.items() if last > row)
-            if check := check_key(asset):
+            if check := asset_check_key(asset):
                 keys.update(private.check_states(self._instance, check, after=event))
             if not has_asset(asset):
                 continue
@@ -167,6 +202,7 @@ class Mirror:
                     self._instance, asset, PARTITIONS.get(asset.partitions), keys
                 )
                 held = []
+                self._unsettled.update(key for key in keys if statuses[key] == _RUNNING)
                 for key in (key for key in keys if statuses[key] != _RUNNING):
                     if reason := self._failure(asset, key):
                         red |= {(asset, key): reason} if statuses[key] != _RED else {}
@@ -175,9 +211,9 @@ class Mirror:
                     elif statuses[key] == _RED and self._is_partition(asset, key):
                         not_red.append((asset, key))
                 self._report(asset, held, statuses)
-            if check_key(asset):
+            if asset_check_key(asset):
                 checks += self._unshown_checks(asset, keys)
-        if (red or not_red or checks) and job[0].job in runs.jobs_in_use(self._instance):
+        if (red or not_red or checks) and job[0].job in self._busy_jobs():
             return False
         self.mended += len(red) + len(not_red) + len(checks)
         if checks or not_red:
@@ -215,96 +251,24 @@ class Mirror:
         """A mistyped key stays red."""
         return asset.partitions is UNPARTITIONED or key in self._planner.verdicts(asset)
 
-    def _changes(self, asset: Asset, key: str) -> Collection[str]:
-        """A bridge answers for every input that has no edge of its own."""
-        changed = self._planner.changed_inputs(asset, key)
-        undrawn = changed - {each.name for each in compared(asset)}
-        return [
-            each.name
-            for each in compared(asset)
-            if each.name in changed
-            or (undrawn and isinstance(each, Bridge) and each.partitions is not UNPARTITIONED)
-        ]
-
     def _report(self, asset: Asset, keys: list[str], statuses: Mapping[str, str | None]) -> None:
         if not keys:
             return
-        records = events.latest(self._instance, asset, keys)
-        wrong = {
-            key
-            for key in keys
-            if statuses[key] != _GREEN or not self._is_current(asset, key, records.get(key))
-        }
-        for parent in compared(asset):
-            right = {key: records[key] for key in keys if key not in wrong}
-            if isinstance(parent, Bridge):
-                self._observe(asset, parent, keys)
-            wrong.update(self._misjudged(asset, parent, right))
+        instance, changes = self._instance, partial(staleness.changed_parents, self._planner)
+        staleness.observe_bridges(instance, self._planner, asset, keys)
+        records = events.latest(instance, asset, keys)
+        wrong = {key for key in keys if statuses[key] != _GREEN or key not in records}
+        wrong |= staleness.outdated(instance, self._planner, asset, records)
         results = self._standing(asset, sorted(wrong))
-        for event in events.asset_events(self._instance, self._archive, results, self._changes):
+        for event in events.asset_events(instance, self._archive, results, changes):
             if isinstance(event, dg.AssetMaterialization):
-                private.store_event(self._instance, event)
+                private.store_event(instance, event)
+        self._unsettled.update(key for key in keys if changes(asset, key))
         self.mended += len(wrong)
         self.restored += len(wrong - records.keys())
 
-    def _is_current(self, asset: Asset, key: str, record: dg.EventLogRecord | None) -> bool:
-        last = self._head(asset, key)
-        assert last
-        tags = tags_of(record) if record else {}
-        inputs = {name for name in tags if name.startswith(INPUT_POINTER)}
-        return (
-            inputs == {INPUT_POINTER + each.name for each in parents(asset)}
-            and events.versions(asset, last).items() <= tags.items()
-        )
-
-    def _observe(self, asset: Asset, bridge: Bridge, keys: Sequence[str]) -> None:
-        """A new version of the bridge is what makes its reader "Unsynced"."""
-        stale = [key for key in keys if bridge.name in self._changes(asset, key)]
-        seen = events.latest(self._instance, bridge, stale) if stale else {}
-        for key in stale:
-            last = self._head(asset, key)
-            assert last
-            now = self._planner.input_fingerprint(asset, key, last)
-            version = fingerprint([last.input_fingerprint, now])
-            if key not in seen or tags_of(seen[key]).get(events.DATA_VERSION) != version:
-                observation = dg.AssetObservation(
-                    bridge.name,
-                    partition=key,
-                    tags={events.DATA_VERSION: version},
-                    metadata={"changed": ", ".join(self._planner.changed_inputs(asset, key))},
-                )
-                self._instance.report_runless_asset_event(observation)
-
-    def _misjudged(
-        self, asset: Asset, parent: Asset | Bridge, records: events.Records
-    ) -> Iterator[str]:
-        """Where Dagster's rule for "Unsynced" and the planner's differ about this parent."""
-        newest = events.latest(self._instance, parent, list(records)) if records else {}
-        pointers = {
-            key: int(pointer)
-            for key, record in records.items()
-            if (pointer := tags_of(record)[INPUT_POINTER + parent.name]).isdigit()
-        }
-        moved = [
-            key for key in pointers if key in newest and newest[key].storage_id > pointers[key]
-        ]
-        read = events.stored(self._instance, parent, (pointers[key] for key in moved))
-        for key, record in records.items():
-            now = events.record_for(parent, key, newest)
-            version = tags_of(now).get(events.DATA_VERSION) if now else None
-            if parent.partitions is UNPARTITIONED:
-                version = version or events.unseen_version(parent)
-                shown = tags_of(record).get(INPUT_VERSION + parent.name) != version
-            elif now is None:
-                continue
-            else:
-                earlier = tags_of(read[key]).get(events.DATA_VERSION) if key in read else None
-                shown = key in moved and earlier != version
-            if shown != (parent.name in self._changes(asset, key)):
-                yield key
-
     def _unshown_checks(self, asset: Asset, keys: Sequence[str]) -> list[Result]:
-        check = check_key(asset)
+        check = asset_check_key(asset)
         assert check
         current = [
             key

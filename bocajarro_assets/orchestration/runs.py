@@ -26,6 +26,8 @@ RESTART_TAG = "bocajarro/died_with_ui"
 REQUEST_TAG = "bocajarro/request"
 """While it says `SERVING`, cancelling the run withdraws the request that the run is for."""
 SERVING = "serving"
+WITHDRAWN_TAG = "bocajarro/withdrawn"
+"""What `bocajarro cancel` withdrew while a run was yet to ask for it."""
 BACKFILL_TAG = "dagster/backfill"
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -36,6 +38,7 @@ _UNTAKEN_AFTER_SECONDS = 600
 
 _Status = dg.DagsterRunStatus
 _EXECUTING = [_Status.STARTED, _Status.CANCELING]
+_UNSTARTED = [_Status.NOT_STARTED, _Status.STARTING]
 _UNFINISHED = [_Status.QUEUED, _Status.STARTING, *_EXECUTING]
 
 
@@ -78,22 +81,23 @@ def keys_of(instance: dg.DagsterInstance, run: dg.DagsterRun, size: Partitioning
     return listed or planned_keys(instance, run, size)
 
 
-def _at_work(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
+def at_work(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
     return [run for run in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED)) if assets_of(run)]
 
 
 def lanes_in_use(instance: dg.DagsterInstance) -> set[str | None]:
     """None stands for runs launched in the UI, backfills included."""
-    return {run.tags.get(LANE_TAG) for run in _at_work(instance)}
+    return {run.tags.get(LANE_TAG) for run in at_work(instance)}
 
 
-def jobs_in_use(instance: dg.DagsterInstance) -> set[str]:
-    """A year by hand works through every job that downloads."""
+def jobs_in_use(instance: dg.DagsterInstance, but: str | None = None) -> set[str]:
+    """Once started, a year by hand works through every job that downloads."""
     jobs: set[str] = set()
-    for run in _at_work(instance):
+    for run in at_work(instance):
         own = assets_of(run)
         jobs.update(asset.job for asset in own)
-        if is_by_hand(run) and GRAPH["year_page"] in own:
+        is_at_work = run.status is not _Status.QUEUED and run.run_id != but
+        if is_at_work and is_by_hand(run) and GRAPH["year_page"] in own:
             jobs.update(filter(GRAPH.downloads, GRAPH.jobs))
     return jobs
 
@@ -111,7 +115,7 @@ def fail_dead_runs(
 
     When the UI starts up, whatever its last daemon ran or was launching here is dead too.
     """
-    for run in instance.get_runs(dg.RunsFilter(statuses=[_Status.STARTING, *_EXECUTING])):
+    for run in instance.get_runs(dg.RunsFilter(statuses=[*_UNSTARTED, *_EXECUTING])):
         with archive.lock(liveness_lock(run.run_id), wait=False) as is_free:
             pass
         if not is_free:
@@ -141,7 +145,7 @@ def _takes_lock(instance: dg.DagsterInstance, run: dg.DagsterRun) -> bool:
     if not (assets_of(run) and run.execution_plan_snapshot_id):
         return False
     plan = instance.get_execution_plan_snapshot(run.execution_plan_snapshot_id)
-    return run.status is _Status.STARTING or "in_process" in (plan.executor_name or "")
+    return run.status in _UNSTARTED or "in_process" in (plan.executor_name or "")
 
 
 def _awaits_worker(run: dg.DagsterRun) -> bool:
@@ -151,7 +155,7 @@ def _awaits_worker(run: dg.DagsterRun) -> bool:
 def _patience_with(run: dg.DagsterRun) -> float:
     if _awaits_worker(run):
         return _UNTAKEN_AFTER_SECONDS
-    return _UNSTARTED_AFTER_SECONDS if run.status is _Status.STARTING else _DEAD_AFTER_SECONDS
+    return _UNSTARTED_AFTER_SECONDS if run.status in _UNSTARTED else _DEAD_AFTER_SECONDS
 
 
 def _silent_for(instance: dg.DagsterInstance, run: dg.DagsterRun) -> float:

@@ -32,6 +32,7 @@ from bocajarro_assets.settings import load_settings
 from bocajarro_assets.store import issuers
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.ledger import fingerprint
 
 TICK_SECONDS = 5
 NEWEST_BULLETINS = 5
@@ -101,8 +102,9 @@ def mirror_ledger(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     instance, deadline = context.instance, time.monotonic() + _MIRROR_SECONDS
     with Archive(load_settings()) as archive:
         withdraw_cancelled(instance, archive)
-        mirror = Mirror(instance, archive, lambda: time.monotonic() > deadline)
-        seen = json.dumps([*mirror.position(), private.backfills(instance, "REQUESTED")])
+        mirror = Mirror(instance, archive, lambda: time.monotonic() > deadline, thorough=True)
+        activity = [instance.get_runs_count(), private.backfills(instance, "REQUESTED")]
+        seen = fingerprint([circumstances(archive, GRAPH), mirror.position(), activity, now().hour])
         is_whole = seen == context.cursor or mirror.mend()
         retention.tidy(instance, archive)
     outcome = f"Statuses mended: {mirror.mended}." if mirror.mended else "Nothing needs mending."

@@ -17,10 +17,11 @@ from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.engine.sync import Sync
 from bocajarro_assets.orchestration import events
+from bocajarro_assets.orchestration.cancelling import withdraw_again
 from bocajarro_assets.orchestration.instance import add_partitions
 
 YEAR_PAGE = GRAPH["year_page"]
-_LOG_SECONDS = 60
+_LOG_SECONDS = 20
 
 
 class YearSync(Sync):
@@ -36,11 +37,12 @@ class YearSync(Sync):
         super().__init__(runner, Selection(Scope(frozenset(years)), refresh=refresh))
         self._context, self._years = context, years
         self._own: dict[tuple[str, str], Result] = {}
-        self._logged_at = time.monotonic()
+        self._logged_at = 0.0
 
     def execute(self, assets: Sequence[Asset], keys: Sequence[str], options: Options) -> None:
         instance, run = self._context.instance, self._context.run
         done: set[str] = set()
+        withdraw_again(instance, self.runner.archive, run.run_id)
         add_partitions(instance, assets[0].partitions, keys)
         results = self.runner.run(assets, keys, replace(options, run_id=run.run_id))
         with suppress(SiteUnavailableError):  # It is in the results too.
@@ -53,7 +55,8 @@ class YearSync(Sync):
                     self._own |= {(each.asset, each.key): each for each in batch if each.ran}
                 else:
                     events.report(instance, self.runner.archive, events.news(batch), run)
-                self._log(f"{assets[0]} to {assets[-1]}: {len(done)} of {len(keys)} partitions")
+                if assets[0].partitions is BULLETINS:
+                    self._log(f"{assets[0]} is done for {len(done)} of {len(keys)} bulletins.")
 
     def takes(self, asset: Asset) -> bool:
         return GRAPH.downloads(asset.job)
@@ -64,29 +67,21 @@ class YearSync(Sync):
             self._context.instance.report_engine_event(progress, self._context.run)
 
     def is_withdrawn(self, year: str) -> bool:
-        calendar, asked = self.planner.facts.calendar, self.planner.facts.requests
-        index = next(each for each in GRAPH.raw if each.partitions is BULLETINS)
-        own = calendar.bulletins_in(YEARS, year)
-        return bool(own) and not any(asked.cover(index.name, key) for key in own)
-
-    def is_unlisted(self, year: str) -> bool:
         facts = self.planner.facts
-        return bool(facts.calendar.years) and year not in facts.calendar.years
+        own = facts.calendar.bulletins_in(YEARS, year) or [f"{year}-001"]
+        is_asked = all(facts.requests.cover(a.name, key) for a in self._downloads for key in own)
+        return not is_asked and year in facts.calendar.years
 
     def problems(self, year: str) -> Iterator[str]:
         """What keeps the year from being archived: the cause for each bulletin that is not."""
-        if self.site_down:
-            yield self.site_down
-        if self.is_unlisted(year):
-            yield f"{year}: the site does not list this year."
-            return
+        yield from filter(None, [self.site_down, *(each for each in self.errors if year in each)])
         for key in [year, *self.planner.facts.calendar.bulletins_in(YEARS, year)]:
             size = YEARS if key == year else BULLETINS
             for asset in (each for each in GRAPH if each.partitions is size and self.takes(each)):
                 verdict = self.planner.verdict(asset, key)
-                has_failed = verdict.state is State.FAILED
-                if has_failed or (verdict.expected and self.site_down):
-                    yield f"{asset} {key}: {verdict.reason if has_failed else 'not reached'}"
+                is_left = verdict.expected and not self.planner.facts.heads[asset.name].get(key)
+                if verdict.state is State.FAILED or is_left:
+                    yield f"{asset} {key}: {verdict.reason}"
                     break
 
     def results(self, year: str) -> list[Result]:

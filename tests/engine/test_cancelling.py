@@ -85,6 +85,27 @@ def test_following_can_be_ended_alone(everything_asked, cli, archive, gazette):
     assert sync(archive) == known
 
 
+@pytest.mark.parametrize("database_url", [None])
+def test_a_year_whose_index_is_unread_goes_with_its_bulletins(cli, archive, site):
+    selection.ask_years(archive, ["2018"], HTML)
+    settle(archive)
+    selection.ask_years(archive, ["2019"], HTML)
+    assert cli("cancel", "--json").json["asked"] == {"ranges": ["2018"], "follows": False}
+    selection.ask_partitions(archive, [GRAPH["year_page"]], ["2019"])
+    assert {key[:4] for key in sync(archive)} == {"2018"}
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_one_failed_bulletin_is_withdrawn_without_the_rest_of_its_request(cli, archive, site):
+    site.fail("/boc/2019/002/", 403, times=None)
+    selection.ask_from(archive, "1980", HTML)
+    settle(archive)
+    assert cli("cancel", "--json").json == {
+        "bulletins_withdrawn": 1,
+        "asked": {"ranges": ["2018 to 2019/001", "2019/003 to 2020"], "follows": True},
+    }
+
+
 @settings(derandomize=True, deadline=None)
 @given(st.sampled_from(KEYS), st.sampled_from([*KEYS, "~"]), st.sampled_from(KEYS))
 def test_a_request_loses_the_keys_of_a_span_and_no_other(first, last, cancelled):

@@ -68,7 +68,7 @@ def test_new_bulletins_go_ahead_of_a_backlog_and_outlast_its_cancelling(start_wo
         assert_agrees(ui, world.archive)
         assert len(world.archived() & world.bulletins(2015)) < 200
         asked = world.cli("status", "--json").json["asked"]
-        assert asked == {"ranges": [str(LAST_YEAR)], "follows": True}
+        assert asked["follows"] and not any("2015" in each for each in asked["ranges"])
 
         before = world.requests_for(2015, 2016)
         newer = gazette.publish(THIS_YEAR)

@@ -7,6 +7,7 @@ import pytest
 from bocajarro_assets.demo.faults import ErrorPage, HttpStatus
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.settings import Settings
+from bocajarro_assets.store import issuers
 from bocajarro_assets.store.archive import Archive
 from tests.support.agreement import assert_agrees, differences
 from tests.support.commands import run_apart
@@ -42,6 +43,11 @@ def test_unsynced_appears_only_where_an_input_changed(world):
         assert world.site.count("/boc/2010/001/001.html") == 2
         assert ui.unsynced("articles") == {"2010-002"}
         assert ui.unsynced("article_pages") == set()
+
+        rule = 'name = "Otra"\nspellings = ["Nadie"]\nfrom = 2010-08-01\nuntil = 2010-12-31\n'
+        world.archive.settings.issuers_file.write_text(f"[[issuer]]\n{rule}")
+        issuers.accept_edit(world.archive)
+        eventually(lambda: ui.unsynced("articles") == {"2010-002", "2010-003"})
     agree(world)
 
 
@@ -51,6 +57,8 @@ def test_checks_show_for_each_partition_and_can_all_be_executed(world):
     world.archive_year(2011)
     assert "2011-002" in ui.checks("articles")["failed"]
     assert {"2011-001", "2011-003"} <= ui.checks("articles")["passed"]
+    assert "2011/002/001" in ui.check_summary("articles", "2011-002")
+    assert "no_mojibake: 1" not in ui.check_summary("articles", "2011-002")
     agree(world)
     for check in ("articles", "bulletin_checks"), ("year_checks", "year_checks"):
         run = ui.materialize([], checks=[check])
@@ -152,7 +160,14 @@ def test_after_any_history_dagster_agrees_with_the_ledger(start_world):
         def publish():
             gazette.publish(2020)
 
-        steps = [materialize, year, cancel, outage, edit, publish] * 2
+        def command():
+            for arguments in (
+                ["cancel"],
+                ["wipe", "--yes", "--year", random.choice(["2019", "2020"])],
+            ):
+                assert world.cli(*arguments).code == 0
+
+        steps = [materialize, year, cancel, outage, edit, publish] * 2 + [command]
         random.shuffle(steps)
         for step in steps:
             step()

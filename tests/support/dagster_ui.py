@@ -186,6 +186,16 @@ class DagsterUi:
         )["assetChecksOrError"]["checks"]
         return {status: set(found) for status, found in check["partitionStatuses"].items()}
 
+    def check_summary(self, asset, partition):
+        executions = self.query(
+            """query($key: AssetKeyInput!, $partition: String) { assetCheckExecutions(
+                assetKey: $key, checkName: "bulletin_checks", partition: $partition, limit: 1) {
+                evaluation { description } } }""",
+            key={"path": [asset]},
+            partition=partition,
+        )["assetCheckExecutions"]
+        return executions[0]["evaluation"]["description"]
+
     def add_partition(self, size, key):
         added = self.query(
             """mutation($repository: RepositorySelector!, $size: String!, $key: String!) {
