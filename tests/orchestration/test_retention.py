@@ -3,13 +3,15 @@
 import os
 import time
 from datetime import timedelta
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import dagster as dg
 import pytest
+import typer
 from sqlalchemy import text
 
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.cli import dagster_server
 from bocajarro_assets.demo.faults import HttpStatus
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine.partitions import BULLETINS
@@ -24,6 +26,7 @@ from tests.support.archiving import rows
 from tests.support.clock import clock_ahead
 from tests.support.commands import run_apart
 from tests.support.dagster_ui import eventually, running_ui
+from tests.support.ports import free_port
 
 pytestmark = pytest.mark.slow
 
@@ -133,3 +136,22 @@ def test_a_rest_lasts_as_long_in_madrid(tmp_path, postgres):
             for _ in range(2):
                 dying.execute_in_process(instance=instance, tags=tags, raise_on_error=False)
             assert 0 < runs.resting_for(instance, runs.Lane.BACKLOG, 60) <= 60
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_dagster_is_started_again_when_the_clock_is_put_back(archive, monkeypatch):
+    starts, real_time = [], time.time
+
+    def commands(settings, port):
+        """A service that goes on, and then one that ends at once."""
+        starts.append(real_time())
+        yield ["sleep", "600"] if len(starts) == 1 else ["true"]
+
+    def wrong_at_first():
+        return real_time() + (0 if starts and real_time() > starts[0] + 1 else 30 * 86400)
+
+    monkeypatch.setattr(dagster_server, "_commands", commands)
+    monkeypatch.setattr(dagster_server, "time", Mock(time=wrong_at_first, sleep=time.sleep))
+    with patch.dict(os.environ), patch("signal.signal"), pytest.raises(typer.Exit):
+        dagster_server.run_dagster(archive, archive.settings, free_port(), browser=False)
+    assert len(starts) == 2

@@ -84,7 +84,8 @@ def assert_whole(cli, then):
     assert [article["id"] for article in articles if not article["body"]] == [GONE]
 
     history = ("first_seen", "last_seen", "downloads", "sha256")
-    versions = answer(cli, *QUESTIONS["versions"])["versions"]
+    diff = answer(cli, *QUESTIONS["versions"])
+    versions = [each for each in diff["versions"] if each["url"] == diff["url"]]  # Not its PDFs'.
     assert only(versions, *history) == only(then["versions"]["versions"], *history)
     frozen = {article["id"]: article["sha256"] for article in exported(cli, "--dataset", DATASET)}
     assert len(frozen) == 6 and frozen[EDITED] == versions[0]["sha256"] != versions[1]["sha256"]
