@@ -183,4 +183,5 @@ def _pdf_address(content: bytes, named: Address | None, known: Known) -> Address
         raise ParseError("", f"its first page is of bulletin {printed.window}, not {named.window}")
     if address := named or printed or identify_cut_pdf(content, known):
         return address
-    raise ParseError("", _NOTHING_SAYS)
+    advice = "If it is a scan, give it its official name, such as boc-2001-118.pdf"
+    raise ParseError("", f"{_NOTHING_SAYS}. {advice}")

@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from bocajarro_assets.backup.saved_files import import_saved
 from bocajarro_assets.boc.addresses import pdf_address
 from bocajarro_assets.boc.pdf.document import parse_pdf
 from bocajarro_assets.boc.records import Entry, Heading
@@ -47,6 +48,12 @@ def test_until_it_is_read_every_page_is_marked():
         "[Imagen escaneada en las hojas 1 a 4, sin texto legible]"
     ]
     assert document.heading is None and len(document.scans) == 4
+
+
+def test_under_another_name_it_is_skipped_with_the_remedy(archive, tmp_path):
+    (tmp_path / "descarga.pdf").write_bytes(pdf_bytes([Canvas.scanned()]))
+    [skipped] = import_saved(archive, tmp_path / "descarga.pdf").skipped
+    assert "give it its official name" in skipped.reason
 
 
 @pytest.mark.slow
