@@ -1,5 +1,6 @@
 """Running many partitions at once, newest first."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -149,6 +150,7 @@ _process_worker: Worker
 def _start_process(settings: Settings, graph: Graph, stop: StopFlag) -> None:
     """It leaves Ctrl-C to its parent, and never outlives it."""
     global _process_worker
+    gc.set_threshold(50_000)  # Parsing makes many objects, and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     _process_worker = Worker(Archive(settings), graph, stop)

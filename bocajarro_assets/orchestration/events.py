@@ -22,8 +22,9 @@ from bocajarro_assets.orchestration.lineage import (
     shown_as,
 )
 from bocajarro_assets.orchestration.metadata import Explainer
+from bocajarro_assets.store import ledger
 from bocajarro_assets.store.archive import Archive
-from bocajarro_assets.store.ledger import Attempt
+from bocajarro_assets.store.ledger import Attempt, Outcome
 
 DATA_VERSION = "dagster/data_version"
 CODE_VERSION = "dagster/code_version"
@@ -115,6 +116,27 @@ def news(results: Sequence[Result], planned: Collection[str] = ()) -> list[Resul
         for each in results
         if each.ran or each.key in planned or (shown_as(GRAPH[each.asset]).name, each.key) in ran
     ]
+
+
+def imported(
+    instance: dg.DagsterInstance, archive: Archive, results: Sequence[Result]
+) -> list[Result]:
+    """The imports that these were derived from, if Dagster has not heard of them.
+
+    Reported any later, they would be newer than these, which would all have to be reported again.
+    """
+    keys, own = {each.key for each in results}, {GRAPH[each.asset] for each in results}
+    read = {each.asset for asset in own for each in asset.inputs if each.asset.job == asset.job}
+    found = []
+    with archive.read() as connection:
+        for asset in read.intersection(GRAPH.raw) - own:
+            heads = ledger.heads_at(connection, keys, [asset.name])
+            if unfinished := {last.window_key for last in heads if last.outcome == Outcome.PARTIAL}:
+                for key in sorted(unfinished.difference(latest_ids(instance, asset, unfinished))):
+                    entry = ledger.latest_entry(connection, asset.name, key)
+                    if entry and entry.run_id is None and entry.attempt.output_fingerprint:
+                        found.append(Result(asset.name, key, entry.attempt, details=entry.details))
+    return found
 
 
 def versions(asset: Asset, attempt: Attempt) -> dict[str, str]:

@@ -194,7 +194,8 @@ class JobRun:
             for result in batch:
                 self._engine.on_result(result)
                 self._note_problem(result)
-            yield from self._report(events.news(batch, set(self._planned)))
+            news = events.news(batch, set(self._planned))
+            yield from self._report(news + events.imported(self._instance, self._archive, news))
 
     def _note_problem(self, result: Result) -> None:
         if result.failed or (result.blocked and self._by_hand):

@@ -98,6 +98,9 @@ class TestOnSqlite:
         assert (
             partitions(archive) == in_dagster(archive, "article_pages") == gazette.bulletin_keys()
         )
+        with open_instance(archive) as instance:
+            reports = instance.fetch_materializations(dg.AssetKey("articles"), 100).records
+        assert len(reports) == len(gazette.bulletin_keys()), "each is reported once"
         assert "Imported 0 pages" in cli("import", host / "boc" / "2019").out
         assert len(rows(archive, page)) == first.json["added"]
 

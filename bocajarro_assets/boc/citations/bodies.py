@@ -128,7 +128,8 @@ class _Reader:
         if provision is not self._provision:
             self._provision, self._topic, self._list = provision, self._amended, None
             self._repealed, self._repeals_unnamed = [], False
-        is_heading = provision is not None and provision.start == start
+        first, last = (bisect_left(self._acts, each, key=POSITION) for each in (start, end))
+        is_heading = provision is not None and provision.start == start and first < last
         is_pending = self._list or self._topic or self._repeals_unnamed
         if not (is_pending or is_heading or may_change(self._text[start:end])):
             return
@@ -159,6 +160,8 @@ class _Reader:
             words, [(act.position - offset, act.end - offset) for act in sentence.acts]
         )
         if not verbs:
+            if not (listed or self._list or self._repealed or self._repeals_unnamed):
+                return  # There is no clause for it to carry on or to limit.
             if _is_reprieve(sentence):
                 self._spare(sentence)
             elif _PREDICATE.search(words):
