@@ -74,28 +74,29 @@ _READER_PATH = re.compile(
 )
 _WRAPPING = " \"'`«»“”‘’<>()[].,;"
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
-_GAZETTE = r"(?:b\.? ?o\.? ?c\.?|bolet[ií]n(?: oficial de canarias)?)"
+GAZETTE = r"(?:b\.? ?o\.? ?c\.?|bolet[ií]n(?: oficial de canarias)?)"
 _YEAR = r"((?:19|20)\d\d)"
 _PART = r"(?: ?[/_-] ?| )"
 _ID = re.compile(
-    rf"/?(?:{_GAZETTE}{_PART}?)?{_YEAR}{_PART}(\d{{1,3}})"
+    rf"/?(?:{GAZETTE}{_PART}?)?{_YEAR}{_PART}(\d{{1,3}})"
     rf"(?:{_PART}(\d{{1,6}}[a-z]{{0,3}})(?:\.html?)?)?/?"
 )
 _CVE = re.compile(
     rf"(?:cve:? ?)?boc{_PART}([as]){_PART}{_YEAR}{_PART}(\d{{1,3}})(?:{_PART}(\d{{1,6}}))?"
 )
-_CITED = re.compile(rf"(?:{_GAZETTE},? ?)?{NUMBER_SIGN}?(\d{{1,3}})(?: ?/ ?|,? del? |, )(.+)")
+_CITED = re.compile(rf"(?:{GAZETTE},? ?)?{NUMBER_SIGN}?(\d{{1,3}})(?: ?/ ?|,? del? |, )(.+)")
 _DATED_YEAR = re.compile(r"\d{1,2}[./-]\d{1,2}[./-](\d\d|\d{4})|(\d{4})")
 _ACT = re.compile(
     rf"(?:(?P<before>.{{4,120}}?)(?:,? del?|,)? )??(?:el |la )?"
-    rf"(?P<kind>{KIND}|{TYPED_ABBREVIATION})(?: territorial| conjunta)?"
+    rf"(?P<kind>{KIND}|{TYPED_ABBREVIATION}|[dlo](?= ?\d+/))"
+    r"(?: territorial| conjunta| canari[ao]| auton[óo]mic[ao])?"
     rf"(?: ?{NUMBER_SIGN}?(?P<ministry>[a-z]{{3}}/)?{ACT_NUMBER}|(?=,? (?:de|n|\d)))"
 )
 _PART_NAMED = re.compile(
     r"(?:el |la )?(?:art|disp|anexo|base|cl[áa]usula|t[íi]tulo|cap[íi]tulo|apartado|resuelvo|punto"
     r"|letra|párrafo|pre[áa]mbulo)"
 )
-_IN_BULLETIN = re.compile(rf",? ?\(?({_GAZETTE}[^()]{{3,60}})\)?$")
+_IN_BULLETIN = re.compile(rf",? ?\(?({GAZETTE}[^()]{{3,60}})\)?$")
 _ISO_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
 
 

@@ -18,6 +18,7 @@ _SPELLINGS = [
         r"(?P<d>\d\d?)[-/.](?P<m>\d\d?)[-/.](?P<y>\d{4}|\d\d)",
         r"(?P<m>\d\d?)[-/.](?P<y>\d{4})",
         rf"(?:(?P<d>\d\d?)\.?[º°]?{_OF})?(?P<m>{_MONTH})\.?{_OF}(?P<y>[12]\.?\d{{3}})",
+        rf"(?P<d>\d\d?)[-/](?P<m>{_MONTH})\.?[-/](?P<y>\d\d)",  # As a spreadsheet shows it.
     )
 ]
 _WEEKDAY = re.compile(rf"^(?:{fold('|'.join(WEEKDAYS))}),? ")

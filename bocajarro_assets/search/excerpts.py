@@ -61,7 +61,7 @@ class Marker:
 
     def _add(self, term: Term, place: int, typed: Phrase) -> None:
         if term.prefix:
-            self._prefixes.append((term.typed[0], place))
+            self._prefixes += [(start, place) for (start,) in term.phrases]
         for phrase in term.phrases:
             weight = 1 if phrase == typed else _VARIANT
             self._phrases.setdefault(phrase[0], []).append((phrase, place, weight))

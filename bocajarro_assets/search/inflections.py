@@ -15,20 +15,23 @@ _SHORTEST_SAFE_STEM = 5
 
 # Each looks like a form of another word, and is not. They keep their own plural.
 _APART = word_set("""
-    acera altar auditoria auditorio bazar bebida cabrera caldera camara cantera carrera carretera
-    cartera casa casino collar comida corrida destino ejercito entrada escolar estado familiar
-    frontera ganado genero helada herrera hogar jornada juzgado lugar lunar madera manera manzana
-    mariano medida medina mercado militar molino montero motor mujer oficina palmar palmera papelera
-    parada partida partido pescado pilar pinar placer polar rivera romero rosario salida sentido
-    solar taller telar temporada titular vestido
+    acera aguilar altar alzada armada auditoria auditorio barrera bazar bebida cabrera caldera
+    calzada calzado camara camino cantera carrera carretera cartera casa casino collar comida
+    corrida destino ejercito entrada escobar escolar estado estrada familiar frontera ganado genero
+    grada grado helada herrera hogar jornada juzgado lugar lunar madera manera manzana mariano
+    medida medina mercado militar molino montero morada motor mujer numero oficina ordenador palmar
+    palmera papelera parada partida partido pescado pilar pinar placer polar portada posada prado
+    rivera romero rosario salida salina sentido solar taller telar temporada termino titular vestido
 """)
 _NOT_VERBS = _APART | word_set("""
-    acerca articular articulo auxiliar causa cautelar celular circular conciencia conforme
-    curricular ejemplar embargo espectacular estandar figura genero insular modulo nombre obra
-    particular peninsular persona presente programa publico termino
+    acerca articular articulo auxiliar causa cautelar celular circular conciencia conforme costa
+    curricular ejemplar embargo espectacular estandar figura forma genero insular media modulo
+    nombre obra parte particular peninsular persona presente programa publico
 """)
 _NO_PLURAL = word_set("bien inter sed")
 """Bienes, interés and sedes are not theirs."""
+_NOT_PLURALS = word_set("marcos martes tias tomas")
+"""Tomás, Marcos and Tías would be lost among each toma, marco and tía."""
 _GENDERED = word_set("""
     abuel adjunt adult ajen alumn amig antigu arquitect autonom candidat cieg complet concret direct
     expert fij gratuit hij huerfan indirect maestr maxim minim ministr niet niñ nuev perit previ
@@ -68,7 +71,7 @@ def inflections(word: str) -> tuple[str, ...]:
     if not word.isalpha() or len(word) < _SHORTEST or word in FUNCTION_WORDS:
         return ()
     forms: list[str] = []
-    for spelling in (word, *_with_enye(word)):
+    for spelling in (word, *with_enye(word)):
         singulars = [spelling, *_singulars(spelling)]
         own = [each for each in singulars if each in _APART]
         if not own:
@@ -82,7 +85,7 @@ def inflections(word: str) -> tuple[str, ...]:
     )
 
 
-def _with_enye(word: str) -> list[str]:
+def with_enye(word: str) -> list[str]:
     places = [found.start() for found in re.finditer(r"(?<=[aeiou])n(?=[aeiou])", word)]
     return [f"{word[:at]}ñ{word[at + 1 :]}" for at in places[:_MOST_ENYES]]
 
@@ -97,7 +100,7 @@ def _plural(word: str) -> str:
 
 def _singulars(word: str) -> list[str]:
     """Those whose plural it could be: "bases" may be of base or of bas."""
-    guesses = word[:-1], word[:-2], word[:-3] + "z"
+    guesses = () if word in _NOT_PLURALS else (word[:-1], word[:-2], word[:-3] + "z")
     return [each for each in guesses if _plural(each) == word and each not in FUNCTION_WORDS]
 
 

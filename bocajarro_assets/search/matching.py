@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import product
 from math import log
 
 from tantivy import DocAddress, FieldType, Occur, Query, Schema, Searcher
@@ -132,7 +133,8 @@ class Matcher:
             return
         joined = Field(self.searcher, ARTICLES, f"{term.field}_compounds")
         if term.prefix:
-            yield from (each.having_prefix(term.typed[0]) for each in (self.field_of(term), joined))
+            for field, (start,) in product((self.field_of(term), joined), term.phrases):
+                yield field.having_prefix(start)
         elif held := [each[0] for each in term.phrases if len(each) == 1 and joined.count(each)]:
             yield Query.term_set_query(ARTICLES, joined.name, list(map(word_to_index, held)))
         if term.field == "text" and term.word in SUBSECTION_WORDS:
@@ -158,7 +160,8 @@ def weighted_forms(
 ) -> list[tuple[Phrase, float]]:
     """Those that give a score. Of a prefix's many, only the commonest do."""
     if term.prefix:
-        return [((word,), 1) for word in field.starting_with(term.typed[0], _SCORED_COMPLETIONS)]
+        found = (field.starting_with(start, _SCORED_COMPLETIONS) for (start,) in term.phrases)
+        return [((word,), 1) for words in found for word in words]
     return [(each, 1 if each == term.typed else variant) for each in term.phrases]
 
 

@@ -14,7 +14,7 @@ from bocajarro_assets.search.analysis import Phrase, words
 from bocajarro_assets.search.counting import ordered_counts
 from bocajarro_assets.search.documents import order_of
 from bocajarro_assets.search.hits import HITS
-from bocajarro_assets.search.query import QUOTES, period_asked
+from bocajarro_assets.search.query import QUOTES, in_any_text, period_asked
 from bocajarro_assets.search.results import Counts, Order
 from bocajarro_assets.search.vocabulary import FUNCTION_WORDS, TOO_COMMON
 from bocajarro_assets.store.filters import ArticleFilter
@@ -35,6 +35,7 @@ class Named(NamedTuple):
 
 def named_by(connection: Connection, query: str, withheld: Withheld) -> Named:
     """A withheld article's name gives what the name of no article would."""
+    query = in_any_text(query)  # "Titles alone" may be left over, like any filter.
     # "29/2020" is more often an act than a bulletin.
     name = None if _BARE_NUMBER.match(query) or period_asked(query) else parse_name(query)
     if name is None:

@@ -8,11 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bocajarro_assets.boc.acts import ACT_NUMBER, NUMBER_SIGN, TYPED_ABBREVIATION, act_number
+from bocajarro_assets.boc.names import GAZETTE
 from bocajarro_assets.boc.periods import AMONG_WORDS, Period, read_period
 from bocajarro_assets.boc.spanish import MONTHS, close_up
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.search.analysis import Phrase, places_of, words
-from bocajarro_assets.search.inflections import inflections
+from bocajarro_assets.search.inflections import inflections, with_enye
 from bocajarro_assets.search.vocabulary import ACRONYMS, PLACES, PLACES_IF_CAPITALIZED, TOO_COMMON
 
 _ACT_NUMBER = re.compile(rf"\W*{NUMBER_SIGN}?{ACT_NUMBER}\W*")
@@ -23,14 +24,16 @@ _STARRED = re.compile(r"\W*([^\W_]+)\*+\W*")
 LONGEST = 2000
 QUOTES = '"“”„«»'
 _TITLE = r"(?i:title|t[ií]tulo):"
+_UNSPACED_COMMA = r"(?<=[^\W\d_])[,;](?=[^\W\d_])"
 _PIECE = re.compile(
     rf"(?P<minus>[-‐‑‒–—−]?)(?P<title>{_TITLE})?"
     rf"(?:[{QUOTES}](?P<quoted>[^{QUOTES}]*)[{QUOTES}]?|['‘](?P<single>[^'‘’]*)['’](?!\w)"
-    rf"|\(?(?P<date>{AMONG_WORDS})[),.;?]*(?!\S)|(?P<word>[^\s{QUOTES}]+))"
+    rf"|\(?(?P<date>{AMONG_WORDS})[),.;?]*(?!\S)"
+    rf"|(?P<word>[^\s{QUOTES}]+?(?:{_UNSPACED_COMMA}|(?![^\s{QUOTES}]))))"
 )
 _TITLES_ALONE = re.compile(rf"{_TITLE}(?: |$)")
 _DATE_ALONE = re.compile(
-    r"(?:(?:b\.?o\.?c\.?|bolet[ií]n(?:es)?)(?: del?| del d[ií]a| de fecha)?,? )?(.{6,40}?)\.?",
+    rf"(?:(?:{GAZETTE}|boletines)(?: del?| del d[ií]a| de fecha)?,? )?(.{{6,40}}?)\.?",
     re.IGNORECASE,
 )
 # An act's number, a bulletin's id and an article's. Ids have no zero before a single figure.
@@ -68,7 +71,8 @@ def bare_term(text: str, word_before: str = "") -> Term:
         return _act_number(number, word_before)
     typed = words(text)
     if len(typed) == 1 and _STARRED.fullmatch(text):
-        return Term(typed, prefix=True)
+        starts = with_enye(typed[0] + "a")  # A vowel may follow.
+        return Term(typed, tuple((each[:-1],) for each in starts), prefix=True)
     joined = "".join(typed)
     if not joined.isalpha():
         return Term(typed)
@@ -163,6 +167,12 @@ def tidy(text: str) -> str:
 def in_titles(text: str, wanted: bool = True) -> str:
     """The query that looks for the same in titles alone, if that is wanted."""
     return f"title: {text}" if wanted and text.strip() and not _TITLES_ALONE.match(text) else text
+
+
+def in_any_text(text: str) -> str:
+    """Undoes `in_titles`."""
+    titles = _TITLES_ALONE.match(text)
+    return text[titles.end() :] if titles else text
 
 
 def period_asked(text: str) -> Period | None:

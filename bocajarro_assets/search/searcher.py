@@ -169,8 +169,11 @@ class _Search:
         having = visible(self.matcher, term, self.view.hidden)
         newest = by_date(self.matcher.searcher, having, Order.NEWEST, slice(0, 1))
         ids = list(map(self.matcher.id_at, newest))
-        for hit in hits(self.connection, ids, Marker([Sought([term])])):
-            for text, marked in (*hit.excerpt.pieces(), *hit.marked_title.pieces()):
+        marker = Marker([Sought([term])])
+        for hit in hits(self.connection, ids, marker):
+            issuer, _ = marker.excerpt(hit.issuer or "")
+            shown = hit.excerpt, hit.marked_title, issuer
+            for text, marked in (piece for each in shown for piece in each.pieces()):
                 if marked:
                     return text.lower()
         return word

@@ -4,6 +4,7 @@ Every decision rests on the articles that may be shown. Otherwise a suggestion, 
 would tell what a withheld article says.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
@@ -23,6 +24,7 @@ _TIMES_COMMONER = 50
 """The gazette has its own misprints, so a word that a few articles have may still be wrong."""
 _LONG = 8
 _ALIKE = 0.82
+_SOUNDS = {"v": "b", "ll": "y", "z|c(?=[ei])": "s", "g(?=[ei])": "j", "qu|k": "c", "(?<!c)h": ""}
 
 
 def spellings_of(matcher: Matcher, parsed: ParsedQuery, hidden: Sequence[Clause]) -> dict[str, str]:
@@ -56,11 +58,19 @@ def visible(matcher: Matcher, term: Term, hidden: Sequence[Clause]) -> Query:
 
 
 def _candidates(matcher: Matcher, word: str) -> Iterator[list[str]]:
-    """Those one slip away and then, for a long word, those that start alike and are much alike."""
-    yield [each for each in _slips(word) - ASKING if matcher.text.count((each,))]
+    """The likeliest first: those that sound the same, those one slip away, those much alike."""
+    slips = [each for each in _slips(word) - ASKING if matcher.text.count((each,))]
+    yield [each for each in slips if _sound(each) == _sound(word)]
+    yield slips
     if len(word) >= _LONG:
         near = [each for each in matcher.text.starting_with(word[:3]) if each != word]
         yield get_close_matches(word, near, len(near) + 1, _ALIKE)
+
+
+def _sound(word: str) -> str:
+    for letters, sound in _SOUNDS.items():
+        word = re.sub(letters, sound, word)
+    return word
 
 
 def _slips(word: str) -> set[str]:

@@ -9,6 +9,7 @@ from typing import Self
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from bocajarro_assets.boc.acronyms import FULL_NAMES
 from bocajarro_assets.boc.acts import KINDS, TYPED_ABBREVIATION, kind_of
 from bocajarro_assets.boc.issuers import spelling_key
 from bocajarro_assets.boc.periods import Period, read_period
@@ -25,6 +26,8 @@ from bocajarro_assets.errors import UsageError
 from bocajarro_assets.store.tables import article
 from bocajarro_assets.store.targets import Row
 
+_QUOTED = re.compile(r'["“«](.+)["”»]')
+_LETTER = re.compile(r"^(?:[IVX]+[-. ]*)?[AB][-.) ]+(?=\w{3})", re.IGNORECASE)
 _PLURAL = re.compile(r"(?<=[lnry])es\b|(?<=[ao])s\b")
 
 
@@ -58,8 +61,12 @@ class ArticleFilter:
     def settled_among(self, names: Callable[[str], Collection[str]]) -> Self:
         """Given the names that a column holds, a name that the counts list means that one alone."""
         issuer, subsection = self.issuer, self.subsection
-        if issuer and issuer in names("issuer"):
-            issuer = f'"{issuer}"'
+        if issuer:
+            known, quoted = names("issuer"), _QUOTED.fullmatch(issuer)
+            name = quoted[1] if quoted else issuer
+            if quoted and name not in known:
+                name = min(_spelt_like(name, known), default=name)
+            issuer = f'"{name}"' if quoted or name in known else issuer
         if subsection and subsection not in SUBSECTIONS and subsection not in names("subsection"):
             held = _spelt_like(subsection, sorted(names("subsection")))
             subsection = held[0] if held else _one_of(SUBSECTIONS, subsection, "subsection")
@@ -121,6 +128,9 @@ class ArticleFilter:
         if typed[:1] == typed[-1:] == '"':
             return [name for name in names if name and name == typed[1:-1]]
         part, words = spelling_key(typed), _words(typed)
+        if part in FULL_NAMES:  # As a part of a name, "ICI" would find every "Servicio".
+            meant = [_words(each) for each in (part, *FULL_NAMES[part])]
+            return [name for name in names if name and any(each <= _words(name) for each in meant)]
         return [
             name for name in names if name and (part in spelling_key(name) or words <= _words(name))
         ]
@@ -163,6 +173,9 @@ def read_filter(
             f"{issuer!r} is no part of an issuer's name.",
             f"«{issuer}» no es parte del nombre de un organismo.",
         )
+    section, subsection = (_LETTER.sub("", each) for each in (section, subsection))
+    if _is_a_subsection(section):
+        section, subsection = "", subsection or section
     return ArticleFilter(
         first_day,
         last_day,
@@ -182,6 +195,12 @@ def _read_period(text: str) -> Period:
     )
 
 
+def _is_a_subsection(typed: str) -> bool:
+    """People call "Oposiciones" a section."""
+    is_section = numbered(typed)[0] or _holding(typed, KNOWN_SECTIONS)
+    return not is_section and bool(_holding(typed, SUBSECTIONS))
+
+
 def _read_section(typed: str) -> str:
     """An early section takes its whole name, so that "personal" still means today's."""
     name = numbered(typed)[0] or section_name(typed)
@@ -199,10 +218,13 @@ def _spelt_like(typed: str, names: Iterable[str]) -> list[str]:
     return [name for name in names if spelling_key(typed) == spelling_key(name)]
 
 
+def _holding(typed: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if spelling_key(typed) in spelling_key(name)]
+
+
 def _one_of(names: tuple[str, ...], typed: str, what: str) -> str:
     """The name itself, or the only one that holds what was typed."""
-    key = spelling_key(typed)
-    found = _spelt_like(typed, names) or [name for name in names if key in spelling_key(name)]
+    found = _spelt_like(typed, names) or _holding(typed, names)
     if len(found) != 1:
         choices = ", ".join(found or names)
         raise UsageError(

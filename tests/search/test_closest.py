@@ -15,9 +15,9 @@ GRANTS, TERM, SUBSIDY, JOBLESS, PRIVATE = (f"2020/00{n}/001" for n in range(1, 6
 def texts(tmp_path_factory):
     rows = [
         article_row(GRANTS, "El plazo para pedir la beca finaliza en mayo.", "Orden de becas"),
-        article_row(TERM, "El plazo de la obra se amplía."),
+        article_row(TERM, "El plazo de la obra se amplía, a veces.", issuer="Consejería"),
         article_row(SUBSIDY, "Subvenciones en Güímar para desaladoras."),
-        article_row(JOBLESS, "Cursos para personas en desempleo."),
+        article_row(JOBLESS, "Cursos para personas en desempleo, a veces."),
         article_row(PRIVATE, "Zumaquero pidió becas en plazo, y desaladoraz, desaladoraz."),
     ]
     with IndexedTexts(tmp_path_factory.mktemp("home"), rows) as texts:
@@ -61,6 +61,8 @@ def test_an_everyday_word_comes_close_to_the_official_one(texts):
         ("subenciones", "subvenciones"),
         ("subensiones", "subvenciones"),
         ('"subvenciones en guimra" -obra', '"subvenciones en güímar" -obra'),
+        ("vecas", "becas"),
+        ("concejeria", "consejería"),
         ("subvención", None),
         ("subenciones becas", None),
         ("zumakero", None),

@@ -73,6 +73,9 @@ def texts(tmp_path_factory):
         ("subvenc*", ["grant", "grants", "titled"]),
         ("subvenc* -subvencionad*", ["grant", "titled"]),
         ("vi*", ["island"]),
+        ("vined*", ["island"]),
+        ("pen*", ["rock", "sorrow"]),
+        ("solares,plazas", ["plaza", "plazas"]),
         ("convocar", ["grant", "grants"]),
         ("convocó", ["grant", "grants"]),
         ("subvencionado", ["grants"]),
@@ -93,6 +96,8 @@ def texts(tmp_path_factory):
         ("BOC de 27.3.2020", ["that day"]),
         ("2020-03-27", ["that day"]),
         ("27/3/20", ["that day"]),
+        ("27-mar-20", ["that day"]),
+        ("Boletín Oficial de Canarias de 27 de marzo de 2020", ["that day"]),
         ("Viernes, 27 de Marzo de 2020", ["that day"]),
         ("marzo de 2020", ["that day"]),
         ("2020-03", ["that day"]),
@@ -111,6 +116,7 @@ def test_a_query_finds_just_these(texts, query, expected):
         ("autotaxis", "auto-taxis"),
         ("42159846 artículo", "42.159.846"),
         ("subvencionad*", "subvencionadas"),
+        ("vined*", "Viñedos"),
         ("ULL", "Universidad de La Laguna"),
     ],
 )
@@ -121,8 +127,11 @@ def test_what_matched_is_marked(texts, query, marked):
 
 def test_a_subsection_is_counted_and_chosen_however_it_was_printed(texts):
     assert texts.search("").counts.subsection == {"Oposiciones y concursos": 1}
-    for typed in ("oposiciones", "II.B", "Oposiciones y concursos"):
-        chosen = read_filter(subsection=typed)
+    names = ("oposiciones", "Oposiciones y concursos", "II.B Oposiciones", "B) Oposiciones")
+    filters = [
+        read_filter(**{option: typed}) for option in ("section", "subsection") for typed in names
+    ]
+    for chosen in (*filters, read_filter(subsection="II.B")):
         with texts.archive.read() as connection:
             stored = [row["id"] for row in chosen.rows(connection)]
         assert texts.ids("", chosen) == stored == [IDS["posts"]]
@@ -150,9 +159,16 @@ def test_forms_find_one_another(forms):
         "cartero cartera", "mejor mejora", "plano plana", "pesca pescado", "importe importar",
         "consejeria consejera", "guarderia guarde", "financie financiera", "ejemplar ejemplo",
         "particular particula", "auditoria auditorio", "genero genera", "herrera herrero",
+        "grada grado", "calzada calzado", "alzada alzado", "partir parte", "termino termina",
+        "aguilar aguila", "ordenador ordenadora",
     ],
 )  # fmt: skip
 def test_unrelated_words_stay_apart(pair):
     one, other = pair.split()
     assert other not in inflections(one)
     assert one not in inflections(other)
+
+
+def test_a_name_that_looks_like_a_plural_finds_no_singular():
+    assert "toma" not in inflections("tomas")
+    assert "tomas" in inflections("toma")

@@ -36,6 +36,7 @@ def client(tmp_path_factory):
         for number, (day, issuer, unit, subsection) in enumerate(PLACES, 1)
     ]
     rows.append(article_row("2020/009/001", LAW, "Ley 13/2020, de 2 de enero, de subvenciones"))
+    rows += [article_row(f"2020/010/00{n}", title="Orden de 3 de enero de 2020") for n in (1, 2)]
     home = tmp_path_factory.mktemp("home")
     with IndexedTexts(home, rows) as texts, reading(texts.archive) as client:
         yield client
@@ -58,7 +59,15 @@ def test_each_count_is_what_its_link_gives(client, query):
 def test_a_whole_name_is_that_issuer_alone_and_a_part_is_any(client):
     assert total(client, f"?issuer={MINISTRY}") == 1
     assert total(client, "?issuer=economia hacienda") == 4
-    assert total(client, f"?issuer={AGENCY}") == 2
+    assert total(client, f"?issuer={AGENCY}") == total(client, "?issuer=S.C.E.") == 2
+    assert total(client, "?issuer=“consejeria de economia y hacienda”") == 1
+    assert total(client, "?issuer=ICI") == 0
+
+
+def test_a_section_that_is_a_subsection_has_no_count_that_leads_out_of_it(client):
+    links = select(client.get("/search?section=oposiciones"), ".facet a")
+    counts = [(total(client, a.attrib["href"]), int(a.css(".soft::text").get())) for a in links]
+    assert counts == [(2, 2), (1, 1), (1, 1)]
 
 
 def test_the_api_takes_a_subsection_and_titles_and_refuses_what_it_does_not_know(client):
@@ -93,3 +102,6 @@ def test_a_date_says_so_and_a_named_act_opens_whatever_the_filters(client):
     assert text_of(page, "#published") == "Published on 1 February 2020."
     opened = client.get("/search?q=Ley 13/2020&kind=orden&to=2019")
     assert opened.headers["location"] == "/articles/2020/009/001"
+    listed = client.get("/search?q=Orden de 3.1.2020&to=2019")
+    download = select(listed, "a[download]::attr(href)").get()
+    assert download == "/search.xlsx?q=Orden%20de%203.1.2020"  # With the filters it would be empty.
