@@ -11,8 +11,8 @@ from bocajarro_assets.alerts.destinations import Delivery, Destination, destinat
 from bocajarro_assets.alerts.feeds import feed_entries, link_to, title_of
 from bocajarro_assets.alerts.sending import send, service_of
 from bocajarro_assets.alerts.tables import Alert, saved_alerts
+from bocajarro_assets.boc.addresses import bulletin_key_of_id
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.search.results import window_of_id
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
@@ -64,7 +64,7 @@ def _deliver(archive: Archive, destination: Destination) -> Delivery | None:
 def _is_news(row: Row[Any], destination: Destination) -> bool:
     return (
         row.published_on >= destination.since
-        and window_of_id(row.id) > destination.after_bulletin
+        and bulletin_key_of_id(row.id) > destination.after_bulletin
         and destination.sent.isdisjoint((row.id, row.cve))
     )
 

@@ -2,8 +2,7 @@
 
 from bocajarro_assets.assets.articles import articles
 from bocajarro_assets.engine.assets import Partition, Rows, derived_asset, optional
-from bocajarro_assets.search.folder import index_folder
-from bocajarro_assets.search.index import remove_index, update_index
+from bocajarro_assets.search.index import index_folder, remove_index, update_index
 from bocajarro_assets.search.seal import sealed_contents
 from bocajarro_assets.store.archive import Archive
 

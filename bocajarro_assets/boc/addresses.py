@@ -87,6 +87,11 @@ def split_bulletin_key(key: str) -> tuple[int, int]:
     return int(key[:4]), int(key[5:])
 
 
+def bulletin_key_of_id(identifier: str) -> str:
+    """Of the bulletin that has this article."""
+    return identifier.rpartition("/")[0].replace("/", "-")
+
+
 def article_id(year: int, bulletin: int, item: str | int) -> str:
     return f"{year}/{bulletin:03d}/{str(item).zfill(3)}"
 

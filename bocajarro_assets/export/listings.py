@@ -8,14 +8,14 @@ from itertools import groupby
 
 from sqlalchemy import Connection, select
 
+from bocajarro_assets.boc.addresses import bulletin_key_of_id
 from bocajarro_assets.changes.feed import ChangeFeed, noted_snapshot
 from bocajarro_assets.datasets.freezing import dataset_rows
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.export.formats import COLUMNS, Columns
 from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.references.tables import Reference, cites
-from bocajarro_assets.search.folder import index_folder
-from bocajarro_assets.search.results import window_of_id
+from bocajarro_assets.search.index import index_folder
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.tables import page
@@ -124,7 +124,7 @@ class ExportSource:
             return dataset_rows(connection, choice.dataset)
         if ids is None:
             return choice.filter.rows(connection, [choice.bulletin] if choice.bulletin else None)
-        rows = choice.filter.rows(connection, set(map(window_of_id, ids)))
+        rows = choice.filter.rows(connection, set(map(bulletin_key_of_id, ids)))
         return (row for row in rows if row["id"] in ids)
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from bocajarro_assets.acts.status import ActStatus, statuses
 from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.privacy.withholding import withheld
-from bocajarro_assets.search.folder import index_folder
+from bocajarro_assets.search.index import index_folder
 from bocajarro_assets.search.results import Found, Hit, Order
 from bocajarro_assets.search.searcher import EVERYTHING, Searcher
 from bocajarro_assets.store.archive import Archive

@@ -7,7 +7,7 @@ index itself says what it holds, and no commit can leave that untrue.
 import shutil
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple
@@ -15,9 +15,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, select
 from tantivy import Index, Query
 
+from bocajarro_assets.engine import code_versions
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.search.documents import COLUMNS, PASSAGES, documents, open_index
 from bocajarro_assets.search.seal import META, is_damaged, write_seal
+from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.ledger import fingerprint
 from bocajarro_assets.store.tables import article, ledger_head
 
@@ -68,6 +70,12 @@ class Update(NamedTuple):
     """A fingerprint of what the index now holds."""
     articles: int
     bulletins_indexed: int
+
+
+@cache
+def index_folder(settings: Settings) -> Path:
+    """Named for the code that wrote it: other code may make other terms."""
+    return settings.home / "search" / code_versions.of_function(update_index)
 
 
 def bulletin_of_stamp(stamp: str) -> str:

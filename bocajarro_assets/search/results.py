@@ -86,7 +86,3 @@ class Found:
     """The query, with the archive's spelling of the words that seem misspelt."""
     bulletins_behind: int = 0
     """Bulletins that have changed since the index took them in."""
-
-
-def window_of_id(identifier: str) -> str:
-    return identifier.rpartition("/")[0].replace("/", "-")

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from bocajarro_assets.boc.addresses import bulletin_key_of_id
 from bocajarro_assets.privacy.withholding import Withheld
 from bocajarro_assets.search.documents import PASSAGES
 from bocajarro_assets.search.index import bulletin_of_stamp, current_stamps, open_existing
 from bocajarro_assets.search.matching import Clause, Field, Matcher, without
-from bocajarro_assets.search.results import window_of_id
 from bocajarro_assets.search.seal import META
 
 
@@ -71,7 +71,7 @@ class Views:
 def _hide(held: dict[str, int], wanted: set[str], hidden: Withheld) -> list[Clause]:
     """The rule judges today's rows, so outdated documents within its reach are hidden too."""
     bulletins = set(map(bulletin_of_stamp, wanted))
-    counts = Counter(map(window_of_id, hidden.ids))
+    counts = Counter(map(bulletin_key_of_id, hidden.ids))
     whole = {
         stamp
         for stamp, articles in held.items()
@@ -82,5 +82,5 @@ def _hide(held: dict[str, int], wanted: set[str], hidden: Withheld) -> list[Clau
         )
     }
     covered = set(map(bulletin_of_stamp, whole))
-    singly = [each for each in hidden.ids if window_of_id(each) not in covered]
+    singly = [each for each in hidden.ids if bulletin_key_of_id(each) not in covered]
     return without("stamp", sorted(whole)) + without("id", sorted(singly))

@@ -69,7 +69,8 @@ class ArticleFilter:
             issuer = f'"{name}"' if quoted or name in known else issuer
         if subsection and subsection not in SUBSECTIONS and subsection not in names("subsection"):
             held = _spelt_like(subsection, sorted(names("subsection")))
-            subsection = held[0] if held else _one_of(SUBSECTIONS, subsection, "subsection")
+            name = _LETTER.sub("", subsection)
+            subsection = held[0] if held else _one_of(SUBSECTIONS, name, "subsection")
         return replace(self, issuer=issuer, subsection=subsection)
 
     def conditions(self, connection: Connection) -> list[ColumnElement[bool]]:
@@ -173,7 +174,6 @@ def read_filter(
             f"{issuer!r} is no part of an issuer's name.",
             f"«{issuer}» no es parte del nombre de un organismo.",
         )
-    section, subsection = (_LETTER.sub("", each) for each in (section, subsection))
     if _is_a_subsection(section):
         section, subsection = "", subsection or section
     return ArticleFilter(
@@ -198,7 +198,7 @@ def _read_period(text: str) -> Period:
 def _is_a_subsection(typed: str) -> bool:
     """People call "Oposiciones" a section."""
     is_section = numbered(typed)[0] or _holding(typed, KNOWN_SECTIONS)
-    return not is_section and bool(_holding(typed, SUBSECTIONS))
+    return not is_section and bool(_holding(_LETTER.sub("", typed), SUBSECTIONS))
 
 
 def _read_section(typed: str) -> str:

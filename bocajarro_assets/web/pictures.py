@@ -10,7 +10,7 @@ from markupsafe import Markup
 from sqlalchemy import select
 
 from bocajarro_assets.audit.exposure import Exposure, Exposures
-from bocajarro_assets.boc.addresses import known_address
+from bocajarro_assets.boc.addresses import bulletin_key_of_id, known_address
 from bocajarro_assets.boc.scan_marks import SCAN_MARK, Pages
 from bocajarro_assets.scans.reading import picture_of, stored_pdf
 from bocajarro_assets.scans.tables import picture
@@ -66,7 +66,7 @@ def image(visit: Visit, article: ShownRow, position: Annotated[int, Path()]) -> 
 
 def _shown(visit: Reading, identifier: str) -> Iterator[Any]:
     """A scan of a whole page may show the article's neighbours, so it goes as its PDF does."""
-    key = identifier.rpartition("/")[0].replace("/", "-")
+    key = bulletin_key_of_id(identifier)
     own = picture.c.window_key == key, picture.c.article_id == identifier
     query = select(picture, page.c.url).join(page).where(*own).order_by(picture.c.position)
     exposures = Exposures(visit.library.archive, visit.connection, key)

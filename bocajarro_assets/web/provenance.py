@@ -19,6 +19,7 @@ from bocajarro_assets.boc.addresses import (
     Address,
     PageKind,
     bulletin_address,
+    bulletin_key_of_id,
     known_address,
 )
 from bocajarro_assets.boc.names import ArticleName
@@ -106,7 +107,7 @@ def bulletin_history(
 
 
 def _history(visit: Reading, identifier: str, title: str | None, subject: Subject) -> PageHistory:
-    exposures = Exposures(visit.library.archive, visit.connection, identifier[:8].replace("/", "-"))
+    exposures = Exposures(visit.library.archive, visit.connection, bulletin_key_of_id(identifier))
     events = timeline(visit.connection, subject.address, subject.article)
     page = subject.address
     is_quotable = not page or page.kind in PDF_KINDS or exposures.of(page) is Exposure.BYTES

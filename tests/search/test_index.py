@@ -13,8 +13,7 @@ from bocajarro_assets.engine.attempts import Options
 from bocajarro_assets.engine.deriving import wipe
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.search.answers import ArchiveSearch
-from bocajarro_assets.search.folder import index_folder
-from bocajarro_assets.search.index import IndexUnavailableError
+from bocajarro_assets.search.index import IndexUnavailableError, index_folder
 from bocajarro_assets.store import ledger
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.filters import read_filter
@@ -26,7 +25,7 @@ EDITED = "2019/002/001"
 KILLED_BEFORE_SEALING = """
 import os
 from bocajarro_assets.cli.options import open_archive
-from bocajarro_assets.search.folder import index_folder
+from bocajarro_assets.search.index import index_folder
 from bocajarro_assets.search import index
 
 index.write_seal = lambda *_: os.kill(os.getpid(), 9)

@@ -5,8 +5,7 @@ from itertools import groupby
 
 from bocajarro_assets.boc.acts import read_act
 from bocajarro_assets.boc.markdown import escape
-from bocajarro_assets.search.folder import index_folder
-from bocajarro_assets.search.index import update_index
+from bocajarro_assets.search.index import index_folder, update_index
 from bocajarro_assets.search.searcher import EVERYTHING, Searcher
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive

@@ -18,7 +18,7 @@ from bocajarro_assets.demo import pdf
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.demo.typesetting import Canvas
 from bocajarro_assets.privacy.withholding import withheld
-from bocajarro_assets.search.folder import index_folder
+from bocajarro_assets.search.index import index_folder
 from bocajarro_assets.store.tables import ARTICLE_COLUMNS
 from bocajarro_assets.web import articles
 from bocajarro_assets.web.bodies import render_body
