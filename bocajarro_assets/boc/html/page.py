@@ -189,6 +189,8 @@ def read_heading(address: Address, page: Element) -> tuple[Heading, int | None]:
     weekday = next((word for word in words if word in _WEEKDAYS), None)
     day = find_date(found["day"])
     misdated = not (day and falls_in(day, address.year))
+    if day and day.year != address.year and weekday and not _is_a(day, weekday):
+        misdated = True  # The last bulletin of 2009 is not of 31 December 2008.
     only_its_year_is_wrong = False
     if misdated:
         # A wrong year is mended only where the weekday bears the right one out.

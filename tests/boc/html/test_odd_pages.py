@@ -122,6 +122,8 @@ def test_a_page_in_a_charset_that_it_does_not_declare_is_an_error(sign):
     [
         ("Lunes 23 de enero de 1959", date(1995, 1, 23)),
         ("Lunes 23 de enero de 195", date(1995, 1, 23)),
+        ("Viernes 29 de diciembre de 1994", date(1995, 12, 29)),
+        ("Martes 3 de enero de 1996", date(1995, 1, 3)),
         ("Lunes 32 de enero de 1995", None),
     ],
 )
