@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select
 
 from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.engine.partitions import MONTHS, shifted
+from bocajarro_assets.errors import UsageError
 from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.store import ledger
 from bocajarro_assets.store.filters import ArticleFilter
@@ -89,6 +90,11 @@ def trends(connection: Connection, chosen: ArticleFilter) -> Trends:
 
 
 def _counts(connection: Connection, chosen: ArticleFilter) -> Counter[tuple[str, str, str]]:
+    if chosen.subsection:
+        raise UsageError(
+            f"Trends are counted by section, and {chosen.subsection!r} is a subsection.",
+            f"Las tendencias se cuentan por sección, y «{chosen.subsection}» es una subsección.",
+        )
     counts = Counter({(m, s, i): count for m, s, i, count in connection.execute(_COUNTS)})
     # A count for one issuer in one month could otherwise confirm what was withheld.
     for ids in in_batches(withheld(connection).ids, len):

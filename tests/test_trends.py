@@ -48,3 +48,4 @@ def test_the_counts_are_the_gazettes_and_say_where_they_are_not_whole(
         exported = sum(int(row["articles"]) for row in csv.DictReader(file))
     assert exported == sum(each.section == section and each.id < "2020" for each in shown)
     assert cli("trends", "-o", tmp_path / "counts.md").code == 2
+    assert "is a subsection" in cli("trends", "--section", "II.B").err
