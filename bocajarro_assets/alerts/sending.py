@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from apprise import NotifyBase
 
 _SECONDS = 60
+_WORD = re.compile(r"[^\W_]+")
 
 
 def service_of(url: str) -> "NotifyBase":
@@ -31,11 +32,14 @@ def send(url: str, title: str, body: str) -> str | None:
     """Returns why it failed, if it did."""
     from apprise import Apprise, NotifyFormat
 
-    result = Apprise(service_of(url)).notify(
+    service = service_of(url)
+    result = Apprise(service).notify(
         body, title, body_format=NotifyFormat.TEXT, timeout=_SECONDS, log_level=logging.WARNING
     )
     if result:
         return None
     cause = " ".join(dict.fromkeys(each.message for each in result.logs())) or result.status.name
-    secrets = set(re.findall(r"[^\W_]+", f"{url} {unquote(url)}"))
-    return re.sub(r"[^\W_]+", lambda word: "…" if word[0] in secrets else word[0], cause)[:300]
+    # Any long word of a URL may be a token, even in the place of its host.
+    secrets = {word for word in _WORD.findall(f"{url} {unquote(url)}") if len(word) > 3}
+    secrets.update(_WORD.findall(service.password or ""))
+    return _WORD.sub(lambda word: "…" if word[0] in secrets else word[0], cause)[:300]

@@ -1,5 +1,6 @@
 """The MCP server."""
 
+import json
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -11,6 +12,7 @@ from mcp.types import ToolAnnotations
 from bocajarro_assets import __version__
 from bocajarro_assets.assistant.tools import Tools
 from bocajarro_assets.errors import BocajarroError
+from bocajarro_assets.privacy.lookup import NoArticleError
 from bocajarro_assets.store.archive import Archive
 
 _INSTRUCTIONS = (
@@ -33,17 +35,20 @@ def create_server(archive: Archive) -> MCPServer:
         tools.bulletin,
         tools.coverage,
     ):
-        server.add_tool(_explaining(tool), annotations=harmless)
+        server.add_tool(_explaining(tool, tools), annotations=harmless)
     return server
 
 
-def _explaining(tool: Callable[..., object]) -> Callable[..., object]:
+def _explaining(tool: Callable[..., object], tools: Tools) -> Callable[..., object]:
     """The SDK passes on the message of no other error."""
 
     @wraps(tool)
     def call(**arguments: Any) -> object:
         try:
             return tool(**arguments)
+        except NoArticleError as error:
+            held = json.dumps(vars(tools.coverage().coverage))
+            raise ToolError(f"{error} It may still have been published. Coverage: {held}") from None
         except BocajarroError as error:
             raise ToolError(str(error)) from None
 

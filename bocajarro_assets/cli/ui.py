@@ -1,6 +1,5 @@
 """`ui`, `demo`, `serve` and `worker`: the commands that stay up."""
 
-import os
 import signal
 import time
 from collections.abc import Iterator
@@ -114,7 +113,7 @@ def serve(
     ] = False,
 ) -> None:
     """Run the reader, a read-only site and JSON API, for yourself or for others."""
-    from bocajarro_assets.web.audience import Audience, audience_of
+    from bocajarro_assets.web.audience import LOOPBACK, Audience, audience_of
     from bocajarro_assets.web.serving import listen, serve_in_processes
 
     settings = load_settings()
@@ -122,14 +121,18 @@ def serve(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), Archive(settings) as archive:
-        if audience == Audience() and host in audience.hosts:
+        if audience == Audience() and host in LOOPBACK:
             with reader(archive, port):
                 while True:
                     time.sleep(60)
-        port = port or urlsplit(settings.reader_url).port or USUAL_PORT
+        # On loopback, the address's own port is a proxy's.
+        port = port or (host not in LOOPBACK and urlsplit(settings.reader_url).port) or USUAL_PORT
         with listen(host, port) as listener:
-            tell(f"The reader is at {settings.reader_url}, from {host}:{port} (Ctrl-C stops it)")
-            processes = min(settings.workers or os.cpu_count() or 1, _MOST_READER_PROCESSES)
+            url = f"http://{host}:{port}"
+            if audience.hosts != LOOPBACK or host not in LOOPBACK:
+                url = f"{settings.reader_url}, and listens on {host}:{port}"
+            tell(f"The reader is at {url} (Ctrl-C stops it)")
+            processes = min(settings.worker_count, _MOST_READER_PROCESSES)
             serve_in_processes(settings, audience, listener, processes)
 
 

@@ -56,7 +56,7 @@ def _require_robots(connection: Connection) -> None:
         if not robots.last_good(connection, origin) and (not answer or answer.rules.close(origin)):
             raise BocajarroError(
                 f"What must be withheld is unknown until {origin}/robots.txt has been read. "
-                "Run `bocajarro sync` first."
+                "`bocajarro sync --latest 1` reads it."
             )
 
 

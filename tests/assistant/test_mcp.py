@@ -89,7 +89,7 @@ def test_each_answer_is_cited_bounded_and_says_what_is_missing(archive, gazette,
         assert (ask("search", query="de")["pages"], len(ask("search")["results"])) == (3, 10)
 
         for tool, arguments, message in (
-            ("read_article", {"ref": "2019/009/001"}, "No such article"),
+            ("read_article", {"ref": "2019/009/001"}, '"complete": false'),
             ("read_article", {"ref": LAW, "provision": "articulo-99"}, "No articulo-99"),
             ("read_article", {"ref": LAW, "page": 999}, "The last page is"),
             ("bulletin", {"day": "2019"}, "not one day"),
