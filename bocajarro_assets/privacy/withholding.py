@@ -6,9 +6,10 @@ from datetime import date
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import Connection, Engine, func, or_, select
 
 from bocajarro_assets.boc.addresses import (
     SEDE,
@@ -28,9 +29,10 @@ from bocajarro_assets.references.tables import Reference, Resolution
 from bocajarro_assets.store import robots
 from bocajarro_assets.store.ledger import LAST_KEY, mark_query
 from bocajarro_assets.store.lookup import match_articles, window_of
-from bocajarro_assets.store.tables import article, page
+from bocajarro_assets.store.tables import article, ledger_head, page
 from bocajarro_assets.store.targets import Row
 
+_KEY_LENGTH = len("2024-077")
 _COLUMNS = ("id", "window_key", "position", "number", "published_on", "url", "pdf_url")
 _COLUMNS_OF_SOURCES = ("page_id", "pdf_page_ids", "text_source")
 _ROWS = select(*article.c[(*_COLUMNS, *_COLUMNS_OF_SOURCES)]).order_by(article.c.window_key)
@@ -84,16 +86,40 @@ class Withheld:
         return replace(reference, candidates=candidates)
 
 
-_known: WeakKeyDictionary[Engine, tuple[object, Withheld]] = WeakKeyDictionary()
+class _Judged(NamedTuple):
+    mark: object
+    inputs: object
+    """Those of the rule."""
+    derived: object
+    withheld: Withheld
+
+
+_known: WeakKeyDictionary[Engine, _Judged] = WeakKeyDictionary()
 
 
 def withheld(connection: Connection) -> Withheld:
     names = withheld_names.names(connection)
-    state = tuple(connection.execute(_MARKS).one()), names
-    known = _known.get(connection.engine)
-    if known is None or known[0] != state:
-        known = _known[connection.engine] = state, _evaluate(connection, names)
-    return known[1]
+    mark, robots_stored = connection.execute(_MARKS).one()
+    inputs, known = (robots_stored, names), _known.get(connection.engine)
+    if known and known.inputs != inputs:
+        known = None
+    if known and known.mark == mark:
+        return known.withheld
+    rule = known.withheld.rule if known else _rule(connection, names)
+    derived = _last_derived(connection, rule.starts)
+    # Most of a sync is out of the rule's reach, and every request of the reader asks.
+    same = known and known.derived == derived
+    found = replace(known.withheld) if known and same else _evaluate(connection, rule)
+    _known[connection.engine] = _Judged(mark, inputs, derived, found)
+    return found
+
+
+def _last_derived(connection: Connection, starts: Sequence[str]) -> object:
+    """Changes whenever the rows of a bulletin whose key starts in one of these ways may have."""
+    key, whole = ledger_head.c.window_key, [each for each in starts if len(each) == _KEY_LENGTH]
+    within = [key.between(each, each + LAST_KEY) for each in set(starts).difference(whole)]
+    query = select(func.sum(ledger_head.c.ledger_id)).where(ledger_head.c.step == "articles")
+    return connection.scalar(query.where(or_(key.in_(whole), *within)))
 
 
 def withheld_ids(connection: Connection) -> frozenset[str]:
@@ -111,8 +137,7 @@ def _rule(connection: Connection, stored_names: Sequence[str]) -> "WithholdingRu
     return WithholdingRule(www, sede, stored_names)
 
 
-def _evaluate(connection: Connection, stored_names: Sequence[str]) -> Withheld:
-    rule = _rule(connection, stored_names)
+def _evaluate(connection: Connection, rule: "WithholdingRule") -> Withheld:
     reasons: dict[str, Reason] = {}
     days: list[date] = []
     for partition, rows in _bulletins(connection, rule.starts):
@@ -203,7 +228,7 @@ def _text_giving_pdfs(connection: Connection, rows: Sequence[Row]) -> dict[int, 
 
 def _bulletins(connection: Connection, starts: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:
     """The articles of each bulletin whose key starts in one of these ways."""
-    keys = [start for start in starts if len(start) == len("2024-077")]
+    keys = [start for start in starts if len(start) == _KEY_LENGTH]
     for start in sorted(set(starts).difference(keys)):
         within = article.c.window_key.between(start, start + LAST_KEY)
         keys += connection.scalars(select(article.c.window_key).where(within).distinct())
