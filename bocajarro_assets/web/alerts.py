@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from fastapi import Depends, Request, Response
 
 from bocajarro_assets.alerts.feeds import MEDIA_TYPE, all_matches, render_feed
 from bocajarro_assets.alerts.saving import is_followed
 from bocajarro_assets.alerts.tables import Alert, saved_alerts
+from bocajarro_assets.web.audience import LOOPBACK
 from bocajarro_assets.web.browsing import from_row
 from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit
 
@@ -78,9 +80,10 @@ def matches(visit: Visit, alert: Saved, page: PageNumber = 1) -> FeedPage:
 
 
 def feed(request: Request, visit: Visit, alert: Saved) -> Response:
-    """An alert's Atom feed, whose links lead back to this very reader."""
-    here = {"reader_url": str(request.base_url).rstrip("/")}
-    settings = visit.library.archive.settings.model_copy(update=here)
+    """An alert's Atom feed. It links to the public address, or else to this very reader."""
+    settings = visit.library.archive.settings
+    if urlsplit(settings.reader_url).hostname in LOOPBACK:
+        settings = settings.model_copy(update={"reader_url": str(request.base_url).rstrip("/")})
     return Response(render_feed(settings, visit.connection, alert), media_type=MEDIA_TYPE)
 
 

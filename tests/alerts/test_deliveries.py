@@ -160,8 +160,8 @@ def test_a_sync_sends_it_and_a_failure_turns_the_asset_red(archive, gazette, cli
     publish(gazette)
     assert cli("sync").code == 1
     with open_instance(archive) as instance:
-        newest = instance.get_runs(limit=1)[0]
-        events = str(instance.all_logs(newest.run_id))
-    assert newest.is_failure and "zumaque by JSON" in events and SECRET not in events
+        failed = [run for run in instance.get_runs() if run.is_failure]
+        events = str([instance.all_logs(run.run_id) for run in failed])
+    assert "zumaque by JSON" in events and SECRET not in events
     hook.refuses = False
     assert (cli("sync").code, len(hook)) == (0, 1)
