@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from bocajarro_assets.boc.acts import ACT_NUMBER, NUMBER_SIGN, TYPED_ABBREVIATION, act_number
@@ -22,14 +22,17 @@ _ABBREVIATION = re.compile(TYPED_ABBREVIATION, re.IGNORECASE)
 _STARRED = re.compile(r"\W*([^\W_]+)\*+\W*")
 
 LONGEST = 2000
+_MOST_TERMS = LONGEST // 2
+"""Only brackets can make more, as they multiply out."""
 QUOTES = '"“”„«»'
 _TITLE = r"(?i:title|t[ií]tulo):"
+_IN_A_WORD = rf"(?:[^\s(){QUOTES}]|(?<=\w)\(\w+\))"  # "plaza(s)" is one.
 _UNSPACED_COMMA = r"(?<=[^\W\d_])[,;](?=[^\W\d_])"
 _PIECE = re.compile(
-    rf"(?P<minus>[-‐‑‒–—−]?)(?P<title>{_TITLE})?"
+    rf"(?P<minus>(?<!\))[-‐‑‒–—−])?(?P<title>{_TITLE})?"
     rf"(?:[{QUOTES}](?P<quoted>[^{QUOTES}]*)[{QUOTES}]?|['‘](?P<single>[^'‘’]*)['’](?!\w)"
-    rf"|\(?(?P<date>{AMONG_WORDS})[),.;?]*(?!\S)"
-    rf"|(?P<word>[^\s{QUOTES}]+?(?:{_UNSPACED_COMMA}|(?![^\s{QUOTES}]))))"
+    rf"|(?P<date>{AMONG_WORDS})[,.;?]*(?![^\s)])"
+    rf"|(?P<word>[()]|{_IN_A_WORD}+?(?:{_UNSPACED_COMMA}|(?!{_IN_A_WORD}))))"
 )
 _TITLES_ALONE = re.compile(rf"{_TITLE}(?: |$)")
 _DATE_ALONE = re.compile(
@@ -230,41 +233,75 @@ def _term_of(piece: _Piece, word_before: str) -> Term:
     return replace(term, field="title", period=None) if piece.title else term
 
 
+@dataclass
+class _Brackets:
+    """What has been read since a bracket, or the query, began."""
+
+    is_alternative: bool = False
+    negated: bool = False
+    title: bool = False
+    groups: list[list[Term]] = field(default_factory=list)
+    last: int | None = None
+    """Where the groups start that an OR would join."""
+
+    def add(self, groups: list[list[Term]], is_alternative: bool) -> None:
+        if not groups:
+            return
+        if is_alternative and self.last is not None:
+            # "(a b) OR c" is "(a OR c) (b OR c)".
+            pairs = islice(product(self.groups[self.last :], groups), _MOST_TERMS)
+            self.groups[self.last :] = [one + other for one, other in pairs]
+        else:
+            self.last = len(self.groups)
+            self.groups += groups
+        if sum(map(len, self.groups)) > _MOST_TERMS:
+            raise UsageError(
+                "The query joins too many bracketed words with OR. Search for them in parts.",
+                "La búsqueda une con OR demasiados paréntesis. Hazla por partes.",
+            )
+
+
 def _combine(pieces: list[_Piece]) -> ParsedQuery:
-    groups: list[list[Term]] = []
+    open_brackets = [_Brackets()]
     excluded: list[Term] = []
     runs: list[list[Term]] = [[]]  # What was typed with no operator between.
-    operator = ""
-    joinable = in_excluded_group = False
+    operator = word_before = ""
+
+    def close_bracket() -> None:
+        closed = open_brackets.pop()
+        open_brackets[-1].add(closed.groups, closed.is_alternative)
+        if closed.negated:
+            open_brackets[-1].last = None
+
     for place, piece in enumerate(pieces):
-        word = "" if piece.quoted else piece.text
+        word, inside = "" if piece.quoted else piece.text, open_brackets[-1]
         if not piece.minus and word in (*_OR, *_AND, *_NOT) and place < len(pieces) - 1:
-            operator = word
+            operator, word_before = word, ""
             continue
-        follows = place and not operator and not pieces[place - 1].quoted
-        term = _term_of(piece, pieces[place - 1].text if follows else "")
-        negated = piece.minus or operator in _NOT
-        unwanted = negated or (in_excluded_group and term.word not in TOO_COMMON)
-        in_excluded_group = (in_excluded_group or (negated and word[:1] == "(")) and ")" not in word
-        if not term.typed:
-            operator = "" if word[:1] == "(" and negated else operator
-            continue
+        negated, title = piece.minus or operator in _NOT, piece.title or inside.title
+        term = _term_of(piece._replace(title=title), word_before)
+        word_before = word if term.typed else ""
+        unwanted = negated or (inside.negated and term.word not in TOO_COMMON)
         if operator or unwanted:
             runs.append([])
-        if unwanted:
+        if word == "(":
+            open_brackets.append(_Brackets(operator in _OR, unwanted, title))
+        elif word == ")" and open_brackets[1:]:
+            close_bracket()
+        elif not term.typed:
+            continue
+        elif unwanted:
             excluded.append(term)
-            joinable = False
+            inside.last = None
         else:
             runs[-1].append(term)
             if term.word in TOO_COMMON:
                 continue
-            if operator in _OR and joinable:
-                groups[-1].append(term)
-            else:
-                groups.append([term])
-                joinable = True
+            inside.add([[term]], operator in _OR)
         operator = ""
-    groups = groups or [[term] for run in runs for term in run]
+    while open_brackets[1:]:
+        close_bracket()
+    groups = open_brackets[0].groups or [[term] for run in runs for term in run]
     acronyms = [each for run in runs for each in _acronyms(run)]
     for group in groups:
         group += [short for spelt, short in acronyms if not spelt.isdisjoint(group)]

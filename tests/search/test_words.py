@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from bocajarro_assets.errors import UsageError
 from bocajarro_assets.search.inflections import inflections
 from bocajarro_assets.store.filters import read_filter
 from tests.support.indexing import IndexedTexts, article_row
@@ -74,6 +75,13 @@ def texts(tmp_path_factory):
         ("subvenc* -subvencionad*", ["grant", "titled"]),
         ("vi*", ["island"]),
         ("vined*", ["island"]),
+        ("(dos plazas) OR (tal caso)", ["plazas", "plazo"]),
+        ("paro OR (Mario (casa OR plazo))", ["paro", "plaza"]),
+        ("(Viñedos de La Palma) OR (vence 27/3/20", ["island", "dated"]),
+        ("title:(orden subvención)", ["titled"]),
+        ("plaza -(paro OR Mario) OR solar", ["plazas"]),
+        ("plaza(s)", ["plaza", "plazas"]),
+        ("a) plaza", ["plaza", "plazas"]),
         ("pen*", ["rock", "sorrow"]),
         ("solares,plazas", ["plaza", "plazas"]),
         ("convocar", ["grant", "grants"]),
@@ -172,3 +180,8 @@ def test_unrelated_words_stay_apart(pair):
 def test_a_name_that_looks_like_a_plural_finds_no_singular():
     assert "toma" not in inflections("tomas")
     assert "tomas" in inflections("toma")
+
+
+def test_alternatives_that_multiply_past_the_limit_are_refused(texts):
+    with pytest.raises(UsageError, match="too many bracketed words"):
+        texts.ids(" OR ".join(["(uno dos)"] * 40))
