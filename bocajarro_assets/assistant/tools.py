@@ -242,7 +242,7 @@ def _archived_days(connection: Connection, period: ArticleFilter) -> list[date]:
 def _bulletins_of(connection: Connection, asked: str) -> tuple[list[str], ArticleFilter]:
     held, name = holdings(connection).by_key, parse_name(asked)
     if isinstance(name, BulletinName):
-        if known := held.get(lookup.window_of(name)):
+        if known := held.get(lookup.bulletin_key_of(name)):
             return [known.key], ArticleFilter(known.first_day, known.last_day)
         return [], read_filter(str(name.year), str(name.year))
     day = asked.strip() or str(max(_archived_days(connection, ArticleFilter()), default=""))

@@ -116,7 +116,7 @@ class Viewer:
         self._connection, self._as_of = connection, as_of
 
     def bulletin(self, name: BulletinName) -> BulletinView | None:
-        key = lookup.window_of(name)
+        key = lookup.bulletin_key_of(name)
         if self._as_of is None:
             row = lookup.bulletin_row(self._connection, name.year, name.number)
             return (
@@ -144,7 +144,7 @@ class Viewer:
             if found is None:
                 return None
             name = ArticleName(int(found[:4]), int(found[5:8]), found[9:])
-        rows = self._derived(lookup.window_of(name))[article]
+        rows = self._derived(lookup.bulletin_key_of(name))[article]
         found = only(lookup.match_articles(name, rows))
         return next((row for row in rows if row["id"] == found), None)
 

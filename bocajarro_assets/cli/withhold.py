@@ -86,7 +86,8 @@ def _withheld_under(archive: Archive, name: Name) -> dict[str, Reason]:
         ids = lookup.find_articles(connection, name)
         if isinstance(name, BulletinName):
             ids = [
-                row["id"] for row in lookup.bulletin_articles(connection, lookup.window_of(name))
+                row["id"]
+                for row in lookup.bulletin_articles(connection, lookup.bulletin_key_of(name))
             ]
     return {each: reasons[each] for each in ids if each in reasons}
 

@@ -28,7 +28,7 @@ from bocajarro_assets.privacy.robots_reach import Reach
 from bocajarro_assets.references.tables import Reference, Resolution
 from bocajarro_assets.store import robots
 from bocajarro_assets.store.ledger import LAST_KEY, mark_query
-from bocajarro_assets.store.lookup import match_articles, window_of
+from bocajarro_assets.store.lookup import bulletin_key_of, match_articles
 from bocajarro_assets.store.tables import article, ledger_head, page
 from bocajarro_assets.store.targets import Row
 
@@ -155,7 +155,7 @@ class WithholdingRule:
         self._pdfs = {WWW: _reach(www, pdfs=True), SEDE: _reach(sede, pdfs=True)}
         self._names: dict[str, list[BulletinName | ArticleName | NumberName]] = {}
         for name in map(withheld_names.read, stored_names):
-            self._names.setdefault(window_of(name), []).append(name)
+            self._names.setdefault(bulletin_key_of(name), []).append(name)
         reaches = self._pages, *self._pdfs.values()
         self.starts = tuple(set(self._names).union(*(reach.starts for reach in reaches)))
         """How the keys of the bulletins that it could touch start."""

@@ -18,7 +18,7 @@ from bocajarro_assets.search.query import QUOTES, in_any_text, period_asked
 from bocajarro_assets.search.results import Counts, Order
 from bocajarro_assets.search.vocabulary import FUNCTION_WORDS, TOO_COMMON
 from bocajarro_assets.store.filters import ArticleFilter
-from bocajarro_assets.store.lookup import bulletin_articles, find_articles, window_of
+from bocajarro_assets.store.lookup import bulletin_articles, bulletin_key_of, find_articles
 from bocajarro_assets.store.tables import article
 
 _BARE_NUMBER = re.compile(r"\W*\d{1,3}(?!\d)")
@@ -41,7 +41,7 @@ def named_by(connection: Connection, query: str, withheld: Withheld) -> Named:
     if name is None:
         return Named([])
     if isinstance(name, BulletinName):
-        ids = [row["id"] for row in bulletin_articles(connection, window_of(name))]
+        ids = [row["id"] for row in bulletin_articles(connection, bulletin_key_of(name))]
     else:
         ids = find_articles(connection, name)
     ids = [each for each in ids if each not in withheld]

@@ -11,7 +11,7 @@ from bocajarro_assets.store.tables import article, bulletin
 from bocajarro_assets.store.targets import Row
 
 
-def window_of(name: BulletinName | ArticleName | NumberName) -> str:
+def bulletin_key_of(name: BulletinName | ArticleName | NumberName) -> str:
     return bulletin_key(name.year, name.number if isinstance(name, BulletinName) else name.bulletin)
 
 
@@ -34,7 +34,7 @@ def find_articles(connection: Connection, name: Name) -> list[str]:
     if isinstance(name, ActName):
         return find_acts(connection, name)
     query = select(article.c.id, article.c.number, article.c.position).order_by(article.c.id)
-    rows = connection.execute(query.where(article.c.window_key == window_of(name)))
+    rows = connection.execute(query.where(article.c.window_key == bulletin_key_of(name)))
     return match_articles(name, [row._asdict() for row in rows])
 
 
