@@ -4,12 +4,14 @@ import random
 import signal
 import subprocess
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from itertools import chain
 
 from bocajarro_assets.boc.addresses import FIRST_YEAR
+from bocajarro_assets.privacy.withholding import withheld_ids
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import article
 from tests.benchmarks.bench import settings_for, simulator, table, years
@@ -31,7 +33,7 @@ def visits(ids, seed):
 
 
 def crowd(port, ids, readers, seconds):
-    """Requests a second, the slowest in seconds, and errors. No reader pauses."""
+    """Requests a second, the slowest in seconds, and errors by status. No reader pauses."""
     started = time.monotonic()
 
     def read(seed):
@@ -45,11 +47,12 @@ def crowd(port, ids, readers, seconds):
                     connection.request("GET", path)
                     response = connection.getresponse()
                     status = response.read() and response.status
-                found.append((time.monotonic() - asked, status != 200))
+                found.append((time.monotonic() - asked, status))
 
     with ThreadPoolExecutor(readers) as pool:
-        times, errors = zip(*chain(*pool.map(read, range(readers))), strict=True)
-    return len(times) / (time.monotonic() - started), max(times), sum(errors)
+        times, statuses = zip(*chain(*pool.map(read, range(readers))), strict=True)
+    errors = dict(Counter(each for each in statuses if each != 200))
+    return len(times) / (time.monotonic() - started), max(times), errors
 
 
 @contextmanager
@@ -68,8 +71,8 @@ def measure(folder, size):
 
 def measure_home(home, year_to_add, seconds=15):
     settings, port = settings_for(home), free_port()
-    with Archive(settings) as archive:
-        ids = [each.id for each in rows(archive, article, "id")]
+    with Archive(settings) as archive, archive.read() as connection:
+        ids = sorted({each.id for each in rows(archive, article, "id")} - withheld_ids(connection))
     title = f"Readers of {len(ids):,} articles"
     row = table(title, "Readers", "Requests a second", "Speed", "Slowest", "Errors")
     with running(settings, "serve", "--public", "--port", port) as server:
@@ -82,4 +85,4 @@ def measure_home(home, year_to_add, seconds=15):
         ):
             found["50, during a sync"] = crowd(port, ids, 50, 3 * seconds)
     for name, (rate, slowest, errors) in found.items():
-        row(name, f"{rate:.0f}", f"{rate / found['1'][0]:.2f}×", f"{slowest:.1f} s", errors)
+        row(name, f"{rate:.0f}", f"{rate / found['1'][0]:.2f}×", f"{slowest:.1f} s", errors or 0)

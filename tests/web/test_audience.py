@@ -86,7 +86,7 @@ def test_fifty_readers_get_no_error_during_a_sync_and_a_kill_leaves_none_serving
             gazette.publish()
             settle(archive, refresh=True)
         rate, _, errors = readers.result()
-        assert (rate > 0, errors) == (True, 0)
+        assert (rate > 0, errors) == (True, {})
         os.kill(process.pid, signal.SIGKILL)
         for _ in range(600):
             if family(process):
