@@ -9,6 +9,7 @@ import pytest
 
 from bocajarro_assets.alerts import delivering
 from bocajarro_assets.alerts.destinations import destinations_file
+from bocajarro_assets.alerts.sending import send
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.backup.restoring import import_warc
 from bocajarro_assets.backup.writing import export_warc
@@ -66,6 +67,7 @@ def test_one_digest_reaches_a_mailbox_and_a_webhook(archive, gazette, cli, hook)
     assert cli("alert", "matches", "zumaque", "--from", "2021", "--json").json == []
 
 
+@pytest.mark.slow
 def test_nothing_is_sent_twice_and_nothing_old(archive, gazette, cli, hook, tmp_path):
     for old in ("2019/001/001", "2020/003/001"):
         gazette.edit(old, WORDS)
@@ -165,3 +167,12 @@ def test_a_sync_sends_it_and_a_failure_turns_the_asset_red(archive, gazette, cli
     assert "zumaque by JSON" in events and SECRET not in events
     hook.refuses = False
     assert (cli("sync").code, len(hook)) == (0, 1)
+
+
+def test_a_title_stays_text_in_an_email():
+    with mail_server() as mail:
+        assert send(mail.url, "BOC: ñ", '<a href="x">Anuncio</a> & más') is None
+        assert send(mail.url.replace(SECRET, "otra"), "BOC", "Con otra contraseña")
+    ((title, text),) = mail
+    assert (title, text.strip()) == ("BOC: ñ", '<a href="x">Anuncio</a> & más')
+    assert mail.media_type == "text/plain"

@@ -57,7 +57,8 @@ def mail_server():
     class Handler:
         async def handle_DATA(self, server, session, envelope):
             message = email.message_from_bytes(envelope.content, policy=email.policy.default)
-            inbox.append((message["Subject"], message.get_body(["html", "plain"]).get_content()))
+            inbox.append((message["Subject"], message.get_body().get_content()))
+            inbox.media_type = message.get_content_type()
             return "250 OK"
 
     def authenticate(server, session, envelope, mechanism, login):

@@ -55,6 +55,7 @@ def test_a_password_guards_every_path(archive):
     assert refused.headers["www-authenticate"].startswith("Basic")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_the_public_sees_nothing_of_the_operators(archive, site, gazette, cli):
     cli("alert", "add", "zumaques", "--from", "2019")
