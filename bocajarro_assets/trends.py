@@ -6,11 +6,13 @@ from datetime import date
 
 from sqlalchemy import Connection, select
 
+from bocajarro_assets.boc.addresses import year_address
+from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.engine.partitions import MONTHS, shifted
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.privacy.withholding import withheld
-from bocajarro_assets.store import ledger
+from bocajarro_assets.store import ledger, pages
 from bocajarro_assets.store.filters import ArticleFilter
 from bocajarro_assets.store.pages import in_batches
 from bocajarro_assets.store.tables import activity, article
@@ -119,19 +121,28 @@ def _counted(connection: Connection) -> list[str]:
 
 
 def _wholeness(connection: Connection) -> dict[str, bool]:
-    """For each month whose figure is known, whether every one of its bulletins is in it."""
+    """For each month whose figure is known, whether it is over and has all its bulletins."""
     account, counted = holdings(connection), set(_counted(connection))
     archived: dict[str, list[bool]] = defaultdict(list)
     for each in account.bulletins:
         if each.day:
             archived[f"{each.day:%Y-%m}"].append(each.archived)
     # In its first years the gazette had months with no bulletin, which no partition counts.
-    read = {str(year) for year, standing in account.years.items() if standing.held}
-    return {
-        month: all(archived.get(month, ()))
-        for month in (_months(min(counted), max(counted)) if counted else ())
-        if month in counted or (month not in archived and month[:4] in read)
+    reach = {
+        str(year): max([_last_read(connection, year), *(m for m in archived if m[:4] == str(year))])
+        for year, standing in account.years.items()
+        if standing.held
     }
+    return {
+        month: all(archived.get(month, ())) and month < reach[month[:4]]
+        for month in (_months(min(counted), max(counted)) if counted else ())
+        if month[:4] in reach and (month in counted or month not in archived)
+    }
+
+
+def _last_read(connection: Connection, year: int) -> str:
+    """The month in which a year's index was last seen: it lists no bulletin after that."""
+    return f"{canary_date(pages.versions_of(connection, year_address(year))[-1].last_seen):%Y-%m}"
 
 
 def _months(first: str, last: str) -> list[str]:

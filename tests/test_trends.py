@@ -6,7 +6,9 @@ from collections import Counter
 import pytest
 
 from bocajarro_assets.demo.gazette import Gazette
-from tests.support.archiving import archive_everything
+from bocajarro_assets.store.columns import now
+from tests.support.archiving import archive_everything, poll
+from tests.support.clock import clock_ahead
 
 pytestmark = pytest.mark.usefixtures("site")
 
@@ -49,3 +51,21 @@ def test_the_counts_are_the_gazettes_and_say_where_they_are_not_whole(
     assert exported == sum(each.section == section and each.id < "2020" for each in shown)
     assert cli("trends", "-o", tmp_path / "counts.md").code == 2
     assert "is a subsection" in cli("trends", "--section", "II.B").err
+
+
+def test_a_month_is_not_whole_until_the_index_is_read_after_it(archive, gazette, cli):
+    last = gazette.bulletin("2020-007").slot.published_on
+    with clock_ahead(days=(last - now().date()).days):
+        archive_everything(archive)
+    months = cli("trends", "--json").json["months"]
+    assert [each["month"] for each in months if not each["whole"]] == [f"{last:%Y-%m}"]
+    assert months[-1]["articles"] and months[-1]["articles_12m"] is None
+    poll(archive)
+    assert cli("trends", "--json").json["months"][-1]["whole"]
+
+
+@pytest.mark.parametrize("gazette", [Gazette([2010, 2020], 1, 1)])
+def test_months_that_are_not_counted_take_one_line(archive, cli):
+    archive_everything(archive)
+    (line,) = (each for each in cli("trends").out.splitlines() if "not counted" in each)
+    assert line.split()[:3] == ["2011-01", "to", "2019-12"]

@@ -15,8 +15,10 @@ from bocajarro_assets.audit.lineage import (
 )
 from bocajarro_assets.audit.subjects import Subject, address_of_download, page_of
 from bocajarro_assets.boc.addresses import PDF_KINDS, Address, bulletin_address, known_address
-from bocajarro_assets.coverage.sentences import for_anyone
+from bocajarro_assets.coverage.sentences import for_anyone, why_no_pdf_helps
 from bocajarro_assets.coverage.standing import Presence, Standing
+from bocajarro_assets.history.versions import whole_pdf_used
+from bocajarro_assets.scans.progress import articles_behind
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.targets import Row
@@ -74,6 +76,10 @@ def why_missing(archive: Archive, connection: Connection, row: Row) -> list[Stan
     return list(dict.fromkeys(absent))
 
 
+def awaits_scans(connection: Connection, row: Row) -> bool:
+    return bool(row["text_missing"]) and row["id"] in articles_behind(connection, row["window_key"])
+
+
 def _article(lineage: Lineage, address: Address | None, row: Row, index: Address) -> Explanation:
     used = {
         address_of_download(lineage.connection, page_id): page_id
@@ -104,9 +110,7 @@ def _article(lineage: Lineage, address: Address | None, row: Row, index: Address
     if own and own.status is not Presence.ARCHIVED:
         found.notes.append(f"Its page is now {own.status}: {own.reason}.")
     if row["text_missing"] and not found.missing_pdfs:
-        found.notes.append(
-            "Some text is missing: it is in an unread or illegible scan, or in no linked PDF."
-        )
+        found.notes.append(why_no_pdf_helps(awaits_scans(lineage.connection, row)))
     if row["machine_read"]:
         found.notes.append("Some text was read by machine from scans, and may hold mistakes.")
     return found
@@ -133,8 +137,9 @@ def _bulletin(lineage: Lineage, index: Address, derived_by: AssetRun) -> Explana
         if own.status is Presence.ARCHIVED:
             found.standing = unfinished(derived_by) or own
         return found
-    if (source := address_of_download(lineage.connection, used)) != index:
-        found.chain.insert(0, lineage.trace(source, used))
+    for page_id in sorted({used, *whole_pdf_used(lineage.connection, index.window)}):
+        if (source := address_of_download(lineage.connection, page_id)) != index:
+            found.chain.insert(0, lineage.trace(source, page_id))
     articles = lookup.bulletin_articles(lineage.connection, index.window)
     whole = sum(not each["text_missing"] for each in articles)
     reason = f"{whole} of its {len(articles)} articles have all their text"

@@ -6,7 +6,7 @@ import typer
 from sqlalchemy import Connection
 
 from bocajarro_assets import wording
-from bocajarro_assets.alerts.feeds import feed_entries, feed_path, feed_url
+from bocajarro_assets.alerts.feeds import all_matches, feed_entries, feed_path, feed_url
 from bocajarro_assets.alerts.saving import (
     add_alert,
     check_urls,
@@ -85,7 +85,9 @@ def add(
         f"The alert {saved.name} watches from {saved.since}{after if saved.after_bulletin else ''}."
     )
     if first:
-        say(f"Its feed has {counted(described['entries'], 'article')} from what is archived.")
+        say(f"It matches {counted(described['matches'], 'archived article')}.")
+    if described["entries"] < described["matches"]:
+        say(f"A feed holds a year of matches, so it has the newest {described['entries']:,}.")
     if began_following:
         say("The archive was not following new bulletins, so this has asked for them from now on.")
     say("New matches arrive while `bocajarro ui` runs, or with each `bocajarro sync`.")
@@ -105,7 +107,7 @@ def list_(as_json: Json = False) -> None:
         print_json(found)
     elif found:
         headers = ["name", "query", "section", "subsection", "issuer", "kind", "since"]
-        headers += ["entries", "url"]
+        headers += ["matches", "url"]
         print_table(headers, [[each[header] for header in headers] for each in found])
         for each in found:
             notifying.say_deliveries(each["name"], each["destinations"])
@@ -122,7 +124,10 @@ def remove(name: notifying.AlertName) -> None:
 
 
 def _described(settings: Settings, connection: Connection, alert: Alert) -> dict[str, Any]:
-    entries = len(feed_entries(connection, alert))
+    counts = {
+        "matches": len(all_matches(connection, alert)),
+        "entries": len(feed_entries(connection, alert)),
+    }
     sent_to = notifying.described_destinations(settings, alert.name)
     where = {"feed": feed_path(settings, alert.name), "url": feed_url(settings, alert.name)}
-    return alert._asdict() | {"entries": entries, "destinations": sent_to} | where
+    return alert._asdict() | counts | {"destinations": sent_to} | where

@@ -1,5 +1,6 @@
 """`trends`: how much the gazette publishes."""
 
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -46,19 +47,26 @@ def trends(
                 WRITERS[form](lambda: iter(rows), file, counting.COLUMNS)
     if as_json:
         print_json(found)
-    elif not found.months:
-        say("No month of that period is counted yet. `bocajarro sync --year YEAR` brings twelve.")
-    elif output:
+        return
+    if output:
         say(f"Wrote the counts of {counted(found.articles, 'article')} to {output}.")
-    else:
+    if not found.months:
+        say("No month of that period is counted yet. `bocajarro sync --year YEAR` brings twelve.")
+    elif not output:
         _print(found)
 
 
 def _print(found: counting.Trends) -> None:
-    months = [
-        (each.month, each.articles, each.articles_12m, "" if each.whole else "bulletins missing")
-        for each in found.months
-    ]
+    months: list[tuple[object, ...]] = []
+    for is_counted, group in groupby(found.months, lambda each: each.articles is not None):
+        run = list(group)
+        if is_counted:
+            for each in run:
+                note = "" if each.whole else "bulletins missing"
+                months.append((each.month, each.articles, each.articles_12m, note))
+        else:
+            ends = dict.fromkeys([run[0].month, run[-1].month])
+            months.append((" to ".join(ends), None, None, "not counted"))
     print_table(["month", "articles", "in 12 months", ""], months)
     print_table(["section", "articles"], found.sections.items())
     print_table(["issuer", "articles"], list(found.issuers.items())[:_ISSUERS_SHOWN])

@@ -39,6 +39,11 @@ def remedy_of(standing: Standing, language: str = "en") -> str:
     return " ".join(parts)
 
 
+def why_no_pdf_helps(awaits_scans: bool, language: str = "en") -> str:
+    """For an article that lacks part of its text, though it has every PDF that it links to."""
+    return say(language, "in unread scans" if awaits_scans else "in no pdf")
+
+
 def for_anyone(standing: Standing) -> Standing:
     """With a reason that is safe to publish."""
     return replace(standing, reason=cause_of(standing))

@@ -224,12 +224,13 @@ class Standings:
                 return _archived(address.url) if history else self._awaited(address)
             return replace(_forbidden(address, moment), reason=reason, held=bool(history))
         code = _HTTP_STATUS.search(failure.cause)
+        is_asked = self._facts_of(address).requests.cover(last.step, address.window)
         unreadable = bool(history) and history[-1].last_seen == moment
         return Standing(
             Presence(failure.kind.value),
             reason,
             sync_for(address),
-            last.due_at,
+            last.due_at if is_asked else None,
             address.url,
             moment,
             int(code[1]) if code else None,

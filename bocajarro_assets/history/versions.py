@@ -4,7 +4,7 @@
 """
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
@@ -14,6 +14,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from bocajarro_assets.boc.addresses import PDF_KINDS, Address, PageKind, bulletin_id
+from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.pages import parse_page
 from bocajarro_assets.boc.records import (
@@ -27,7 +28,7 @@ from bocajarro_assets.boc.records import (
 )
 from bocajarro_assets.engine.holdings import revisits
 from bocajarro_assets.history.differences import Edit, Passage, changed_lines, changed_passages
-from bocajarro_assets.store import failures, pages
+from bocajarro_assets.store import failures, lookup, pages
 from bocajarro_assets.store.failures import FailureKind
 from bocajarro_assets.store.pages import Provenance, Version, Versions
 from bocajarro_assets.store.shelf import Entries, listed_in
@@ -107,11 +108,14 @@ class Chronicle:
         return listed_in(self._connection, self._versions)
 
     def timeline(self, address: Address | None, article: Row | None = None) -> Timeline:
-        """With an article's row, of its PDFs too, and only of its own share of them."""
-        sources = dict.fromkeys(filter(None, [address, *self.pdfs_of(article)]))
+        """Of the page, and of the PDFs that gave text: for an article, its own share of them."""
+        pdfs = self.pdfs_of(article)
+        if address and address.kind is PageKind.BULLETIN_INDEX:
+            pdfs = self._addresses_of(whole_pdf_used(self._connection, address.window))
+        sources = dict.fromkeys(filter(None, [address, *pdfs]))
         found = Timeline([], [])
         for source in sources:
-            versions = list(self._compared(source, article))
+            versions = list(self._compared(source, article, gave_text=source in pdfs))
             if found.versions and versions and versions[0].change is Change.FIRST:
                 versions[0].change = Change.ADDED
             found.versions += versions
@@ -123,7 +127,9 @@ class Chronicle:
 
     def pdfs_of(self, article: Row | None) -> list[Address]:
         """Those that gave it text."""
-        used = (article["pdf_page_ids"] or ()) if article else ()
+        return self._addresses_of((article["pdf_page_ids"] or ()) if article else ())
+
+    def _addresses_of(self, used: Collection[int]) -> list[Address]:
         histories = self._versions.values() if used else ()
         return [each.address for history in histories for each in history if each.id in used]
 
@@ -133,13 +139,15 @@ class Chronicle:
         found = (self._record(each, article) for each in history if history[1:])
         return [each for each in found if not isinstance(each, ParseError)]
 
-    def _compared(self, address: Address, article: Row | None) -> Iterator[PageVersion]:
+    def _compared(
+        self, address: Address, article: Row | None, *, gave_text: bool
+    ) -> Iterator[PageVersion]:
         history = self._versions.get(address.url, [])
         before: tuple[str, list[str], list[str]] | None = None
         for version in history:
             found = _described(version)
-            # A PDF that gave an article its text is sound, and may take seconds to read.
-            is_sound = article and address.kind in PDF_KINDS and not history[1:]
+            # A PDF that gave text is sound, and may take seconds to read.
+            is_sound = gave_text and not history[1:]
             record = None if is_sound else self._record(version, article)
             if isinstance(record, ParseError):
                 yield replace(found, change=Change.ERROR, cause=record.cause)
@@ -198,6 +206,12 @@ def timeline(connection: Connection, address: Address | None, article: Row | Non
         version.downloads += len(noted[version.page_id])
         version.last_seen = max([version.last_seen, *noted[version.page_id]])
     return found
+
+
+def whole_pdf_used(connection: Connection, key: str) -> set[int]:
+    """The download of a bulletin's own PDF, if any of its articles was read from that alone."""
+    rows = lookup.bulletin_articles(connection, key)
+    return {row["page_id"] for row in rows if row["text_source"] == TextSource.BULLETIN_PDF}
 
 
 def removals(connection: Connection, address: Address) -> list[Removal]:

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
 from bocajarro_assets.quality.contracts import Words
 from bocajarro_assets.store.targets import Row
 
+OF_ANNEXES = "annexes_in_hand"
 _NAMED, _MENDED = 5, 12
 _THE_REST = Words(
     "That command covers the first {0} bulletins; `--year` in place of `--bulletin` takes a year.",
@@ -18,21 +19,25 @@ _OF_A_BULLETIN = re.compile(r"(\d{4})[-/](\d{3})")
 
 
 class Remedy(Enum):
-    """Backticks mark a command. `{place}` is a sync's option for where the failure is."""
+    """Backticks mark a command. `{place}` is a sync's option, and `{first}` one that failed."""
 
     FETCH = Words(
-        "Ask for what is missing with `bocajarro sync {place}`. If it stays, `bocajarro why` "
-        "gives the cause.",
-        "Pide lo que falta con `bocajarro sync {place}`. Si sigue faltando, `bocajarro why` da "
-        "la causa.",
+        "Ask for what is missing with `bocajarro sync {place}`. If it stays, "
+        "`bocajarro why {first}` gives the cause.",
+        "Pide lo que falta con `bocajarro sync {place}`. Si sigue faltando, "
+        "`bocajarro why {first}` da la causa.",
     )
     FETCH_PDF = Words(
         "Download the PDF with `bocajarro sync {place} --pdfs`. If robots.txt forbids it, save it "
-        "from a browser and give it to `bocajarro import`. If scanned pages are yet to be read, "
-        "`bocajarro status` says what they wait for.",
+        "from a browser and give it to `bocajarro import`.",
         "Descarga el PDF con `bocajarro sync {place} --pdfs`. Si robots.txt lo prohíbe, guárdalo "
-        "desde un navegador y pásaselo a `bocajarro import`. Si quedan páginas escaneadas por "
-        "leer, `bocajarro status` dice a qué esperan.",
+        "desde un navegador y pásaselo a `bocajarro import`.",
+    )
+    READ_SCANS = Words(
+        "Where no PDF is lacking, scanned pages may be yet to be read: `bocajarro status` says "
+        "what they wait for.",
+        "Donde no falta ningún PDF, pueden quedar páginas escaneadas por leer: `bocajarro status` "
+        "dice a qué esperan.",
     )
     REFRESH = Words(
         "Download the pages again with `bocajarro sync {place} --refresh`. If nothing changes, "
@@ -56,17 +61,19 @@ class Remedy(Enum):
     )
     ACCEPT = Words(
         "Compare it with the official PDF. If the gazette itself is like that, nothing can mend "
-        "it, and `bocajarro defects accept {check} ID --reason WHY` stops it being reported.",
+        "it, and `bocajarro defects accept {check} {first} --reason WHY` stops one being reported.",
         "Compáralo con el PDF oficial. Si el propio boletín es así, no tiene arreglo, y "
-        "`bocajarro defects accept {check} ID --reason MOTIVO` hace que deje de señalarse.",
+        "`bocajarro defects accept {check} {first} --reason MOTIVO` hace que uno deje de "
+        "señalarse.",
     )
     REVIEW = Words(
-        "The archive keeps every version, and `bocajarro diff` shows them. If personal data was "
-        "taken down, `bocajarro withhold` hides the article here too. Then `bocajarro defects "
-        "accept {check} ID --reason WHY` stops it being reported.",
-        "El archivo conserva todas las versiones, y `bocajarro diff` las muestra. Si se han "
-        "retirado datos personales, `bocajarro withhold` oculta también aquí el artículo. Después, "
-        "`bocajarro defects accept {check} ID --reason MOTIVO` hace que deje de señalarse.",
+        "The archive keeps every version, and `bocajarro diff {first}` shows them. If personal "
+        "data was taken down, `bocajarro withhold ID` hides the article here too. Then `bocajarro "
+        "defects accept {check} {first} --reason WHY` stops one being reported.",
+        "El archivo conserva todas las versiones, y `bocajarro diff {first}` las muestra. Si se "
+        "han retirado datos personales, `bocajarro withhold ID` oculta también aquí el artículo. "
+        "Después, `bocajarro defects accept {check} {first} --reason MOTIVO` hace que uno deje de "
+        "señalarse.",
     )
 
 
@@ -268,15 +275,32 @@ def bulletin_of(subject: str) -> str | None:
     return f"{found[1]}-{found[2]}" if found else None
 
 
-def what_to_do(advice: Advice, check: str, subjects: Iterable[str], language: str = "en") -> str:
-    """With a command that runs as it is typed, and asks for no bulletin that has not failed."""
+def advice_for(check: str, crashed: bool, seen: Sequence[object] = ()) -> Advice:
+    """An article that lacks text and names no PDF has them all, so no download can help."""
+    if crashed:
+        return CRASHED
+    has_its_pdfs = check == OF_ANNEXES and list(seen) == [""]
+    return ADVICE[check]._replace(remedy=Remedy.READ_SCANS) if has_its_pdfs else ADVICE[check]
+
+
+def what_to_do(check: str, failures: Iterable[tuple[str, Advice]], language: str = "en") -> str:
+    """From each failure's subject and advice. Its commands ask for no other bulletin."""
+    subjects = defaultdict(list)
+    for subject, advice in failures:
+        subjects[advice.remedy].append(subject)
+    remedies = (each for each in Remedy if each in subjects)
+    return " ".join(_filled(each, check, subjects[each], language) for each in remedies)
+
+
+def _filled(remedy: Remedy, check: str, subjects: Sequence[str], language: str) -> str:
     places = list(dict.fromkeys(bulletin_of(subject) or subject[:4] for subject in subjects))
     bulletins = [place.replace("-", "/") for place in places if "-" in place]
     option = f"--bulletin {','.join(bulletins[:_MENDED])}" if bulletins else ""
-    template = advice.remedy.value.say(language)
-    remedy = template.format(place=option or f"--year {','.join(places)}", check=check)
+    first = bulletins[0] if subjects[0] == bulletin_of(subjects[0]) else subjects[0]
+    template = remedy.value.say(language)
+    text = template.format(place=option or f"--year {','.join(places)}", check=check, first=first)
     is_partial = len(bulletins) > _MENDED and "{place}" in template
-    return f"{remedy} {_THE_REST.say(language).format(_MENDED)}" if is_partial else remedy
+    return f"{text} {_THE_REST.say(language).format(_MENDED)}" if is_partial else text
 
 
 def summarize(findings: Iterable[Row]) -> str:
@@ -284,15 +308,15 @@ def summarize(findings: Iterable[Row]) -> str:
 
     The ledger and Dagster keep it for good, so it quotes no article: any may be withheld later.
     """
-    groups: dict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
+    groups: dict[tuple[str, bool], dict[str, Advice]] = defaultdict(dict)
     for row in findings:
-        groups[row["check_name"], row["crashed"]][row["subject"]] = None
+        group = row["check_name"], row["crashed"]
+        groups[group][row["subject"]] = advice_for(*group, row["seen"])
     paragraphs = []
-    for (check, crashed), subjects in groups.items():
-        advice = CRASHED if crashed else ADVICE[check]
-        named = list(subjects)[:_NAMED]
-        if (more := len(subjects) - _NAMED) > 0:
+    for (check, crashed), failures in groups.items():
+        named = list(failures)[:_NAMED]
+        if (more := len(failures) - _NAMED) > 0:
             named.append(f"and {more:,} more")
-        remedy = what_to_do(advice, check, subjects)
-        paragraphs.append(f"{advice.problem.en} Where: {', '.join(named)}. {remedy}")
+        problem, remedy = advice_for(check, crashed).problem, what_to_do(check, failures.items())
+        paragraphs.append(f"{problem.en} Where: {', '.join(named)}. {remedy}")
     return "\n\n".join(paragraphs) or "Every check passed."

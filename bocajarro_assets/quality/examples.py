@@ -15,7 +15,7 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.coverage.sentences import for_anyone
 from bocajarro_assets.coverage.standing import Presence, Standing, Standings
-from bocajarro_assets.quality.advice import bulletin_of
+from bocajarro_assets.quality.advice import OF_ANNEXES, bulletin_of
 from bocajarro_assets.quality.report import Example
 from bocajarro_assets.scans.progress import articles_behind
 from bocajarro_assets.store import lookup
@@ -24,7 +24,7 @@ from bocajarro_assets.store.tables import article
 _ROW = select(article.c.title, func.coalesce(article.c.url, article.c.pdf_url).label("url")).where(
     article.c.id == bindparam("id")
 )
-_OF_ANNEXES, _OF_BULLETIN_PDFS = "annexes_in_hand", "pdf_bulletin_read"
+_OF_BULLETIN_PDFS = "pdf_bulletin_read"
 _OF_WRONG_PAGES = "page_identity"
 _OF_ITS_OWN_PAGE = ("links_served", "still_served", _OF_WRONG_PAGES, "year_page_identity")
 
@@ -37,7 +37,7 @@ def rank(connection: Connection, standings: Standings, failures: list[Example]) 
             each.mendable = False  # No sync asks for it, so none can replace it.
         elif pages := _pages_at_fault(each):
             each.mendable = each.advice.mendable and any(map(standings.may_come, pages))
-        elif each.check == _OF_ANNEXES:
+        elif each.check == OF_ANNEXES:
             each.mendable = each.subject in unread
         else:
             each.mendable = each.advice.mendable
@@ -79,7 +79,7 @@ def _pages_at_fault(example: Example) -> list[Address]:
     subject = example.subject
     if example.crashed:
         return []
-    if example.check == _OF_ANNEXES:
+    if example.check == OF_ANNEXES:
         return [known_address(url) for urls in example.seen for url in urls.split()]
     if example.check not in _OF_ITS_OWN_PAGE:
         return []

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bocajarro_assets import __version__
-from bocajarro_assets.coverage.sentences import cause_of, remedy_of
+from bocajarro_assets.coverage.sentences import cause_of, remedy_of, why_no_pdf_helps
 from bocajarro_assets.history.differences import ADDED, KEPT, REMOVED, Passage
 from bocajarro_assets.quality.examples import page_of
 from bocajarro_assets.quality.report import CheckReport, Example, MapCell, Point, Report
@@ -135,6 +135,7 @@ def templates_in(folder: Path, language: str) -> Environment:
         day=partial(in_words, language),
         explained=lambda one: _prose(f"{cause_of(one, language)} {remedy_of(one, language)}"),
         detail=lambda example: example.describe(language, _marked_up),
+        why_no_pdf_helps=partial(why_no_pdf_helps, language=language),
         marked_up=_marked_up,
         prose=_prose,
     )

@@ -6,9 +6,17 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
+from bocajarro_assets.coverage.sentences import why_no_pdf_helps
 from bocajarro_assets.coverage.standing import Standing
 from bocajarro_assets.history.differences import ADDED, KEPT, REMOVED, Edit, Passage, as_text
-from bocajarro_assets.quality.advice import ADVICE, CRASHED, Advice, Remedy, bulletin_of, what_to_do
+from bocajarro_assets.quality.advice import (
+    OF_ANNEXES,
+    Advice,
+    Remedy,
+    advice_for,
+    bulletin_of,
+    what_to_do,
+)
 from bocajarro_assets.quality.contracts import (
     Check,
     CheckOutcome,
@@ -16,25 +24,14 @@ from bocajarro_assets.quality.contracts import (
     Level,
     Severity,
     Skip,
-    Words,
 )
 from bocajarro_assets.quality.registry import CHECKS, finding_rows, result_row
 from bocajarro_assets.quality.tables import Defect, LevelTotals
 from bocajarro_assets.store.targets import Row
 
 EXAMPLES = 5
-
-
-_NO_PDF = Words(
-    "What is missing is a picture that can't be read, or is in no PDF that the page links to.",
-    "Lo que falta es una imagen ilegible, o no está en ningún PDF que la página enlace.",
-)
-_UNREAD_SCANS = Words(
-    "What is missing is in scanned pages, which are yet to be read by machine.",
-    "Lo que falta está en páginas escaneadas, que aún no se han leído por máquina.",
-)
 # What these saw is in the article's own row, or is an address, so it can't quote a neighbour.
-_QUOTE_NO_NEIGHBOUR = ("annexes_in_hand", "articles_consecutive")
+_QUOTE_NO_NEIGHBOUR = (OF_ANNEXES, "articles_consecutive")
 
 
 @dataclass(slots=True)
@@ -60,7 +57,7 @@ class Example:
 
     @property
     def advice(self) -> Advice:
-        return CRASHED if self.crashed else ADVICE[self.check]
+        return advice_for(self.check, self.crashed, self.seen)
 
     @property
     def is_error(self) -> bool:
@@ -84,8 +81,8 @@ class Example:
 
         if not self.seen or self.crashed:
             return plain("".join(self.seen) * (language == "en"))
-        if self.check == "annexes_in_hand" and not (self.passed or self.seen[0]):
-            return plain((_UNREAD_SCANS if self.mendable else _NO_PDF).say(language))
+        if self.advice.remedy is Remedy.READ_SCANS and not self.passed:
+            return plain(why_no_pdf_helps(self.mendable, language))
         values = list(self.seen)
         if isinstance(values[-1], list):
             pieces = [Edit(*each) for each in values.pop()]
@@ -118,12 +115,11 @@ class CheckReport:
 
     @property
     def advice(self) -> Advice:
-        return CRASHED if self.crashed else ADVICE[self.check.name]
+        return advice_for(self.check.name, bool(self.crashed))
 
     def what_to_do(self, language: str = "en") -> str:
-        subjects = [each.subject for each in self.failures if each.mendable]
-        subjects = subjects or [each.subject for each in self.failures]
-        return what_to_do(self.advice, self.check.name, subjects, language)
+        chosen = [each for each in self.failures if each.mendable] or self.failures
+        return what_to_do(self.check.name, ((e.subject, e.advice) for e in chosen), language)
 
     @property
     def examined(self) -> int:

@@ -31,6 +31,7 @@ from bocajarro_assets.quality.tables import (
 )
 from bocajarro_assets.store.archive import Archive, merge
 from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.pages import Provenance
 from bocajarro_assets.store.tables import page
 
 _ROWS_AT_A_TIME = 500
@@ -71,8 +72,8 @@ def archive_report(
     report.coverage = [_cell(each, summary.worst.get(each.key)) for each in held]
     report.progress = list(_progress(connection))
     report.unchecked = _unchecked(Planner(graph, facts), years)
-    newest = select(page.c.created_at).order_by(page.c.id.desc()).limit(1)
-    stored_at = connection.scalar(newest)
+    downloads = select(page.c.created_at).where(page.c.source != Provenance.IMPORT)
+    stored_at = connection.scalar(downloads.order_by(page.c.id.desc()).limit(1))
     report.last_download = canary_date(stored_at) if stored_at else None
     return report
 

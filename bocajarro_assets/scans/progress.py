@@ -78,6 +78,7 @@ def scanned_pages(connection: Connection) -> ScannedPages:
     return ScannedPages(*(counts.get(each, 0) for each in range(len(ScannedPages._fields))))
 
 
-def articles_behind(connection: Connection) -> set[str]:
-    """Those with a picture that has not been read yet."""
-    return set(connection.scalars(select(picture.c.article_id).where(_BEHIND).distinct()))
+def articles_behind(connection: Connection, key: str | None = None) -> set[str]:
+    """Those with a picture that has not been read yet, in one bulletin or in all."""
+    query = select(picture.c.article_id).where(_BEHIND).distinct()
+    return set(connection.scalars(query.where(picture.c.window_key == key) if key else query))

@@ -9,7 +9,7 @@ from fastapi import Depends, Path
 from sqlalchemy import select
 
 from bocajarro_assets.acts.dossier import Dossier, dossier
-from bocajarro_assets.audit.explaining import why_missing
+from bocajarro_assets.audit.explaining import awaits_scans, why_missing
 from bocajarro_assets.audit.subjects import page_of
 from bocajarro_assets.boc.citations import Relation
 from bocajarro_assets.boc.names import ArticleName
@@ -72,6 +72,7 @@ class ArticleDetail(Dossier, _Columns):  # type: ignore[misc]
     dropped_from_index: bool
     removed_at: datetime | None
     why_missing: list[Standing]
+    awaits_scans: bool
     missing_pdfs: list[str] | None
     previous: str | None
     next: str | None
@@ -121,6 +122,7 @@ def article(visit: Visit, row: ShownRow, page: PageNumber = 1) -> ArticleDetail:
         dropped_from_index=bool(row["index_page_id"]) and not row["listed"],
         removed_at=removed_at(connection, own) if (own := page_of(connection, row)) else None,
         why_missing=why_missing(visit.library.archive, connection, row),
+        awaits_scans=awaits_scans(connection, row),
         previous=order[place - 1],
         next=order[place + 1],
         changed_by=_incoming(visit, changes[:_NOTICES]),

@@ -47,7 +47,7 @@ class MissingGroup:
 
 @dataclass(frozen=True)
 class Missing:
-    """The figures of `bocajarro status`."""
+    """The figures of `bocajarro status`. `other_causes` counts those that were not chosen."""
 
     bulletins: Tally
     articles: Tally
@@ -56,6 +56,7 @@ class Missing:
     page: int
     limit: int
     causes: list[MissingGroup]
+    other_causes: int
 
 
 def coverage(report: CurrentReport) -> list[BulletinCoverage]:
@@ -79,7 +80,8 @@ def missing(
         if all(one in (None, own) for one, own in zip(wanted, each[:3], strict=True))
     ]
     total, unread = account.total, account.years_unread
-    return Missing(total.bulletins, total.articles, account.incomplete, unread, page, limit, causes)
+    figures = total.bulletins, total.articles, account.incomplete, unread
+    return Missing(*figures, page, limit, causes, len(account.causes) - len(causes))
 
 
 def _group(visit: Reading, cause: Cause, part: slice) -> MissingGroup:

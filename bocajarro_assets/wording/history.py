@@ -4,6 +4,7 @@ WORDS = {
     "history": ("Versions and provenance", "Versiones y procedencia"),
     "versions": ("Versions", "Versiones"),
     "no versions": ("No page of it is stored.", "No se guarda ninguna página suya."),
+    "not stored": ("The archive has no copy of it.", "El archivo no tiene ninguna copia."),
     "seen": ("Seen from {0} to {1}", "Vista del {0} al {1}"),
     "first version": ("First version", "Primera versión"),
     "text added from a PDF": ("Text added from a PDF", "Texto añadido desde un PDF"),

@@ -132,6 +132,7 @@ WORDS = {
     ),
     "missing": ("What is missing, by cause", "Qué falta, por causa"),
     "nothing missing": ("Nothing that is known is missing.", "No falta nada de lo conocido."),
+    "none of that cause": ("Nothing is missing for that cause.", "No falta nada por esa causa."),
     "why missing": ("See why", "Ver por qué"),
     "n years": ("{0} year|{0} years", "{0} año|{0} años"),
     "n incomplete": (
@@ -147,6 +148,14 @@ WORDS = {
     "group failed": ("download failed", "descarga fallida"),
     "group held": ("with an earlier copy kept", "con una copia anterior guardada"),
     "in a pdf": ("The text is in a PDF.", "El texto está en un PDF."),
+    "in unread scans": (
+        "What is missing is in scanned pages, which are yet to be read by machine.",
+        "Lo que falta está en páginas escaneadas, que aún no se han leído por máquina.",
+    ),
+    "in no pdf": (
+        "What is missing is a picture that can't be read, or is in no PDF that the page links to.",
+        "Lo que falta es una imagen ilegible, o no está en ningún PDF que la página enlace.",
+    ),
     "copy kept": ("The archive keeps an earlier copy.", "El archivo guarda una copia anterior."),
     "cause archived": ("It is archived.", "Está archivado."),
     "cause not listed": ("No archived index lists it.", "Ningún índice archivado lo recoge."),

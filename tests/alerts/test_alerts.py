@@ -149,6 +149,17 @@ def test_an_alert_follows_the_gazette_from_today_and_says_so(archive, gazette, s
 
 
 @on_sqlite
+@pytest.mark.parametrize("gazette", [Gazette([2010, 2020], 1, 2)])
+def test_the_command_counts_the_matches_that_the_page_does(archive, gazette, cli):
+    archive_everything(archive)
+    said = cli("alert", "add", "de", "--from", "2010").out
+    assert "matches 4 archived articles" in said and "the newest 2." in said
+    with reading(archive) as client:
+        shown = client.get("/api/alerts").json()[0]["total"]
+    assert cli("alert", "list", "--json").json[0]["matches"] == shown == 4
+
+
+@on_sqlite
 @pytest.mark.parametrize("gazette", [Gazette([2001], 2, 2, pdf_only=["2001-002"])])
 def test_a_feed_is_filled_at_once_and_leads_to_each_article(archive, gazette, cli):
     archive_everything(archive, pdfs=True)

@@ -20,7 +20,7 @@ def test_every_check_has_advice():
     ],
 )
 def test_a_remedy_reaches_every_failure(subjects, option):
-    remedy = what_to_do(ADVICE["links_served"], "links_served", subjects)
+    remedy = what_to_do("links_served", [(each, ADVICE["links_served"]) for each in subjects])
     assert f"`bocajarro sync {option}`" in remedy
 
 
@@ -34,6 +34,6 @@ def test_a_partitions_summary_names_its_articles_and_quotes_none(archive, gazett
     summary = last.details["check"]["summary"]
     assert summary.startswith("Accented letters are garbled")
     assert "Where: 2020/001/001, 2020/001/002. " in summary
-    assert "bocajarro defects accept no_mojibake" in summary
+    assert "bocajarro defects accept no_mojibake 2020/001/001 " in summary
     kept = str(rows(archive, ledger))
     assert not any(words in kept for words in ("Zumaque", *(each.title[:20] for each in garbled)))

@@ -91,6 +91,14 @@ class TestOnSqlite:
         assert "0 illegible, 2 unread" in status and "pip install '.[ocr]'" in status
         assert verdict(reader, "scans", "2003-001").state is State.BLOCKED
 
+    def test_every_outlet_blames_the_scans_and_asks_for_no_download(self, archive, annexed, cli):
+        archive_everything(archive, pdfs=True)
+        with reading(archive) as client:
+            paths = f"/articles/{annexed.id}", "/quality/failures?check=annexes_in_hand"
+            told = [cli("why", annexed.id).out, *(client.get(path).text for path in paths)]
+        for each in told:
+            assert "scanned pages, which are yet to be read" in each and "--pdfs" not in each
+
     def test_a_reading_survives_forget_wipe_and_a_backup(
         self, archive, reader, annexed, calls, tmp_path
     ):

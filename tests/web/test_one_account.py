@@ -97,6 +97,7 @@ def test_commands_api_and_pages_give_one_account(reader, cli, monkeypatch):
     assert_same_failures(reader, cli)
     assert_same_trends(reader, cli)
     assert_spanish_throughout(reader)
+    assert_no_retry_is_promised_after_a_cancel(reader, cli)
 
 
 def assert_same_figures(reader, cli):
@@ -121,6 +122,8 @@ def assert_same_figures(reader, cli):
     assert groups(status["missing"]) == groups(api["causes"])
     shown = [int(each.split()[0]) for each in select(page, ".cause summary::text").getall()]
     assert shown == [each["count"] for each in api["causes"]]
+    assert text_of(reader.get("/coverage/missing"), ".cause") == text_of(page, ".cause")
+    assert "for that cause" in text_of(reader.get("/coverage/missing?kind=year&status=gone"))
 
 
 def assert_same_causes(reader, cli):
@@ -138,6 +141,7 @@ def assert_same_causes(reader, cli):
                 assert standing["reason"] in said and (why["remedy"] or "obeys") in said
                 assert (today in said) == (status != "not asked for"), name
                 assert "0 articles" not in text_of(page)
+    assert "downloaded yet" not in text_of(reader.get("/bulletins/2020/002/history"))
     jump = text_of(reader.get("/bulletins/2001/006"), ".pager.top")
     assert "Next: 2018/002" in jump and jump.count("in between are not known") == 1
 
@@ -151,6 +155,10 @@ def assert_same_changes(reader, cli):
                 for each in (diff, api.json())
             ]
             assert told[0] == told[1], name
+    whole = reader.get(f"/bulletins/{REPRINTED[:8]}/history")
+    assert text_of(whole, "ins").endswith("Tacoronte.") and "boc-2001-001.pdf" in text_of(whole)
+    assert "Tacoronte.+}" in cli("diff", REPRINTED[:8]).out
+    assert cli("why", REPRINTED[:8], "--json").json["chain"][0]["name"] == "BulletinPdf"
     page = reader.get(f"/articles/{EDITED}/history")
     assert (text_of(page, "del"), text_of(page, "ins")) == ("dos", "tres")
     assert "de [-dos-] {+tres+} meses" in cli("diff", EDITED).out
@@ -217,6 +225,28 @@ def assert_spanish_throughout(reader):
             ".//text()[not(ancestor::code or ancestor::*[@class='q-name'])]"
         )
         assert ENGLISH.findall(" ".join(texts.getall())) == [], path
+
+
+def assert_no_retry_is_promised_after_a_cancel(reader, cli):
+    def next_try():
+        return reader.get("/api/bulletins/2020/004").json()["standing"]["next_try"]
+
+    assert next_try()
+    cli("cancel", "--bulletin", "2020/004")
+    assert next_try() is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("database_url", [None])
+def test_the_reports_commands_name_what_failed(reader, cli, gazette, site, archive):
+    annex = next(path for path in gazette.paths() if "-anexo-" in path and "/2001/004/" in path)
+    cli("sync", "--bulletin", "2001/004", "--pdfs")
+    gazette.remove(annex)
+    settle(archive, refresh=True)
+    remedies = " ".join(each["remedy"] or "" for each in cli("check", "--json").json["checks"])
+    commands = re.findall("`bocajarro ((?:why|diff|defects) .*?)`", remedies)
+    assert {each.split()[0] for each in commands} == {"why", "diff", "defects"}
+    assert [each for each in commands if cli(*shlex.split(each)).code] == []
 
 
 @pytest.mark.slow
