@@ -12,9 +12,9 @@ from bocajarro_assets.alerts.sending import service_of
 from bocajarro_assets.alerts.tables import Alert, alert, saved_alerts
 from bocajarro_assets.boc.addresses import bulletin_key, year_address
 from bocajarro_assets.boc.spanish import canary_date, fold
-from bocajarro_assets.engine import requests, selection
+from bocajarro_assets.engine import cancelling, selection
 from bocajarro_assets.engine.assets import Graph
-from bocajarro_assets.engine.facts import listed_years
+from bocajarro_assets.engine.facts import ledger_facts, listed_years
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.search.query import parse_query, tidy
 from bocajarro_assets.store import pages
@@ -54,15 +54,15 @@ def add_alert(
     return saved
 
 
-def is_followed(connection: Connection) -> bool:
-    """Whether new bulletins are asked for. If they are not, no alert can ever fire."""
-    return requests.load(connection).follow("year_page")
+def is_followed(connection: Connection, graph: Graph) -> bool:
+    """As `status` tells it. Unless new bulletins are asked for, no alert can ever fire."""
+    return cancelling.asked(ledger_facts(connection, ()), graph).follows
 
 
 def follow_the_gazette(archive: Archive, graph: Graph) -> bool:
     """Asks for the bulletins to come, and for no earlier one. False if they were asked for."""
     with archive.read() as connection:
-        if is_followed(connection):
+        if is_followed(connection, graph):
             return False
         since, newest = _from_now_on(connection)
     if newest and since < canary_date(now()):

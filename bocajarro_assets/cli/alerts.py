@@ -101,7 +101,7 @@ def list_(as_json: Json = False) -> None:
     """The saved searches, with their feeds."""
     with open_archive() as archive, archive.read() as connection:
         found = [_described(archive.settings, connection, a) for a in saved_alerts(connection)]
-        if found and not is_followed(connection):
+        if found and not is_followed(connection, GRAPH):
             tell(wording.say("en", "not following"))
     if as_json:
         print_json(found)

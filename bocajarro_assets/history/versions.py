@@ -121,8 +121,10 @@ class Chronicle:
             found.versions += versions
             found.removals += removals(self._connection, source)
         # One page's versions are in order already, which their dates may not show.
-        for events in (found.versions, found.removals) if len(sources) > 1 else ():
-            events.sort(key=lambda each: each.first_seen)
+        if len(sources) > 1 and found.versions:
+            first = found.versions[0].first_seen  # Nothing was added before there was a page.
+            found.versions.sort(key=lambda each: max(first, each.first_seen))
+            found.removals.sort(key=lambda each: each.first_seen)
         return found
 
     def pdfs_of(self, article: Row | None) -> list[Address]:

@@ -10,9 +10,10 @@ from fastapi import Depends, Request, Response
 from bocajarro_assets.alerts.feeds import MEDIA_TYPE, all_matches, render_feed
 from bocajarro_assets.alerts.saving import is_followed
 from bocajarro_assets.alerts.tables import Alert, saved_alerts
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.web.audience import LOOPBACK
 from bocajarro_assets.web.browsing import from_row
-from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit
+from bocajarro_assets.web.visit import PageNumber, RefusalError, Visit
 
 _PER_PAGE = 25
 
@@ -61,8 +62,9 @@ Saved = Annotated[Alert, Depends(_saved)]
 
 def feeds(visit: Visit) -> list[Feed]:
     """The saved alerts, each with the path of its Atom feed."""
+    following = is_followed(visit.connection, GRAPH)
     return [
-        _described(visit, each, len(all_matches(visit.connection, each)))
+        _described(each, following, len(all_matches(visit.connection, each)))
         for each in saved_alerts(visit.connection)
     ]
 
@@ -72,7 +74,7 @@ def matches(visit: Visit, alert: Saved, page: PageNumber = 1) -> FeedPage:
     rows = all_matches(visit.connection, alert)
     part = rows[(page - 1) * _PER_PAGE : page * _PER_PAGE]
     return FeedPage(
-        **vars(_described(visit, alert, len(rows))),
+        **vars(_described(alert, is_followed(visit.connection, GRAPH), len(rows))),
         page=page,
         limit=_PER_PAGE,
         matches=[from_row(FeedItem, each._asdict()) for each in part],
@@ -87,6 +89,6 @@ def feed(request: Request, visit: Visit, alert: Saved) -> Response:
     return Response(render_feed(settings, visit.connection, alert), media_type=MEDIA_TYPE)
 
 
-def _described(visit: Reading, alert: Alert, total: int) -> Feed:
-    path, following = f"/feeds/{alert.name}.atom", is_followed(visit.connection)
+def _described(alert: Alert, following: bool, total: int) -> Feed:
+    path = f"/feeds/{alert.name}.atom"
     return from_row(Feed, alert._asdict(), path=path, total=total, following=following)

@@ -149,6 +149,14 @@ def test_an_alert_follows_the_gazette_from_today_and_says_so(archive, gazette, s
 
 
 @on_sqlite
+def test_an_alert_follows_the_gazette_whenever_status_says_that_nothing_does(archive, cli):
+    selection.ask_years(archive, [str(TODAY.year)], HTML)
+    cli("cancel", "--year", TODAY.year)
+    assert not cli("status", "--json").json["asked"]["follows"]
+    assert cli("alert", "add", "zumaque", "--json").json["began_following"]
+
+
+@on_sqlite
 @pytest.mark.parametrize("gazette", [Gazette([2010, 2020], 1, 2)])
 def test_the_command_counts_the_matches_that_the_page_does(archive, gazette, cli):
     archive_everything(archive)

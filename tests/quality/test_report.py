@@ -7,7 +7,9 @@ import pytest
 from parsel import Selector
 
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.backup.saved_files import import_saved
 from bocajarro_assets.boc.names import parse_name
+from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine.deriving import wipe
 from bocajarro_assets.privacy import tables as withheld_names
 from bocajarro_assets.quality.page import render_body, render_coverage, render_page
@@ -96,3 +98,17 @@ def test_an_example_shows_the_place_that_differs_however_far_in(archive, gazette
     example = Selector(render_page(report_of(archive))).css("#agrees_with_index .q-examples li")[0]
     assert example.css("del::text, ins::text").getall() == ["tres", "dos"]
     assert article.title[:40] in example.css("a span::text").get()
+
+
+def test_an_import_is_no_download_and_a_pdf_adds_to_what_came_first(archive, cli, tmp_path):
+    gazette = Gazette([2001], 1, 2, pdf_only=["2001-001"])
+    folder = tmp_path / "saved/boc/2001/001"
+    folder.mkdir(parents=True)
+    (folder / "boc-2001-001.pdf").write_bytes(gazette.page("/boc/2001/001/boc-2001-001.pdf"))
+    os.utime(folder / "boc-2001-001.pdf", (1.6e9, 1.6e9))
+    (folder / "index.html").write_bytes(gazette.page("/boc/2001/001/"))
+    import_saved(archive, tmp_path / "saved")
+    settle(archive, offline=True)
+    assert report_of(archive).last_download is None
+    changes = [each["change"] for each in cli("diff", "2001/001", "--json").json["versions"]]
+    assert changes == ["first version", "text added from a PDF"]

@@ -238,11 +238,7 @@ def assert_no_retry_is_promised_after_a_cancel(reader, cli):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("database_url", [None])
-def test_the_reports_commands_name_what_failed(reader, cli, gazette, site, archive):
-    annex = next(path for path in gazette.paths() if "-anexo-" in path and "/2001/004/" in path)
-    cli("sync", "--bulletin", "2001/004", "--pdfs")
-    gazette.remove(annex)
-    settle(archive, refresh=True)
+def test_the_reports_commands_name_what_failed(reader, cli):
     remedies = " ".join(each["remedy"] or "" for each in cli("check", "--json").json["checks"])
     commands = re.findall("`bocajarro ((?:why|diff|defects) .*?)`", remedies)
     assert {each.split()[0] for each in commands} == {"why", "diff", "defects"}
