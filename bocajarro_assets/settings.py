@@ -31,22 +31,39 @@ class Settings(BaseSettings):
     )
 
     home: Path = Field(default_factory=lambda: user_data_path("bocajarro", appauthor=False))
+    """The folder for all that it keeps. By default your data folder: `~/.local/share/bocajarro`."""
     database_url: str | None = Field(default=None, repr=False)
+    """A `postgresql://` URL keeps the archive and Dagster's storage there, and not in SQLite."""
     broker_url: str | None = Field(default=None, repr=False)
+    """An `amqp://` URL sends the UI's runs to workers."""
     mirror: str | None = None
+    """An origin that gets every request in place of both BOC hosts, with the same path."""
     reader_url: str = f"http://127.0.0.1:{USUAL_PORT}"
+    """The address of the reader, for the links in alerts and in Dagster."""
     reader_password: str | None = Field(default=None, repr=False)
+    """The password of the user `boc` in a shared reader."""
     rate: float = Field(default=2, ge=0)
+    """Requests a second, across all processes. 0, no limit, is accepted only with a mirror."""
     contact: str | None = Field(default=None, pattern=r"^[ -'*-~]+$")
+    """An address or URL to add to the `User-Agent`, so that the site can reach you."""
     timeout: float = Field(default=30, gt=0)
+    """Seconds that an answer may stall."""
     retry_pause: float = Field(default=1, ge=0)
+    """Seconds before a request's first retry. All the later pauses scale with it."""
     poll_seconds: int = Field(default=300, ge=1)
+    """Seconds between looks at the current year's index for new bulletins."""
     revisit_budget: int = Field(default=2000, ge=0)
+    """Requests a day for looking at stored bulletins again."""
     workers: int | None = Field(default=None, ge=1)
+    """Processes that parse, and threads that read scans. By default one for each core, up to 4."""
     assets: Path | None = None
+    """A Python file with assets of your own, for `bocajarro ui` to load."""
     pdfs: bool = True
+    """`false` downloads no PDFs, even those asked for before, unless a sync says `--pdfs`."""
     read_scans: bool = True
+    """`false` leaves scanned pages unread."""
     keep_free_mb: int = Field(default=1000, ge=0)
+    """Downloads stop while the home's disk has fewer megabytes free than this."""
 
     @field_validator("home", "assets")
     @classmethod

@@ -33,15 +33,6 @@ def run_checks(*evidence: BulletinEvidence | History | YearEvidence | Clock) -> 
     return [run_check(check, each) for each in evidence for check in BY_EVIDENCE[type(each)]]
 
 
-def markdown_list() -> str:
-    """The table of checks in the docs."""
-    rows = [
-        f"| {each.level} | `{each.name}` | {each.version} | {each.severity} | {each.rule.en} |"
-        for each in CHECKS.values()
-    ]
-    return "\n".join(["| Level | Check | Version | Severity | Rule |", "|---" * 5 + "|", *rows])
-
-
 def result_row(partition: str, runs: Sequence[CheckRun]) -> Row:
     """`counts` has, for each check: its version, how many passed, the skips and one example."""
     examined = dict.fromkeys(Level, 0)

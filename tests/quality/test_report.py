@@ -1,7 +1,5 @@
 import os
-import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from parsel import Selector
@@ -13,12 +11,11 @@ from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine.deriving import wipe
 from bocajarro_assets.privacy import tables as withheld_names
 from bocajarro_assets.quality.page import render_body, render_coverage, render_page
-from bocajarro_assets.quality.registry import CHECKS, markdown_list
+from bocajarro_assets.quality.registry import CHECKS
 from bocajarro_assets.quality.report import MapCell, Report
 from tests.support.archiving import archive_everything, settle
 from tests.support.quality import report_of, rewrite
 
-DOCS = Path(__file__).resolve().parents[2] / "docs" / "quality.md"
 SCRIPT = "<script>alert(1)</script>"
 
 
@@ -79,14 +76,6 @@ def test_a_withheld_article_is_counted_and_never_quoted(archive, gazette, archiv
     for text in (*outputs, render_page(report_of(archive))):
         assert "withheld" in text and "2020/001/001" in text
         assert "Zumaque" not in text and gazette.article("2019/001/001").title[:40] not in text
-
-
-def test_the_docs_list_the_checks_of_the_registry():
-    text = DOCS.read_text(encoding="utf-8")
-    table = re.compile(r"^\| Level \| Check .*\n(?:\|.*\n)+", re.MULTILINE)
-    if os.environ.get("UPDATE_DOCS"):
-        DOCS.write_text(text := table.sub(lambda _: markdown_list() + "\n", text), encoding="utf-8")
-    assert table.search(text)[0].strip() == markdown_list(), "run this test with UPDATE_DOCS=1"
 
 
 def test_an_example_shows_the_place_that_differs_however_far_in(archive, gazette, site):

@@ -3,7 +3,13 @@
 import re
 from pathlib import Path
 
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def examples(page, language):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    return re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
+
 
 def example(page, language):
-    text = (Path(__file__).parents[2] / "docs" / page).read_text()
-    return re.search(f"```{language}\n(.*?)```", text, re.DOTALL)[1]
+    return examples(page, language)[0]
