@@ -70,7 +70,8 @@ Name = BulletinName | ArticleName | NumberName | ActName
 
 _LONGEST = 2000
 _READER_PATH = re.compile(
-    r"(?:^|/)(?:articles|bulletins)/(\d{4}/\d+(?:/\d+[a-z]*)?)(?:/history)?/?(?:[?#]\S*)?$"
+    r"(?:^|/)(?:articles|bulletins)/(\d{4}/\d+(?:/\d+[a-z]*)?)"
+    r"(?:/history|/(?:pictures|provisions)/[^/?#]+)?/?(?:[?#]\S*)?$"
 )
 _WRAPPING = " \"'`«»“”‘’<>()[].,;"
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")

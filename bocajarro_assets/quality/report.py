@@ -118,7 +118,8 @@ class CheckReport:
         return advice_for(self.check.name, bool(self.crashed))
 
     def what_to_do(self, language: str = "en") -> str:
-        chosen = [each for each in self.failures if each.mendable] or self.failures
+        named = [each for each in self.failures if not each.withheld] or self.failures
+        chosen = [each for each in named if each.mendable] or named
         return what_to_do(self.check.name, ((e.subject, e.advice) for e in chosen), language)
 
     @property

@@ -19,7 +19,6 @@ from bocajarro_assets.boc.addresses import (
     Address,
     PageKind,
     bulletin_address,
-    bulletin_key_of_id,
     known_address,
 )
 from bocajarro_assets.boc.names import ArticleName
@@ -107,7 +106,8 @@ def bulletin_history(
 
 
 def _history(visit: Reading, identifier: str, title: str | None, subject: Subject) -> PageHistory:
-    exposures = Exposures(visit.library.archive, visit.connection, bulletin_key_of_id(identifier))
+    assert subject.bulletin
+    exposures = Exposures(visit.library.archive, visit.connection, subject.bulletin.window)
     events = timeline(visit.connection, subject.address, subject.article)
     page = subject.address
     is_quotable = not page or page.kind in PDF_KINDS or exposures.of(page) is Exposure.BYTES

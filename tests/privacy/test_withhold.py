@@ -29,6 +29,7 @@ def test_any_address_of_an_article_withholds_it_and_no_other(archive, gazette, c
     for ref in (
         f"http://127.0.0.1:8000/articles/{article.id}#references",
         f"localhost:8000/articles/{article.id}/history?lang=es",
+        f"localhost:8000/articles/{article.id}/pictures/1.png",
         f"https://boc.example/api/articles/{article.id}",
         f"http://127.0.0.1:8000/pages/{stored.id}",
         WWW + article.annex_path,

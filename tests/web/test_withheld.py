@@ -125,15 +125,18 @@ def test_a_bulletins_pdf_is_refused_even_while_its_rows_are_wiped(archive, cli):
 
 
 @pytest.mark.parametrize("database_url", [None])
-def test_a_failed_check_does_not_name_it(archive, gazette, cli):
+def test_neither_a_failed_check_nor_the_indexs_history_names_it(archive, gazette, cli):
     article = gazette.article("2009/002/002")
     archive_everything(archive)
     gazette.unlist(article.id)
     settle(archive, refresh=True)
     with reading(archive) as client:
+        history = "/api/bulletins/2009/002/history"
+        assert article.title in client.get(history).text
         assert article.id in client.get("/api/quality").text
         cli("withhold", article.id)
         assert article.id not in client.get("/api/quality").text + client.get("/quality").text
+        assert article.title not in client.get(history).text
 
 
 @pytest.mark.parametrize("database_url", [None])
