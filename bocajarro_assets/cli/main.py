@@ -1,6 +1,5 @@
 """The entry point: gathers the commands, and turns errors into messages and exit codes."""
 
-import gc
 import io
 import sys
 from typing import Annotated
@@ -50,8 +49,6 @@ def bocajarro(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    # A plan makes a hundred thousand small tuples, and by default each 700 start a collection.
-    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -50,15 +50,18 @@ class LiveRounds:
     def _round(self, options: Options) -> None:
         try:
             with self._archive.lock("live-round", wait=False) as is_alone:
-                for asset in self._assets if is_alone else ():
-                    self._run_due(asset, options)
+                if is_alone:
+                    self._run_due(options)
         except Exception:  # The job goes on. If this lasts, the assets' own run reports it.
             logger.debug("A round of the live assets failed", exc_info=True)
 
-    def _run_due(self, asset: Asset, options: Options) -> None:
+    def _run_due(self, options: Options) -> None:
         with self._archive.read() as connection:
             facts = load_facts_for(self._archive, connection, self._assets, WHOLE)
-        keys = Planner(self._graph, facts).due(asset)
-        deadline = time.monotonic() + SECONDS
-        while keys and time.monotonic() < deadline and not self._stop.is_set():
-            self._worker.run([asset], keys.pop(), options)
+        planner = Planner(self._graph, facts)  # One for all, as it reads every bulletin's state.
+        for asset in self._assets:
+            keys, deadline = planner.due(asset), time.monotonic() + SECONDS
+            while keys and time.monotonic() < deadline and not self._stop.is_set():
+                for result in self._worker.run([asset], keys.pop(), options):
+                    if result.attempt:
+                        planner.note(result.attempt)

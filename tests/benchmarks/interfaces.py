@@ -28,7 +28,7 @@ COMMANDS = (
     f"check --year {LAST_YEAR}",
     "trends",
     "verify",
-    f"export --format jsonl --output - --changed-since {LAST_YEAR} --from {LAST_YEAR}-12",
+    f"export --format jsonl --output - --changed-since 2020-01-01 --from {LAST_YEAR}-12",
     f"export --format csv --output - --references --from {LAST_YEAR}-12",
     f"export --output {{folder}}/month.xlsx --from {LAST_YEAR}-12",
     f"export --output {{folder}}/public.warc.gz --public --from {LAST_YEAR}-12",
@@ -46,7 +46,7 @@ PATHS = (
     "/trends",
     "/api/search?q=subvenciones",
     f"/api/articles/{ARTICLE}",
-    f"/api/changes?since={LAST_YEAR}",
+    "/api/changes?since=2020-01-01",
 )
 TOOLS = {
     "search": {"query": "subvenciones"},
