@@ -11,6 +11,7 @@ from markupsafe import Markup
 from bocajarro_assets.boc.names import BulletinName, parse_name
 from bocajarro_assets.quality import page as report_page
 from bocajarro_assets.quality.advice import bulletin_of
+from bocajarro_assets.quality.report import Report
 from bocajarro_assets.trends import Trends
 from bocajarro_assets.web import (
     acts,
@@ -29,7 +30,7 @@ from bocajarro_assets.web.bodies import render_body
 from bocajarro_assets.web.outline import Outline
 from bocajarro_assets.web.rendering import bars, language_of, render
 from bocajarro_assets.web.reports import ChosenLeaf, CurrentReport
-from bocajarro_assets.web.visit import Visit
+from bocajarro_assets.web.visit import Reading, Visit
 from bocajarro_assets.wording import say
 
 router = APIRouter(include_in_schema=False)
@@ -111,7 +112,7 @@ def act(request: Request, data: Annotated[acts.NamedAct, Depends(acts.act)]) -> 
 
 @router.get("/coverage")
 def coverage_map(request: Request, visit: Visit, report: CurrentReport) -> Response:
-    fragment = report_page.render_coverage(report, language_of(request), _path_of)
+    fragment = _drawn(report_page.render_coverage, request, visit, report)
     data = coverage.missing(visit)
     return render(request, "coverage.html", report=report, fragment=fragment, data=data)
 
@@ -122,8 +123,8 @@ def trend_chart(request: Request, data: Annotated[Trends, Depends(trends.trends)
 
 
 @router.get("/quality")
-def quality(request: Request, report: CurrentReport) -> Response:
-    fragment = report_page.render_body(report, language_of(request), _path_of)
+def quality(request: Request, visit: Visit, report: CurrentReport) -> Response:
+    fragment = _drawn(report_page.render_body, request, visit, report)
     return render(request, "quality.html", fragment=fragment)
 
 
@@ -144,6 +145,13 @@ def report_styles() -> Response:
 @router.get("/robots.txt")
 def robots() -> Response:
     return PlainTextResponse("User-agent: *\nDisallow: /\n")
+
+
+def _drawn(draw: Callable[..., Markup], request: Request, visit: Reading, report: Report) -> Markup:
+    """Once for each report, as its map has a cell for every bulletin."""
+    language = language_of(request)
+    kept = visit.library.drawings[draw, language]
+    return kept.get([report], lambda: draw(report, language, _path_of))
 
 
 def _path_of(subject: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
@@ -56,6 +57,7 @@ class Library:
         self.archive, self.public = archive, public
         self.search = ArchiveSearch(archive)
         self.years, self.report = Latest(), Latest()
+        self.drawings: defaultdict[object, Latest] = defaultdict(Latest)
 
 
 @dataclass(frozen=True)

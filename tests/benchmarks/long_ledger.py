@@ -18,10 +18,11 @@ from bocajarro_assets.store import ledger
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import bulletin
 from bocajarro_assets.web.serving import serving
-from tests.benchmarks.bench import LAST_YEAR, best_seconds, settings_for, table, years
+from tests.benchmarks.bench import LAST_YEAR, best_seconds, bocajarro, settings_for, table, years
 from tests.benchmarks.scale import ARTICLE, built, sensors
 
 YEARS, BULLETINS_A_YEAR = 47, 195
+COMMANDS = ("status", "plan", f"show {ARTICLE}", f"why {ARTICLE}")
 PATHS = ("/coverage", f"/articles/{ARTICLE}", "/search?q=subvenciones")
 
 
@@ -60,6 +61,9 @@ def lengthen(archive):
 def timings(settings):
     with sensors(settings) as tick:
         found = {"A `catch_up` tick that plans": best_seconds(5, lambda: tick("catch_up"))}
+    for command in COMMANDS:
+        costs = (bocajarro(settings, *command.split()) for _ in range(3))
+        found[f"`{command.split()[0]}`"] = min(each.seconds for each in costs)
     with (
         Archive(settings) as archive,
         serving(archive) as url,
