@@ -16,7 +16,7 @@ from bocajarro_assets.web.visit import RefusalError
 
 LOOPBACK = ("127.0.0.1", "localhost")
 USER = "boc"
-_AT_ONCE = 6
+_AT_ONCE = 3
 
 
 @dataclass(frozen=True)

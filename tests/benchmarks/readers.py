@@ -8,7 +8,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
-from itertools import chain
+from itertools import chain, islice
 
 from bocajarro_assets.boc.addresses import FIRST_YEAR
 from bocajarro_assets.privacy.withholding import withheld_ids
@@ -39,7 +39,7 @@ def crowd(port, ids, readers, seconds):
     def read(seed):
         found = []
         with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
-            for path in visits(ids, seed):
+            for path in islice(visits(ids, seed), seed % 4, None):  # Not all at the same step.
                 if (asked := time.monotonic()) > started + seconds:
                     return found
                 status = None
