@@ -1,4 +1,4 @@
-"""Prints the table of docs/references.md, and what was read wrongly."""
+"""Prints the table of docs/accuracy.md, and what was read wrongly."""
 
 from tests.accuracy import mentions, relations
 

@@ -27,7 +27,7 @@ pytestmark = needs_real_pages
 @pytest.mark.slow
 def test_the_figures_are_as_documented():
     figures = relations.measure() | mentions.measure()
-    page = (ROOT / "docs" / "references.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "accuracy.md").read_text(encoding="utf-8")
     for name, share in figures.items():
         assert f"| {name} | {share} |" in page, share.wrong
         assert len(share.right) >= TARGETS.get(name, 0) * (len(share.right) + len(share.wrong))

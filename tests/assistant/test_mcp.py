@@ -29,7 +29,7 @@ def gazette():
 @pytest.mark.slow
 def test_the_manuals_settings_start_a_read_only_server(archive):
     archive_everything(archive)
-    (settings,) = json.loads(example("assistants.md", "json"))["mcpServers"].values()
+    (settings,) = json.loads(example("search.md", "json"))["mcpServers"].values()
     command = StdioServerParameters(
         command=sys.executable,
         args=["-m", "bocajarro_assets", *settings["args"]],

@@ -33,7 +33,7 @@ class Copy:
     def pull(self):
         done = self.cli("export", "-o", "changes.parquet", "--changed-since", self.since, "--json")
         self.since = done.json["next_since"]
-        self.database.execute(example("exports.md", "sql"))
+        self.database.execute(example("programming.md", "sql"))
         return dict(self.database.sql("SELECT id, removed FROM 'changes.parquet'").fetchall())
 
     def catch_up(self):

@@ -27,7 +27,7 @@ def as_json(value):
 
 def test_the_manuals_example_runs_without_dagster(archive, cli):
     archive_everything(archive)
-    program = example("python.md", "python")
+    program = example("programming.md", "python")
     program += "import sys; assert most_cited and 'dagster' not in sys.modules"
     subprocess.run([sys.executable, "-c", program], check=True, timeout=120)
 

@@ -1,16 +1,13 @@
-"""The examples of docs/your-assets.md, as they stand there."""
-
-import re
-from pathlib import Path
+"""The examples of docs/programming.md, as they stand there."""
 
 import dagster as dg
 import pytest
 
 from bocajarro_assets.demo.gazette import Gazette
 from tests.support.dagster_ui import eventually
+from tests.support.docs import examples
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "your-assets.md").read_text(encoding="utf-8")
-OWN_ASSET, OWN_PROJECT = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+*_, OWN_ASSET, OWN_PROJECT = examples("programming.md", "python")
 
 
 def test_the_definitions_merge_into_a_project_with_its_own_executor():
