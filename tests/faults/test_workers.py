@@ -85,7 +85,7 @@ def workers(archive, tmp_path_factory):
 def ui(archive, workers):
     with running_ui(archive.settings) as ui:
         yield ui
-        ui.kill()  # Quicker than selection.
+        ui.kill()  # Quicker than asking it to stop.
 
 
 def taken_by(ui, worker):
