@@ -1,4 +1,5 @@
 import os
+import signal
 from functools import partial
 
 import pytest
@@ -16,6 +17,8 @@ CLOSED_MIRROR = "http://127.0.0.1:1"
 @pytest.fixture(scope="session", autouse=True)
 def isolated_environment(tmp_path_factory):
     """No test can reach the real site or the developer's own archive, even by mistake."""
+    # A background job ignores it, Dagster copies that to SIGTERM, and children inherit both.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("BOCAJARRO_", "DAGSTER_"))]:
             patch.delenv(name)

@@ -17,7 +17,7 @@ from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine.partitions import BULLETINS
 from bocajarro_assets.orchestration import private, retention, runs
 from bocajarro_assets.orchestration.instance import open_instance
-from bocajarro_assets.orchestration.lineage import PARTITIONS, check_key
+from bocajarro_assets.orchestration.lineage import PARTITIONS, asset_check_key
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import article
@@ -47,7 +47,7 @@ def held(instance, archive):
 def shown(instance):
     names, keys = ("article_pages", "articles"), ["2020-001", "2020-002"]
     instance.wipe_asset_cached_status([dg.AssetKey(name) for name in names])
-    checks = private.check_states(instance, check_key(GRAPH["bulletin_checks"]), keys=keys)
+    checks = private.check_states(instance, asset_check_key(GRAPH["bulletin_checks"]), keys=keys)
     assert len(checks) == 2
     return {"checks": checks} | {
         name: dict(private.partition_statuses(instance, GRAPH[name], PARTITIONS[BULLETINS], keys))
