@@ -10,8 +10,14 @@ from dataclasses import dataclass, replace
 
 from bocajarro_assets.boc.citations import clauses
 from bocajarro_assets.boc.citations.clauses import Effect, Objects
+from bocajarro_assets.boc.citations.limits import (
+    has_exception,
+    has_predicate,
+    is_limited,
+)
 from bocajarro_assets.boc.citations.record import POSITION, Citation, Relation
-from bocajarro_assets.boc.citations.verbs import Verb, may_change, own_verbs
+from bocajarro_assets.boc.citations.sentences import ANOTHER_ACT, Sentence
+from bocajarro_assets.boc.citations.verbs import ANNOUNCES_WORDING, Verb, may_change, own_verbs
 from bocajarro_assets.boc.provisions import Provision, provision_at, split_provisions
 from bocajarro_assets.boc.provisions.headings import OPERATIVE, RUBRIC, heading_lines
 from bocajarro_assets.boc.provisions.numerals import CARDINAL, NUMERAL, ORDINAL
@@ -22,49 +28,22 @@ _MARKER = re.compile(
     r"[\s#>|]*(?:(?i:art[íi]culo|base|disposici[óo]n \w+)"
     rf"(?: {NUMERAL})? ?[.:\-–—]+(?!\d) ?)?"
     r"(?P<item>(?:\d{1,3}\\?\.?[ºª][.)\-]*\s*"
-    rf"|(?:\d{{1,3}}(?:\.\d\d?)*|[a-zñA-Z]|{ORDINAL}|{CARDINAL})"
+    rf"|(?:\d{{1,3}}(?:\.\d\d?)*|[a-zñA-Z]|[IVX]{{2,4}}|{ORDINAL}|{CARDINAL})"
     r" ?\\?[.)\-–—]+(?!\d)\s*|\\?[-–—•·]\s*){0,2})"
 )
 _FULL_STOP = re.compile(r"(?<![ .][A-Z])(?<!\bart)(?<!\bn[úu]m)(?<!Sra)(?<!Dña)\. +(?=[A-ZÁÉ])")
-_STILL_APPLIES = re.compile(
-    r"(?i)(?:mant[ie]|continu|continú|conserv|seguir|sigue|permanec|subsist|qued)\w*,? [^.]{0,40}"
-    r"(?:vig[eo]|aplica)|se except[uú]a|exceptuad[oa]s|no (?:se \w+|afect|alcanz|result|qued)"
+_SPARED = re.compile(
+    r"(?i)no obstante|sin embargo|las? que se|asimismo, (?:se )?(?:mant|contin)|.*derogación"
 )
-# An entry of a list has no verb but those of the titles that it quotes.
-_PREDICATE = re.compile(r"^(?:(?!\b(?:que|cual)\b).)*\b\w+rán?\b|, (?:se )?\w+rán?\b")
-_SPARED = re.compile(r"(?i)no obstante|sin embargo|las? que se|asimismo, (?:se )?(?:mant|contin)")
+_ALL_THAT = re.compile(r"(?i)(?:y )?(?:todo ello|tod[ao]s ell[ao]s|ello|en ambos casos)\b")
+# "Las normas dictadas en desarrollo de las siguientes leyes:" are not those laws.
+_OF_THE_FOLLOWING = re.compile(r"(?i)\b(?:a|de|en|con|por)(?: l[ao]s (?:\w+ )?siguientes.*)?:$")
+_WHOLE_ACTS = re.compile(r"(?i)(?:normas|disposiciones|leyes) [yo] | [yo] (?:normas|disposiciones)")
 _THE_SAME = re.compile(r"(?i)\b(?:dich|citad|mencionad|referid|mism|anterior)\w*|\bsus?\b")
-_ANOTHER_ACT = re.compile(
-    r"(?i)\b(?:del?|en|al?) (?:el |la |est[ae] |presente ){0,2}"
-    r"(?:ley|decreto|orden|real|código|estatuto|resolución)\b(?! citad| mencionad|,|:|$)"
-)
 _PLACE = re.compile(r"(?i)^(?:en la )?página [\d.]+,? ")
 _RECITALS = ("preambulo", "antecedente", "fundamento", "exponendo")
 _LONGEST_SENTENCE = 6000
 _LONGEST_WORDING = 300
-
-
-@dataclass(frozen=True, slots=True)
-class _Sentence:
-    start: int
-    words: str
-    acts: list[Citation]
-
-    def part(self, start: int, end: int) -> "_Sentence":
-        acts = [act for act in self.acts if start <= act.position - self.start < end]
-        return _Sentence(self.start + start, self.words[start:end], acts)
-
-    @property
-    def lead(self) -> str:
-        """What comes before the first act."""
-        return self.words[: self.acts[0].position - self.start] if self.acts else self.words
-
-    def governed(self, objects: Objects, preface: str) -> list[Effect]:
-        at = 0
-        for act in self.acts:
-            objects.read(self.words[at : act.position - self.start], act)
-            at = act.end - self.start
-        return objects.finish(self.words[at:], preface)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +58,8 @@ class _List:
     """The style of the paragraph that has the verb, such as "0." or "a)"."""
     style: str | None = None
     """That of its first entry."""
+    limited_by: str | None = None
+    """That of a subheading, such as "2. Parcialmente:", which limits the entries below it."""
 
 
 def find_changes(text: str, acts: list[Citation], amended: Citation | None) -> list[Citation]:
@@ -120,6 +101,7 @@ class _Reader:
         self._topic = amended  # The act that a clause which names none is about.
         self._list: _List | None = None
         self._style = ""
+        self._wording_by: str | None = None  # The style of a clause whose new wording is unquoted.
         self._repeals_unnamed = False  # The last clause repealed "whatever opposes this law".
         self._repealed: list[Citation] = []  # Wholly, by the provision being read.
         self.understood: list[Citation] = []
@@ -127,12 +109,21 @@ class _Reader:
     def read(self, provision: Provision | None, start: int, end: int) -> None:
         if provision is not self._provision:
             self._provision, self._topic, self._list = provision, self._amended, None
-            self._repealed, self._repeals_unnamed = [], False
+            self._repealed, self._repeals_unnamed, self._wording_by = [], False, None
         first, last = (bisect_left(self._acts, each, key=POSITION) for each in (start, end))
         is_heading = provision is not None and provision.start == start and first < last
         is_pending = self._list or self._topic or self._repeals_unnamed
-        if not (is_pending or is_heading or may_change(self._text[start:end])):
-            return
+        if is_pending or is_heading or may_change(self._text[start:end]):
+            self._paragraph(start, end, is_heading=is_heading)
+        # Old texts print the wording that they give a provision with no quotation marks.
+        if (
+            ANNOUNCES_WORDING.search(self._text, max(start, end - 60), end)
+            and clauses.has_part(self._text[start:end])
+            and "_" not in self._text[end : end + 12]
+        ):
+            self._wording_by = self._style
+
+    def _paragraph(self, start: int, end: int, *, is_heading: bool) -> None:
         marker = _MARKER.match(self._text, start, end)
         self._follow_list(marker["item"] if marker else "")
         at, listed = marker.end() if marker else start, self._list
@@ -140,7 +131,7 @@ class _Reader:
             until = min(stop.start() if stop else end, at + _LONGEST_SENTENCE)
             first, last = (bisect_left(self._acts, each, key=POSITION) for each in (at, until))
             words = self._text[at:until].replace("\n", " ").rstrip()
-            sentence = _Sentence(at, words, self._acts[first:last])
+            sentence = Sentence(at, words, self._acts[first:last])
             if is_heading and sentence.acts and not sentence.lead.strip():
                 self._topic = sentence.acts[0]  # "Artículo 3. Ley 2/1999, de faros."
             self._sentence(sentence, listed)
@@ -149,38 +140,37 @@ class _Reader:
     def _follow_list(self, marker: str) -> None:
         """A list of "a)" and "b)" under paragraph "1." ends at paragraph "2."."""
         self._style = re.sub(r"[a-zA-Zñáéíóú]+", "a", re.sub(r"\d+", "0", marker.strip()))
+        if self._style and self._style == self._wording_by:
+            self._wording_by = None
+        if self._list and self._style and self._style == self._list.limited_by:
+            self._list = replace(self._list, limited_by=None)
         if self._list and self._list.style is None:
             self._list = replace(self._list, style=self._style)
         elif self._list and self._style and self._list.style != self._style == self._list.opened_by:
             self._list = None
 
-    def _sentence(self, sentence: _Sentence, listed: _List | None) -> None:
+    def _sentence(self, sentence: Sentence, listed: _List | None) -> None:
         words, offset = sentence.words, sentence.start
         verbs = own_verbs(
             words, [(act.position - offset, act.end - offset) for act in sentence.acts]
         )
         if not verbs:
-            if not (listed or self._list or self._repealed or self._repeals_unnamed):
-                return  # There is no clause for it to carry on or to limit.
-            if _is_reprieve(sentence):
-                self._spare(sentence)
-            elif _PREDICATE.search(words):
-                self._list = None if words.endswith(":") else self._list
-            elif listed:
-                self._item(listed, sentence)
-            elif self._repeals_unnamed and (start := clauses.particulars_start(words)):
-                verb = Verb(Relation.REPEALS, 0, 0, is_plural=True, needs_part=False, is_noun=True)
-                self._clause(verb, sentence, sentence.part(start, len(words)), "", is_subject=False)
+            if listed or self._list or self._repealed or self._repeals_unnamed:
+                self._sequel(sentence, listed)
             return
         before = sentence.part(0, verbs[0].start)
         if words[verbs[0].start : verbs[0].end].lower() == "donde dice":
             if self._amended and not sentence.acts:
                 self._understand(self._amended.relation, _PLACE.sub("", before.words), sentence)
             return
-        if clauses.names_part(before.lead) or (before.acts and clauses.starts_object(before.lead)):
-            # "El artículo 5 de la Ley… queda derogado"
+        is_subject = clauses.names_part(before.lead) or (
+            before.acts and clauses.starts_object(before.lead)
+        )
+        if is_subject and not (before.acts and has_predicate(before.words)):
+            # "El artículo 5 de la Ley… queda derogado", unless "por la Ley…" that did it.
             after = sentence.part(verbs[0].end, len(words))
-            self._clause(verbs[0], sentence, before, after.words, is_subject=True)
+            if not (after.acts and after.lead.strip() in ("por el", "por la", "por")):
+                self._clause(verbs[0], sentence, before, after.words, is_subject=True)
             return
         preface = clauses.after_generalities(before.words) or ""
         for verb, following in zip(verbs, [*verbs[1:], None], strict=True):
@@ -192,65 +182,102 @@ class _Reader:
                 self._topic = shared[0].act if shared else self._topic
             self._clause(verb, sentence, objects, preface, is_subject=False)
 
+    def _sequel(self, sentence: Sentence, listed: _List | None) -> None:
+        """A sentence with no verb of change may carry on the clause before it, or limit it."""
+        words = sentence.words
+        # `listed` is for a paragraph's first sentence alone.
+        is_sibling = listed is not None and listed.style == self._style
+        if sentence.is_reprieve():
+            self._spare(sentence)
+        elif _ALL_THAT.match(words) and is_limited(words):
+            for act in self._repealed:
+                act.relation = Relation.REPEALS_PART
+        elif has_predicate(words):
+            self._list = None if words.endswith(":") else self._list
+        elif listed and words.endswith(":") and not sentence.acts and not listed.act:
+            is_partial = is_limited(words.replace("siguiente", "")) or clauses.has_part(words)
+            limited = replace(listed, limited_by=self._style if is_partial else None)
+            self._list = None if re.search(r"\bvig[eo]", words) else limited
+        elif self._repealed and not is_sibling and sentence.names_own_parts():
+            self._repealed[-1].relation = Relation.REPEALS_PART  # "a) Ley…" over "- Artículo 4."
+        elif listed and (self._style or not listed.style or not sentence.acts):
+            self._item(listed, sentence)
+        elif self._repeals_unnamed and (start := clauses.particulars_start(words)):
+            verb = Verb(Relation.REPEALS, 0, 0, is_plural=True, needs_part=False, is_noun=True)
+            self._clause(verb, sentence, sentence.part(start, len(words)), "", is_subject=False)
+
     def _clause(
-        self, verb: Verb, sentence: _Sentence, named: _Sentence, preface: str, *, is_subject: bool
+        self, verb: Verb, sentence: Sentence, named: Sentence, preface: str, *, is_subject: bool
     ) -> None:
         """`named` is the part of the sentence that says what the verb acts on."""
         if verb.needs_part and not clauses.has_part(sentence.words if is_subject else named.words):
             return
-        preface = (
-            f"{sentence.words[verb.start : verb.end]} {preface}"  # "Queda, en parte, derogada"
-        )
+        if self._wording_by is not None and verb.relation is Relation.REPEALS and named.acts:
+            topic = self._topic.identity if self._topic else None
+            if named.acts[0].identity != topic:
+                return
+        # The verb may hold a limit too: "Queda, en parte, derogada".
+        preface = f"{sentence.words[verb.start : verb.end]}, {preface}"
         is_loose = verb.relation is not Relation.MODIFIES and not (verb.is_noun or is_subject)
         effects = named.governed(
             Objects(verb.relation, plural=verb.is_plural, loose=is_loose), preface
         )
         for effect in effects:
-            if is_subject and not effect.provisions and not clauses.has_exception(preface):
+            if is_subject and not effect.provisions and not has_exception(preface):
                 effect.provisions = clauses.its_provisions(preface)
             self._record(effect, sentence)
         if not effects:
             self._understand(verb.relation, named.lead, sentence)
         self._list = None
         self._repeals_unnamed = verb.relation is Relation.REPEALS and not (
-            named.acts or clauses.has_exception(named.words)
+            named.acts or has_exception(named.words)
         )
         is_open = sentence.words.endswith(":") or not named.words.strip(" .")
-        if not is_open or clauses.has_exception(named.words + (preface if is_subject else "")):
+        is_open = is_open or (not named.acts and "siguientes" in named.words[-30:])
+        if not is_open or has_exception(named.words + (preface if is_subject else "")):
             return  # After an exception, what follows is what is spared.
         if effects and verb.relation is Relation.REPEALS:
             self._list = _List(Relation.REPEALS_PART, act=effects[-1].act, opened_by=self._style)
         elif not (effects or named.acts or verb.needs_part or clauses.provisions_in(named.words)):
-            rest = clauses.after_generalities(named.words)
-            limits = re.sub(r"(?i)siguientes?( \w+)? ?:", "", named.words if rest is None else rest)
-            self._list = _List(verb.relation, f"{preface} {limits}", opened_by=self._style)
+            self._open_list(verb.relation, named.words, preface)
 
-    def _item(self, listed: _List, sentence: _Sentence) -> None:
-        objects = Objects(listed.relation, plural=True, item=True)
-        effects = sentence.governed(objects, listed.preface)
+    def _open_list(self, relation: Relation, words: str, preface: str) -> None:
+        rest = clauses.after_generalities(words)
+        words = words if rest is None else rest
+        if clauses.names_part(words):
+            if relation is Relation.REPEALS and not _WHOLE_ACTS.search(words):
+                relation = Relation.REPEALS_PART
+        elif relation is Relation.REPEALS and _OF_THE_FOLLOWING.search(words):
+            return
+        limits = re.sub(r"(?i)siguientes?( \w+)? ?:", "", words)
+        self._list = _List(relation, f"{preface} {limits}", opened_by=self._style)
+
+    def _item(self, listed: _List, sentence: Sentence) -> None:
+        preface = listed.preface if listed.limited_by is None else "parcialmente"
+        effects = sentence.governed(Objects(listed.relation, plural=True, item=True), preface)
         for effect in effects:
             self._record(effect, sentence)
         if effects:
-            lists_parts = sentence.words.endswith(":") and not clauses.has_exception(sentence.words)
+            lists_parts = sentence.words.endswith(":") and not has_exception(sentence.words)
             self._list = replace(listed, act=effects[-1].act if lists_parts else None)
         elif listed.act and not sentence.acts:
             self._topic = listed.act
             self._understand(listed.relation, sentence.words, sentence)
 
-    def _record(self, effect: Effect, sentence: _Sentence) -> None:
+    def _record(self, effect: Effect, sentence: Sentence) -> None:
         self._topic = act = effect.act
         self._state(act, effect.relation, effect.provisions, sentence)
         if effect.relation is Relation.REPEALS:
             self._repealed.append(act)
 
-    def _understand(self, relation: Relation, lead: str, sentence: _Sentence) -> None:
+    def _understand(self, relation: Relation, lead: str, sentence: Sentence) -> None:
         """A change to the act under discussion, if the words name any of its provisions."""
         lead = clauses.own_words(lead)
         if relation is Relation.REPEALS:
             relation = Relation.REPEALS_PART
-            if clauses.is_limited(sentence.words) and _THE_SAME.search(lead):
+            if is_limited(sentence.words) and _THE_SAME.search(lead):
                 self._spare(sentence)
-        if self._topic is None or not clauses.names_part(lead) or _ANOTHER_ACT.search(lead):
+        if self._topic is None or not clauses.names_part(lead) or ANOTHER_ACT.search(lead):
             return
         if provisions := clauses.provisions_in(lead, annexed=self._topic.annexed):
             at = sentence.words.find(lead) + len(lead) - len(lead.lstrip())
@@ -261,7 +288,7 @@ class _Reader:
             self.understood.append(act)
 
     def _state(
-        self, act: Citation, relation: Relation, provisions: list[str], sentence: _Sentence
+        self, act: Citation, relation: Relation, provisions: list[str], sentence: Sentence
     ) -> None:
         act.relation, act.provisions = relation, tuple(provisions)
         act.passage = self._provision.anchor if self._provision else None
@@ -270,27 +297,14 @@ class _Reader:
         if len(act.wording) > _LONGEST_WORDING:
             act.wording = act.wording[:_LONGEST_WORDING].rpartition(" ")[0] + "…"
 
-    def _spare(self, sentence: _Sentence) -> None:
+    def _spare(self, sentence: Sentence) -> None:
         """A later "su artículo 5 sigue en vigor" makes the repeal above it a partial one."""
         self._list = None
-        if not clauses.has_part(re.sub("(?i)(?:apartado|párrafo) anterior", "", sentence.words)):
+        words = re.sub("(?i)(?:apartado|párrafo) anterior", "", sentence.words)
+        if not (clauses.has_part(words) or re.search(r"(?:el|al) régimen", words)):
             return
         named = {act.identity for act in sentence.acts}
         refers = _THE_SAME.search(sentence.words) or _SPARED.match(sentence.words)
         for act in self._repealed:
             if act.identity in named or (refers and not named):
                 act.relation = Relation.REPEALS_PART
-
-
-def _is_reprieve(sentence: _Sentence) -> bool:
-    """Not so an entry of a list, "d) La Ley…, salvo el artículo 5, que sigue vigente"."""
-    still = _STILL_APPLIES.search(sentence.words)
-    if still is None:
-        return False
-    before = sentence.part(0, still.start())
-    is_aside = (
-        clauses.has_exception(before.words)
-        or before.words.endswith(("que ", "que se "))
-        or re.match(r"\w+ndo", still[0])
-    )
-    return not (before.acts and is_aside)

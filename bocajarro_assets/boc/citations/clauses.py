@@ -8,38 +8,43 @@ can be read two ways, the weaker relation is taken.
 import re
 from dataclasses import dataclass, field
 
+from bocajarro_assets.boc.citations.limits import (
+    ADJECTIVES,
+    ARTICLE,
+    EXCEPTION,
+    PART,
+    WITHOUT_PREJUDICE,
+    has_exception,
+    has_predicate,
+    is_limited,
+)
 from bocajarro_assets.boc.citations.record import Citation, Relation
 from bocajarro_assets.boc.provisions.anchors import ANNEX, named_anchors
 
-PART = (
-    r"(?:art[íi]culos?|arts?\.|articulado|(?:sub)?apartados?|párrafos?|letras?|números?|puntos?"
-    r"|incisos?|epígrafes?|cap[íi]tulos?|t[íi]tulos?|secci[óo]n(?:es)?|anexos?|preceptos?|bases?"
-    r"|disposici[óo]n(?:es)? (?:adicional|transitoria|final|derogatoria)\w*|cláusulas?|resuelvo"
-    r"|denominación|rúbrica|redacción|preámbulo|modificaciones|tarifas?|reglas?|contenido)(?!\w)"
-)
-"""The words for a piece of an act."""
 _WHOLE_TEXT = r"(?:reglamento|texto (?:refundido|articulado)|estatutos?)\b"
-_ADJECTIVES = (
-    r"(?:(?:nuev|primer|segund|tercer|cuart|quint|últim|penúltim|determinad|divers|vari|citad"
-    r"|mencionad|referid|restant|siguient|actual|vigent|anterior)[oae]?s? ){0,2}"
-)
 _ADVERBS = (
     r"[\s,:]*(?:(?:\w+mente|asimismo|también|además|en (?:su (?:totalidad|integridad)|parte"
-    r"|particular|especial|concreto|todo caso)|de (?:forma|manera|modo) \w+|parcial|puntual"
+    r"|todos sus (?:términos|extremos))|a todos los efectos"
+    r"|(?:por|(?:a|desde|con|a partir de) la entrada en vigor de) (?:esta|este|(?:el|la) presente)"
+    r" (?:ley|decreto|orden)|en (?:particular|especial|concreto|todo caso)"
+    r"|de (?:forma|manera|modo) \w+|parcial|puntual"
     r"|y (?:se )?(?:amplía|completa|complementa|actualiza|adapta|desarrolla|prorroga)n?"
     r"|(?:en el ámbito|en (?:todo )?(?:lo|cuanto|aquello)|a partir|a la entrada|desde|con efectos"
     r"|sin perjuicio|salvo|excepto|(?:con|a) (?:la )?excepción|para (?:el|l[ao]s?)|respecto"
     r"|por lo que)[^,]{0,200}(?=,))\b[ ,]*){0,4}"
 )
-_ARTICLE = r"(?:(?:el|la|los|las|una?|dos|tres|sus?|aquell[oa]s|del?|al|a|en) ){0,3}"
-_BARE = re.compile(rf"(?i){_ADVERBS}{_ARTICLE}{_ADJECTIVES}")
+_BARE = re.compile(rf"(?i){_ADVERBS}{ARTICLE}{ADJECTIVES}")
+_PROVIDED_IN = re.compile(r"(?i)^ ?lo (?:dispuesto|establecido|previsto) en(?= )")
 _PART_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}(?:{PART}|disposiciones del? )")
+_ANNOUNCEMENT = re.compile(
+    r"(?i) ?(?:l[ao]s )?(?:siguientes(?: \w+)?|\w+ siguientes): (?:[a1]\) )?(?=$|el |la |l[ao]s )"
+)
 _TEXT_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}{_WHOLE_TEXT}")
 _OPENING = re.compile(_ADVERBS, re.IGNORECASE)
 _MORE_PARTS = re.compile(r"\d[\d.,y ]*(?:bis )?del? (?:la )?")
 _HAS_TEXT = re.compile(rf"(?i)\b{_WHOLE_TEXT}")
 _HAS_PART = re.compile(rf"(?i)\b{PART}")
-_OF = re.compile(rf"(?i)\b(?:del?|al?|en) (?:el |la |los |las )?{_ADJECTIVES}$")
+_OF = re.compile(rf"(?i)\b(?:del?|al?|en) (?:el |la |los |las )?{ADJECTIVES}$")
 _APPROVED_BY = re.compile(
     r"(?i)(?:(?:aprob|efectu|realiz|design|nombr|convoc|conced)[ai]d[oa]s?(?: \w+mente)?,?"
     r" (?:por|mediante|en(?: virtud del?)?)(?: el| la)? |\()$"
@@ -48,7 +53,8 @@ _DETOUR = re.compile(
     r"\b(?:que|para|por|mediante|según|conforme|como|amparo|virtud|marco|acuerdo|relativ\w+"
     r"|\w{3,}(?<!apart)(?<!advert)(?<!observ)(?<!detect)(?<!determin)(?<!produc)(?<!padec)"
     r"(?<!articul)(?<!asign)(?<!conten)(?<!cit)(?<!refer)(?<!mencion)(?<!refund)[ai]d[oa]s?"
-    r"|previst\w+|dispuesto|aplicación|ejecución|cumplimiento|desarrollo|adaptación)\b"
+    r"|previst\w+|dispuesto|aplicación|ejecución|cumplimiento|desarrollo|adaptación|suspensión"
+    r"|contrari\w+)\b"
 )
 _ASIDE = re.compile(r", (?:sobre|relativ[oa]s?|referid[oa]s?|que regula)\b[^,]*,| ?\([^()]*\)")
 _POINTS_ELSEWHERE = re.compile(
@@ -70,34 +76,17 @@ _GENERAL = (
 _IN_PARTICULAR = re.compile(
     r"(?i)\b(?:en (?:particular|especial|concreto)|de (?:forma|manera|modo) (?:expres|espec"
     r"|part)\w+"
-    r"|(?:expresa|especial|específica|concreta|singular|particular|señalada)mente)\b[,:]? ?"
+    r"|(?:expresa|especial|específica|concreta|singular|particular|señalada)mente"
+    r"|así como(?= (?:el|la) $))\b[,:]? ?"
 )
 _STARTS_GENERAL = re.compile(rf"(?i){_ADVERBS}{_GENERAL}")
 _THEN_GENERAL = re.compile(rf"(?i)(?:\by|así como|;),? (?:en general,? )?{_GENERAL}")
-_SEPARATOR = re.compile(r"(?:[,;]? (?:y|e|así como)|[,;]),? ")
-_EXCEPTION = re.compile(
-    r"(?i)\b(?:salvo|salvedad|excepto|excepci[óo]n|exceptu\w+|exclu(?:sión|yendo|id\w+))\b"
-)
-_CONDITION = re.compile(
-    r"(?i)\b(?:en (?:todo )?(?:lo|cuanto|aquello|tanto|parte|la parte|la medida|aquell[oa]s?)"
-    r"|(?<=, )en l[oa]s (?:aspectos|extremos|materias|partes|supuestos|casos)"
-    r"|(?:(?<=^, )|(?<=Canarias, ))en (?:materia|el ámbito)(?![^.;]*,)"
-    r"|(?<!modifica )(?<!modifican )parcialmente|^ ?parcial|únicamente|s[óo]lo|solamente"
-    r"|exclusivamente|respecto|por lo que|(?<=, )(?:en relación|a (?:los )?efectos|para (?:el"
-    r"|l[ao]s?))"
-    r"|se opon\w+|contradi\w+|contrari[oa]s? a|incompatibles?|siguientes?(?: \w+)? ?(?=:)"
-    rf"|(?:en|sus?) {_ARTICLE}{_ADJECTIVES}{PART}"
-    r"|mant[ie]\w+(?=.{0,40}vig[eo])|(?:continu|conserv|permanec|sig|segu)\w+ (?:en |su )?vig\w+"
-    r"|vigencia de|subsist\w+)\b"
-)
-_WITHOUT_PREJUDICE = re.compile(
-    r"(?i)(?:sin perjuicio de|con los efectos|en los términos|conforme a|de acuerdo con)"
-    r"(?![^,;]*vig[eo])[^,;]*transitori[^,;]*"
-)
+_SEPARATOR = re.compile(r"(?:[.,;]|,? y) [b-z]\) |(?:[,;]? (?:y|e|así como)|[,;]),? ")
 _ITS_PARTS = re.compile(
     rf"(?i)(?:\ben|\bañad\w+|mente|[,(:]) ?(?=(?:el |la |los |las |sus? |una? )?{PART})"
 )
-_THEN_PARTS = re.compile(rf"(?i)[,(:] ?(?:el |la |los |las )?{PART}")
+_THEN_PARTS = re.compile(rf"(?i)[,(;–—-] ?(?:el |la |los |las )?{PART}|:")
+_ANOTHER_CLAUSE = re.compile(r",? (?:y|pero|aunque|si bien|sin|salvo|excepto)\b|[;(]")
 _NEW_WORDING = re.compile(r",? (?:que|quedando|con (?:el|la)|en los|del siguiente|para|a fin)\b|:")
 _CLAUSE = re.compile(r"\b(?:que|cual)\b")
 _PLURAL_VERB = re.compile(r"\b\w+[ae]n (?:\w+mente )?(?:el|la|los|las|determinad\w+) [^;]*$")
@@ -127,16 +116,6 @@ def has_part(words: str) -> bool:
     return _HAS_PART.search(words) is not None
 
 
-def has_exception(words: str) -> bool:
-    return _EXCEPTION.search(words) is not None
-
-
-def is_limited(words: str) -> bool:
-    """Whether the words confine a repeal, as "salvo el artículo 5" or "en lo que se oponga" do."""
-    words = _WITHOUT_PREJUDICE.sub("", words)
-    return has_exception(words) or _CONDITION.search(words) is not None
-
-
 def after_generalities(lead: str) -> str | None:
     """What "cuantas normas se opongan y, en particular, la…" singles out, if anything."""
     if not _STARTS_GENERAL.match(lead):
@@ -155,7 +134,7 @@ def particulars_start(sentence: str) -> int | None:
 
 def provisions_in(lead: str, *, annexed: bool = False) -> list[str]:
     """Those of a regulation are in the annex of the decree that approved it."""
-    lead = re.sub(rf"{_EXCEPTION.pattern}.*", "", lead)
+    lead = re.sub(rf"{EXCEPTION.pattern}.*", "", lead)
     text = _HAS_TEXT.search(lead)
     anchors = named_anchors(_ASIDE.sub("", lead[: text.start()] if text else lead))
     if not (text or annexed):
@@ -165,7 +144,7 @@ def provisions_in(lead: str, *, annexed: bool = False) -> list[str]:
 
 def its_provisions(tail: str) -> list[str]:
     """Those named after their act: "la Ley…, en sus artículos 4 y 5"."""
-    tail = _WITHOUT_PREJUDICE.sub("", tail)
+    tail = WITHOUT_PREJUDICE.sub("", tail)
     its = _ITS_PARTS.search(tail)
     return named_anchors(own_words(tail[its.end() :])) if its else []
 
@@ -191,7 +170,7 @@ class Objects:
 
     def read(self, gap: str, act: Citation) -> None:
         """`gap` is the text since the verb or the act before."""
-        lead = after_generalities(gap) if not self._seen else self._next_lead(gap)
+        lead = self._next_lead(gap) if self._seen else _first_lead(gap)
         if self._seen and self.effects:
             own = gap if lead is None else gap[: len(gap) - len(lead)]
             self.effects[-1].tail += own
@@ -210,6 +189,11 @@ class Objects:
         """`rest` follows the last act, and `preface` is what else the sentence says."""
         if self.effects:
             self.effects[-1].tail += rest
+        for index, effect in enumerate(self.effects[1:], 1):
+            # "Se deroga la Ley A, y la Ley B recobra su vigencia"
+            if has_predicate(_ANOTHER_CLAUSE.split(effect.tail, 1)[0]):
+                del self.effects[index:]
+                break
         tails = [_THEN_GENERAL.split(effect.tail, 1)[0] for effect in self.effects]
         # A condition at either end of a list may hold for all of it.
         opening = _OPENING.match(self.effects[0].lead) if self.effects else None
@@ -224,7 +208,7 @@ class Objects:
             if effect.relation is Relation.REPEALS:
                 whole = _is_whole(effect.lead) and not _THEN_PARTS.search(tail)
                 whole = whole and not (self._item and re.match(r"(?i)del? ", effect.lead))
-                if shared or not whole or is_limited(tail) or tail.rstrip().endswith(":"):
+                if shared or not whole or is_limited(tail):
                     effect.relation = Relation.REPEALS_PART
         return self.effects
 
@@ -253,7 +237,7 @@ class Objects:
         outside = _ASIDE.sub("", gap)
         for separator in _SEPARATOR.finditer(gap):
             lead, mark = gap[separator.end() :], separator[0]
-            is_strong = ";" in mark or "así como" in mark
+            is_strong = ";" in mark or ")" in mark or "así como" in mark
             if "y" in mark and self._adds_parts(lead):
                 return lead
             if not starts_object(lead) or (mark == ", " and not _opens_with_article(lead)):
@@ -297,6 +281,13 @@ class Objects:
         return bool(is_first and is_within and _OF.search(lead) and not _DETOUR.search(lead))
 
 
+def _first_lead(gap: str) -> str | None:
+    if announced := _ANNOUNCEMENT.match(gap):  # "las siguientes normas: la Ley…"
+        return None if has_part(announced[0]) else gap[announced.end() :]
+    provided = _PROVIDED_IN.sub("", gap)
+    return provided if names_part(provided) else after_generalities(gap)
+
+
 def starts_object(lead: str) -> bool:
     return is_bare(lead) or names_part(lead) or _TEXT_FIRST.match(lead) is not None
 
@@ -307,7 +298,7 @@ def _opens_with_article(lead: str) -> bool:
 
 
 def _is_whole(lead: str) -> bool:
-    if is_limited(lead if is_bare(lead) else lead[:40]):
+    if is_limited(lead if is_bare(lead) else lead[:40]) or has_exception(lead):
         return False
     if is_bare(lead):
         return not re.search(r"(?i)\b(?:en|aquell\w+) (?:el |la )?$", lead)

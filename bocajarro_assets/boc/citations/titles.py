@@ -43,7 +43,8 @@ _AND_VERB = re.compile(
 _NOT_DONE = re.compile(
     r"\b(?:anteproyecto|borrador|pro(?:yecto|puesta|posición) de (?:ley|decreto|orden|reglamento"
     r"|resolución)|(?:información|consulta) pública|recurso de inconstitucionalidad"
-    r"|inicia el (?:procedimiento|expediente))\b(?!.* y se $)|\bno (?:se )?$",
+    r"|proyecto por|(?:trámite de|somete a) audiencia"
+    r"|in(?:icia|coa) (?:el )?(?:procedimiento|expediente))\b(?!.* y se $)|\bno (?:se )?$",
     re.IGNORECASE,
 )
 _REPORTS = re.compile(

@@ -10,13 +10,13 @@ _STEMS = (
     "orrig", "ectific", "ubsan", "dvertid", "etectad", "bservad", "e adicion", "e introduc",
     "e incorpor", "e sustitu", "e agreg", "e inserta", "pasa a", "pasan a", "pasará", "queda con",
     "sin contenido", "como sigue", "tenor", "vigencia", "onde dice", "e crea ", "e crean ",
-    "Adición", "Supresión", "eforma", "e elimina", "e incluy", "e numera", "enumera",
+    "Adición", "Supresión", "eforma", "e elimina", "e incluy", "e numera", "enumera", "brog",
 )  # fmt: skip
 _STAYS = r"qued(?:an?|arán?|arían?|ando)(?: \w+mente| asimismo| también|, [^,]{1,80},)?"
 _NOUN = r"(?:^(?:de )?|(?<=objeto )la |(?<=probar )la |(?<=aprueba )la |(?<=procede a )la )"
 _VERB = re.compile(
     r"\b(?=[a-z])"
-    rf"(?:(?P<repeals>{_STAYS} (?:\w+ y )?(?:derogad[oa]s?|sin (?:efectos?|vigor|vigencia))"
+    rf"(?:(?P<repeals>{_STAYS} (?:\w+ y )?(?:(?:de|ab)rogad[oa]s?|sin (?:efectos?|vigor|vigencia))"
     r"(?: y sin \w+)?|se (?:derogan?|dejan? sin efectos?|derogarán?"
     r"|(?:declaran?|entenderán?|entienden?|consideran?) (?:\w+mente )?derogad[oa]s?)"
     r"|derogar|dejar sin efectos?|derogándose|(?:(?<=ley )|(?<=decreto )|(?<=orden ))deroga"
@@ -50,6 +50,7 @@ _HYPOTHETICAL = re.compile(
     r"|^(?:cuando|en (?:el )?(?:caso|supuesto)|si|hasta|en tanto|mientras|de no)\b"
     r"|\b(?:podrán?|se (?:autoriza|faculta|habilita))\b"
 )
+ANNOUNCES_WORDING = re.compile(r"(?i)\b(?:redac[tc]\w+|tenor|dicen?|decir|texto)\b[^:]{0,40}: ?$")
 _INTRODUCTION = re.compile(r"(?i)sin perjuicio|de (?:acuerdo|conformidad)|con |a |en ")
 _SINGULAR = re.compile(r"(?i)(?:queda(?:rá)?|se \w+[aeá])\b")
 
@@ -77,6 +78,8 @@ def own_verbs(sentence: str, acts: list[tuple[int, int]]) -> list[Verb]:
         before = sentence[: found.start()]
         if _SUBORDINATE.search(before[-40:]):
             continue
+        if ANNOUNCES_WORDING.search(before[-60:]):
+            break
         if not verbs and _HYPOTHETICAL.search(before):
             return []
         if _is_own(found, before, acts, follows_another=bool(verbs)):

@@ -129,6 +129,44 @@ REPEALS = {
     f"Se derogan:\n\n- La {A}.\n\nEntretanto regirán:\n\n- El {C}.": "repeals A",
     f"Se derogan:\n\n- La {A}.\n\nEl {C}, se aplicará un año más.": "repeals A",
     f"Se aplicará la {A}, por la que se crean faros y se deroga la {B}.": "",
+    f"La {A}, queda derogada por la {B}.": "",
+    f"La {A}, regirá los faros y quedan derogadas las normas que se le opongan.": "",
+    f"Quedan derogadas las normas contrarias a esta ley y a la {A}.": "",
+    f"Se derogan los reglamentos de desarrollo de las siguientes leyes:\n\na) La {A}.": "",
+    f"Quedan sin efecto las licencias otorgadas al amparo de:\n\na) La {A}.": "",
+    # A second clause is no second object.
+    f"Se deroga la {A}, y la {B} recobra su vigencia.": "repeals A",
+    f"Se deroga la {A}, y el {C}, se aplicará a las torres.": "repeals A",
+    # What stands around a repeal may limit it.
+    f"Para el personal docente queda derogada la {A}.": "repeals_part A",
+    f"Una vez aprobado el reglamento, quedará derogada la {A}.": "repeals_part A",
+    f"Se deroga la {A}. Se excluye de la derogación el artículo 5.": "repeals_part A",
+    f"Se deroga la {A}.\n\nQuedan a salvo sus artículos 3 y 4.": "repeals_part A",
+    f"Se deroga la {A}.\n\nSe declara vigente el anexo de dicha ley.": "repeals_part A",
+    f"Se deroga la {A}.\n\nNo obstante, se aplicará su artículo 3.": "repeals_part A",
+    f"Se deroga la {A}.\n\nEsta derogación no alcanza al régimen sancionador.": "repeals_part A",
+    f"Se deroga la {A}.\n\nEsta derogación no afecta a los derechos adquiridos.": "repeals A",
+    f"Se deroga la {A}, y sus modificaciones posteriores.": "repeals A",
+    f"Queda derogado lo dispuesto en el artículo 5 de la {A}.": "repeals_part A 5",
+    f"Queda derogada a la entrada en vigor de la presente Ley la {A}.": "repeals A",
+    f"Se derogan cuantas normas se opongan a esta ley, así como la {A}.": "repeals A",
+    f"Se derogan cuantas normas se opongan a esta ley, así como a la {A}.": "",
+    # Lists.
+    f"Se derogan las siguientes normas: la {A}; la {B}.": "repeals A; repeals B",
+    f"Se derogan las siguientes normas: a) La {A}. b) La {B}.": "repeals A; repeals B",
+    f"Se derogan las siguientes normas.\n\nI. La {A}.\n\nII. La {B}.": "repeals A; repeals B",
+    f"Se derogan los siguientes artículos:\n\n- {A}: 4 y 5.": "repeals_part A",
+    f"Se derogan los artículos que se indican:\n\na) {A}.": "repeals_part A",
+    f"Se derogan:\n\na) {A}.\n\n- Artículo 4.\n\nb) {B}.": "repeals_part A; repeals B",
+    f"Se derogan:\n\na) {A}. Artículos 4 y 5.": "repeals_part A",
+    f"Se derogan:\n\na) {A}; artículos 4 y 5.": "repeals_part A",
+    f"Se derogan:\n\na) La {A}.\n\nb) El artículo 4 del Plan de Torres.": "repeals A",
+    f"Se derogan:\n\na) La {A}.\n\nTodo ello en lo que se oponga a esta ley.": "repeals_part A",
+    f"Se derogan:\n\n1. Parcialmente:\n\na) La {A}.\n\n2. Totalmente:\n\na) La {B}.": (
+        "repeals_part A; repeals B"
+    ),
+    f"Se derogan:\n\na) La {A}.\n\nNormas vigentes:\n\na) La {B}.": "repeals A",
+    f"Se derogan:\n\na) La {A}.\n\nLa {B}, tiene carácter supletorio.": "repeals A",
 }  # fmt: skip
 
 
@@ -172,6 +210,12 @@ AMENDMENTS = {
     f"Se incorpora al derecho canario la {A}.": "",
     f"Se autoriza al Gobierno para modificar el anexo de la {A}.": "",
     f"Las ayudas del artículo 5 de la {A}, quedan suprimidas.": "",
+    # New wording with no quotation marks.
+    f"El artículo 9 de la {A}, queda redactado así:\n\nSe deroga la {B}.": "modifies A 9",
+    f"Se suprime el artículo 9 de la {A}, que dice: Se deroga la {B}.": "modifies A 9",
+    f"\n\n1. El artículo 9 de la {A}, queda redactado así:\n\nHay faros.\n\n2. Se deroga la {B}.": (
+        "modifies A 9; repeals B"
+    ),
 }  # fmt: skip
 
 
@@ -194,6 +238,8 @@ def test_only_the_enacting_part_changes_anything():
     [
         "ANUNCIO por el que se somete a información pública el anteproyecto de Ley de torres.",
         "Resolución de 9 de junio de 2021, por la que se publica el fallo de una sentencia.",
+        f"ORDEN de 9 de junio de 2021, por la que se inicia expediente para la derogación del {C}.",
+        f"Anuncio por el que se da trámite de audiencia sobre la derogación del {C}.",
         "EDICTO de 9 de junio de 2021, sobre torres.",
         "CORRECCIÓN de errores (BOC nº 9, de 8.5.21).",
     ],
@@ -243,6 +289,9 @@ LIMITS = [
     ", salvo su artículo 2", ", excepto el anexo", " (a excepción del título I)",
     ", en lo que se oponga a esta ley", ", en cuanto afecte a las torres", ", sólo para las boyas",
     ", manteniéndose en vigor su anexo", ", en su capítulo II",
+    ", en las disposiciones que afecten a las torres", ", en el extremo referido a las torres",
+    ", con relación a las torres", ", siempre que contravenga esta ley",
+    ", cuando se apruebe el reglamento",
 ]  # fmt: skip
 
 
