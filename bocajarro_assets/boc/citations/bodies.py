@@ -190,8 +190,8 @@ class _Reader:
         if sentence.is_reprieve():
             self._spare(sentence)
         elif _ALL_THAT.match(words) and is_limited(words):
-            for act in self._repealed:
-                act.relation = Relation.REPEALS_PART
+            while self._repealed:
+                self._repealed.pop().relation = Relation.REPEALS_PART
         elif has_predicate(words):
             self._list = None if words.endswith(":") else self._list
         elif listed and words.endswith(":") and not sentence.acts and not listed.act:
@@ -275,7 +275,7 @@ class _Reader:
         lead = clauses.own_words(lead)
         if relation is Relation.REPEALS:
             relation = Relation.REPEALS_PART
-            if is_limited(sentence.words) and _THE_SAME.search(lead):
+            if _THE_SAME.search(lead) and is_limited(sentence.words):
                 self._spare(sentence)
         if self._topic is None or not clauses.names_part(lead) or ANOTHER_ACT.search(lead):
             return

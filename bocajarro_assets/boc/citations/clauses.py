@@ -34,7 +34,12 @@ _ADVERBS = (
     r"|por lo que)[^,]{0,200}(?=,))\b[ ,]*){0,4}"
 )
 _BARE = re.compile(rf"(?i){_ADVERBS}{ARTICLE}{ADJECTIVES}")
-_PROVIDED_IN = re.compile(r"(?i)^ ?lo (?:dispuesto|establecido|previsto) en(?= )")
+_WORDS_IN = re.compile(
+    r"(?i)^ ?(?:lo (?:dispuesto|establecido|previsto)|(?:el|l[ao]s?|una?) (?:texto|tenor|frases?"
+    r"|expresi[óo]n(?:es)?|palabras?|términos?|menci[óo]n|referencias?|cuantías?|importes?)"
+    r"(?: literal| al final| (?:por )?_+,?){0,3}) (?:en|del?)(?= )"
+)
+"""What may come before "el artículo 5" without being another thing. Quotations are masked."""
 _PART_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}(?:{PART}|disposiciones del? )")
 _ANNOUNCEMENT = re.compile(
     r"(?i) ?(?:l[ao]s )?(?:siguientes(?: \w+)?|\w+ siguientes): (?:[a1]\) )?(?=$|el |la |l[ao]s )"
@@ -47,7 +52,7 @@ _HAS_PART = re.compile(rf"(?i)\b{PART}")
 _OF = re.compile(rf"(?i)\b(?:del?|al?|en) (?:el |la |los |las )?{ADJECTIVES}$")
 _APPROVED_BY = re.compile(
     r"(?i)(?:(?:aprob|efectu|realiz|design|nombr|convoc|conced)[ai]d[oa]s?(?: \w+mente)?,?"
-    r" (?:por|mediante|en(?: virtud del?)?)(?: el| la)? |\()$"
+    r" (?:por|mediante|en(?: virtud del?)?)(?: el artículo \w+ del?)?(?: el| la)? |\()$"
 )
 _DETOUR = re.compile(
     r"\b(?:que|para|por|mediante|según|conforme|como|amparo|virtud|marco|acuerdo|relativ\w+"
@@ -83,7 +88,8 @@ _STARTS_GENERAL = re.compile(rf"(?i){_ADVERBS}{_GENERAL}")
 _THEN_GENERAL = re.compile(rf"(?i)(?:\by|así como|;),? (?:en general,? )?{_GENERAL}")
 _SEPARATOR = re.compile(r"(?:[.,;]|,? y) [b-z]\) |(?:[,;]? (?:y|e|así como)|[,;]),? ")
 _ITS_PARTS = re.compile(
-    rf"(?i)(?:\ben|\bañad\w+|mente|[,(:]) ?(?=(?:el |la |los |las |sus? |una? )?{PART})"
+    r"(?i)(?:\ben|\bañad\w+|mente|[,(:]) ?"
+    rf"(?=(?:el |la |los |las |sus? |una? (?:nuev[oa] )?)?{PART})"
 )
 _THEN_PARTS = re.compile(rf"(?i)[,(;–—-] ?(?:el |la |los |las )?{PART}|:")
 _ANOTHER_CLAUSE = re.compile(r",? (?:y|pero|aunque|si bien|sin|salvo|excepto)\b|[;(]")
@@ -284,7 +290,7 @@ class Objects:
 def _first_lead(gap: str) -> str | None:
     if announced := _ANNOUNCEMENT.match(gap):  # "las siguientes normas: la Ley…"
         return None if has_part(announced[0]) else gap[announced.end() :]
-    provided = _PROVIDED_IN.sub("", gap)
+    provided = _WORDS_IN.sub("", gap)
     return provided if names_part(provided) else after_generalities(gap)
 
 

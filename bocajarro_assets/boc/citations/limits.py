@@ -2,6 +2,8 @@
 
 import re
 
+from bocajarro_assets.boc.provisions.numerals import CARDINAL
+
 PART = (
     r"(?:art[íi]culos?|arts?\.|articulado|(?:sub)?apartados?|párrafos?|letras?|números?|puntos?"
     r"|incisos?|epígrafes?|cap[íi]tulos?|t[íi]tulos?|secci[óo]n(?:es)?|anexos?|preceptos?|bases?"
@@ -13,7 +15,7 @@ ADJECTIVES = (
     r"(?:(?:nuev|primer|segund|tercer|cuart|quint|últim|penúltim|determinad|divers|vari|citad"
     r"|mencionad|referid|restant|siguient|actual|vigent|anterior)[oae]?s? ){0,2}"
 )
-ARTICLE = r"(?:(?:el|la|los|las|una?|dos|tres|sus?|aquell[oa]s|del?|al|a|en) ){0,3}"
+ARTICLE = rf"(?:(?:el|la|los|las|una?|{CARDINAL}|send[oa]s|sus?|aquell[oa]s|del?|al|a|en) ){{0,3}}"
 EXCEPTION = re.compile(
     r"(?i)\b(?:salvo|salvedad|excepto|excepci[óo]n|exceptu\w+|exclu(?:sión|yendo|id\w+))\b"
 )

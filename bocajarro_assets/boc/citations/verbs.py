@@ -8,12 +8,13 @@ from bocajarro_assets.boc.citations.record import Relation
 _STEMS = (
     "erog", "EROG", "odific", "ODIFIC", "sin efecto", "sin vig", "ñad", "uprim", "redac", "orregi",
     "orrig", "ectific", "ubsan", "dvertid", "etectad", "bservad", "e adicion", "e introduc",
-    "e incorpor", "e sustitu", "e agreg", "e inserta", "pasa a", "pasan a", "pasará", "queda con",
+    "e incorpor", "e sustitu", "e agreg", "e inserta", "pasa a", "pasan a", "pasará",
     "sin contenido", "como sigue", "tenor", "vigencia", "onde dice", "e crea ", "e crean ",
     "Adición", "Supresión", "eforma", "e elimina", "e incluy", "e numera", "enumera", "brog",
 )  # fmt: skip
+_NEW_WORDING = re.compile(r"qued\w+ (?:así|del? (?:la )?(?:sig|form|man|modo)|con |en los sig)")
 _STAYS = r"qued(?:an?|arán?|arían?|ando)(?: \w+mente| asimismo| también|, [^,]{1,80},)?"
-_NOUN = r"(?:^(?:de )?|(?<=objeto )la |(?<=probar )la |(?<=aprueba )la |(?<=procede a )la )"
+_NOUN = r"(?:^(?:de (?:la )?)?|(?<=objeto )la |(?<=probar )la |(?<=aprueba )la |(?<=procede a )la )"
 _VERB = re.compile(
     r"\b(?=[a-z])"
     rf"(?:(?P<repeals>{_STAYS} (?:\w+ y )?(?:(?:de|ab)rogad[oa]s?|sin (?:efectos?|vigor|vigencia))"
@@ -22,16 +23,16 @@ _VERB = re.compile(
     r"|derogar|dejar sin efectos?|derogándose|(?:(?<=ley )|(?<=decreto )|(?<=orden ))deroga"
     rf"|(?:perderán?|pierden?) su vigencia|{_NOUN}derogación)"
     rf"|(?P<modifies>se modifican?|modificar|{_STAYS} modificad[oa]s?"
-    r"|(?:se da|dar|se establece) (?:una |la )?(?:nueva|siguiente) redacción"
+    r"|(?:se da|dar|se establece|se dota de) (?:una |la )?(?:nueva|siguiente) redacción"
     rf"|{_NOUN}(?:modificaci[óo]n(?:es)?|nueva redacción)|^reforma)"
     r"|(?P<edits>se (?:añade|adiciona|introduce|incorpora|agrega|inserta|suprime|sustituye|elimina"
     r"|crea|incluye|(?:re)?numera|reforma|redacta|amplía|completa)n?|se dejan? sin contenido"
     r"|añadir|suprimir|adicionar|sustituir|introducir|^(?:adición|supresión)"
     rf"|{_STAYS} (?:(?:redactad|suprimid|sustituid|establecid)[oa]s?|sin contenido|como sigue|así"
     r"|del? (?:la )?(?:forma |manera |modo |tenor )?siguiente|con (?:el|la) (?:siguiente"
-    r"|redacción))"
+    r"|redacción)|en los (?:siguientes términos|términos siguientes))"
     r"|pasa(?:n|rán?)? a (?:tener|ser|decir|denominarse|estar|quedar|redactarse|numerarse)"
-    r"|tendrán? (?:la|el) (?:siguiente (?:redacción|tenor|texto)|redacción))"
+    r"|(?:tendrá|recibirá|recibe)n? (?:la|el) (?:siguiente (?:redacción|tenor|texto)|redacción))"
     r"|(?P<corrects>se (?:corrige|rectifica|subsana)n?|corregir|rectificar|subsanar|donde dice"
     r"|^(?:habiéndose )?(?:advertid|detectad|observad|apreciad|padecid)[oa]s?(?=.{0,30} err)))\b"
 )
@@ -68,7 +69,7 @@ class Verb:
 
 def may_change(text: str) -> bool:
     """Far quicker than finding the verbs, and false of most of the gazette."""
-    return any(stem in text for stem in _STEMS)
+    return any(stem in text for stem in _STEMS) or _NEW_WORDING.search(text) is not None
 
 
 def own_verbs(sentence: str, acts: list[tuple[int, int]]) -> list[Verb]:
@@ -106,6 +107,6 @@ def _is_own(
         is_closed = before.endswith((", ", "; ", ", y "))
         return is_closed and (not has_object or _INTRODUCTION.match(before) is not None)
     # "Se modifica el artículo 5, quedando redactado así" says one thing twice.
-    return not (follows_another and first.startswith(("qued", "pasa", "tendr"))) or bool(
+    return not (follows_another and first.startswith(("qued", "pasa", "tendr", "recib"))) or bool(
         verb["repeals"]
     )
