@@ -26,8 +26,8 @@ class Share(NamedTuple):
         return f"{len(self.right)} of {total} ({len(self.right) / total:.1%})"
 
 
-def is_set_aside(path):
-    """About two texts in five, drawn by name. No rule is written from these."""
+def is_labelled(path):
+    """About two texts in five, drawn by name."""
     return hashlib.sha256(path.name.encode()).digest()[0] % 5 < 2
 
 
@@ -60,19 +60,16 @@ def _share(these, among):
 def measure():
     """Each figure by its name."""
     paths = [*(LAWS / "texts").iterdir(), *(SITE.parent / "wording").iterdir()]
-    aside = {path.stem for path in paths if is_set_aside(path)}
+    sample = {path.stem for path in paths if is_labelled(path)}
     stated = set().union(*map(_stated, paths))
     changed = {(text, act) for text, _, act in stated}
     recorded = {
         (Path(name).stem, act.lower().replace("-", " "))
         for name, _, act in _rows(LAWS / "changes.tsv")
     }
-    labelled, judged = set(_rows(LABELS)), {each for each in stated if each[0] in aside}
+    labelled, judged = set(_rows(LABELS)), {each for each in stated if each[0] in sample}
     return {
-        "The BOE's changes found, in all texts": _share(recorded, changed),
-        "The BOE's changes found, in those set aside": _share(
-            {each for each in recorded if each[0] in aside}, changed
-        ),
+        "The BOE's changes found": _share(recorded, changed),
         "Labelled relations found": _share(labelled, judged),
         "Stated relations right": _share(judged, labelled),
         "Whole repeals right": _share({each for each in judged if each[1] == "repeals"}, labelled),

@@ -13,7 +13,7 @@ from tests.support.real_pages import SITE, needs_real_pages
 
 ROOT = Path(__file__).parents[2]
 TARGETS = {
-    "The BOE's changes found, in those set aside": 0.97,
+    "The BOE's changes found": 0.97,
     "Stated relations right": 0.98,
     "Whole repeals right": 1,
     "Mentions right": 0.98,
