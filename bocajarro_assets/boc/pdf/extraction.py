@@ -21,6 +21,8 @@ _PDFIUM = threading.Lock()
 """PDFium is not thread-safe, even across documents."""
 _PAGES_PER_OPENING = 50
 """PDFium keeps every stream it has read, scans included, until the document is closed."""
+MAX_PAGES = 20_000
+"""A file of a kilobyte can list one page a million times."""
 
 # PDFium gives a hyphen that ends a line as U+FFFE or U+0002, and no line break after it.
 _LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?(?: ?[\ufffe\x02])?")
@@ -78,6 +80,9 @@ def _opened(url: str, content: bytes) -> Iterator[Any]:
             cause = "encrypted, and needs a password" if locked else f"damaged: {error}"
             raise ParseError(url, f"the PDF is {cause}") from error
         with document:
+            if (count := len(document)) > MAX_PAGES:
+                cause = f"the PDF has {count:,} pages, over the limit of {MAX_PAGES:,}"
+                raise ParseError(url, cause)
             yield document
 
 

@@ -13,6 +13,7 @@ import pypdfium2.raw as raw
 from bocajarro_assets.boc.pdf.extraction import _PAGES_PER_OPENING as PAGES_PER_OPENING
 from bocajarro_assets.boc.pdf.extraction import _opened as opened
 from bocajarro_assets.boc.pdf.readings import Box, Picture
+from bocajarro_assets.boc.records import ParseError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,6 +22,8 @@ MAX_STORED_PIXELS = 150_000_000
 """Of the images that make up one picture. An A3 sheet at 600 dpi has 70 million."""
 MAX_DRAWN_PIXELS = 18_000_000
 """An A3 sheet at 300 dpi. A larger picture is drawn at a lower resolution."""
+MAX_IMAGE_BYTES = 2**30
+"""Of a PDF's images, counted each time that they are drawn: a small file may repeat one."""
 
 
 class PictureTooLarge(Exception):
@@ -29,16 +32,23 @@ class PictureTooLarge(Exception):
 
 def name_pictures(url: str, content: bytes, places: Sequence[tuple[int, Box]]) -> list[Picture]:
     """The picture in each box. Nothing is decoded, so this is about as quick as reading text."""
-    pictures, whole = [], ""
+    pictures, whole, total = [], "", 0
     for start in range(0, len(places), PAGES_PER_OPENING):
         with opened(url, content) as document:
             for index, box in places[start : start + PAGES_PER_OPENING]:
+                digest, before = hashlib.sha256(), total
                 with closing(document[index]) as page:
-                    parts = list(_parts(page, box))
-                if not parts:  # Letters drawn as outlines, or in a font that doesn't name them.
+                    for part in _parts(page, box):
+                        digest.update(part)
+                        if (total := total + len(part)) > MAX_IMAGE_BYTES:
+                            limit = f"{MAX_IMAGE_BYTES >> 20:,} MiB"
+                            raise ParseError(url, f"the PDF draws over {limit} of images")
+                if (
+                    total == before
+                ):  # Letters drawn as outlines, or in a font that doesn't name them.
                     whole = whole or hashlib.sha256(content).hexdigest()
-                    parts = [repr((whole, index, _relative(box, (0, 0, 0, 0)))).encode()]
-                pictures.append(Picture(index, box, hashlib.sha256(b"".join(parts)).hexdigest()))
+                    digest.update(repr((whole, index, _relative(box, (0, 0, 0, 0)))).encode())
+                pictures.append(Picture(index, box, digest.hexdigest()))
     return pictures
 
 

@@ -199,6 +199,7 @@ def locked(content):
         (lambda content: content[: len(content) * 9 // 10], "cut short"),
         (lambda content: content[:9] + bytes(500) + content[-7:], "damaged"),
         (locked, "encrypted"),
+        (lambda content: a_million_pages(), "1,000,000 pages, over the limit of 20,000"),
         (lambda content: bytes(MAX_PDF_BYTES + 1), "over the limit of 256 MiB"),
     ],
 )
@@ -210,6 +211,33 @@ def test_a_bad_file_fails_with_its_cause(spoil, expected):
     with pytest.raises(ParseError, match=expected):
         check_pdf(BULLETIN, content)
     assert identify_pdf(content) is None
+
+
+def of_objects(*objects):
+    """PDFium finds them without a table."""
+    objects = (b"<</Type/Catalog/Pages 2 0 R>>", *objects)
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % each for each in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
+
+
+def a_million_pages():
+    node = b"<</Type/Pages/Count %d/Kids[%s]>>"
+    tree = (node % (10 ** (6 - depth), b"%d 0 R " % (depth + 3) * 10) for depth in range(6))
+    return of_objects(*tree, b"<</Type/Page/MediaBox[0 0 595 842]>>")
+
+
+def test_an_image_drawn_over_and_over_is_refused(monkeypatch):
+    monkeypatch.setattr("bocajarro_assets.boc.pdf.pictures.MAX_IMAGE_BYTES", 2**20)
+    stream = b"<<%s/Length %d>>\nstream\n%s\nendstream"
+    draws = b"q 500 0 0 800 0 0 cm /X Do Q " * 200
+    image = b"/Subtype/Image/Width 100/Height 100/BitsPerComponent 8/ColorSpace/DeviceGray"
+    content = of_objects(
+        b"<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        b"<</Type/Page/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</XObject<</X 5 0 R>>>>>>",
+        stream % (b"", len(draws), draws),
+        stream % (image, 10_000, bytes(10_000)),
+    )
+    assert "draws over 1 MiB of images" in cause(BULLETIN, content)
 
 
 def test_a_missing_page_is_damage():
