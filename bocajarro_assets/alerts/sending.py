@@ -25,6 +25,11 @@ def service_of(url: str) -> "NotifyBase":
             "Apprise can't use that URL. Write it like mailtos://user:password@example.org, "
             "tgram://TOKEN/CHAT, slack://TOKEN/CHANNEL or, for a webhook, jsons://HOST/PATH."
         )
+    if len(service) > 1:
+        raise UsageError(
+            "Give each recipient a URL of its own. If one of several failed, "
+            "the others would get the same message at every retry."
+        )
     return service
 
 

@@ -169,6 +169,13 @@ def test_a_sync_sends_it_and_a_failure_turns_the_asset_red(archive, gazette, cli
     assert (cli("sync").code, len(hook)) == (0, 1)
 
 
+def test_recipients_share_no_url_so_that_a_retry_repeats_nothing(cli):
+    with mail_server() as mail:
+        refused = cli("alert", "add", "zumaque", "--notify", f"{mail.url},luis@example.org")
+    assert (refused.code, "a URL of its own" in refused.err) == (2, True)
+    assert SECRET not in refused.err and cli("alert", "list", "--json").json == []
+
+
 def test_a_title_stays_text_in_an_email():
     with mail_server() as mail:
         assert send(mail.url, "BOC: ñ", '<a href="x">Anuncio</a> & más') is None
