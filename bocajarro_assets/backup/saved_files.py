@@ -42,6 +42,10 @@ _YEAR = re.compile(r"(19|20)\d\d|archivo")
 _PAGE_PARTS = re.compile(r"(.+)[_-](?:files|archivos)")
 """The folder in which a browser keeps a saved page's styles and pictures."""
 _NOTHING_SAYS = "neither its path nor its content says which page of the BOC it is"
+_WHOSE_ROBOTS = (
+    "each host has a robots.txt, and nothing says whose this is. Put it in a folder named after "
+    f"its host, such as {WWW.removeprefix('https://')}"
+)
 
 
 def import_saved(archive: Archive, *roots: Path) -> ImportReport:
@@ -119,6 +123,8 @@ def _read(path: Path, name: str, known: Known) -> Download | Skipped:
     if path.with_name(path.name + ".orig").is_file():
         return Skipped(name, "its .orig, the page as it was served, is taken instead")
     address = _address_of(path)
+    if address is None and path.name.lower() == "robots.txt":
+        return Skipped(name, _WHOSE_ROBOTS)
     is_pdf = address.kind in PDF_KINDS if address else _is_pdf(path)
     if address is None and not is_pdf and (is_tar(path) or zipfile.is_zipfile(path)):
         return Skipped(name, "it is a zip or tar file: unpack it, and import the folder")

@@ -82,6 +82,13 @@ def test_an_old_copy_with_new_times_undoes_nothing(archive, site, gazette, tmp_p
     assert import_saved(archive, copy).added == 1
 
 
+def test_a_lone_robots_txt_is_told_where_to_go(archive, tmp_path):
+    rules = "User-agent: *\r\nDisallow: /boc/2020/002/002.html"
+    (skipped,) = import_saved(archive, save(tmp_path / "robots.txt", rules)).skipped
+    host = skipped.reason.split()[-1]
+    assert import_saved(archive, save(tmp_path / host / "robots.txt", rules)).added == 1
+
+
 @pytest.mark.parametrize("file_first", [False, True])
 def test_a_file_never_outranks_a_download(archive, site, gazette, tmp_path, file_first):
     """The archive has never seen the file's bytes, and the download comes from a backup."""
