@@ -2,19 +2,27 @@
 
 from pathlib import Path
 
-from sqlalchemy import Table
+from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.exc import DataError, IntegrityError
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.backup import importing, warc
 from bocajarro_assets.backup.importing import Copier, ImportReport, Skipped
 from bocajarro_assets.backup.saved_files import is_tar
 from bocajarro_assets.backup.warc import DamagedWarcError, Record, read_records
 from bocajarro_assets.backup.warc_captures import UnusableError, read_capture
+from bocajarro_assets.boc.addresses import WHOLE, PageKind, year_address
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.datasets.tables import dataset, dataset_bulletin, list_datasets
+from bocajarro_assets.engine import requests
+from bocajarro_assets.engine.requests import Request
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.store import issuers
 from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.columns import now
+from bocajarro_assets.store.ledger import LAST_KEY
+from bocajarro_assets.store.shelf import Shelf
+from bocajarro_assets.store.tables import page, request
 from bocajarro_assets.store.targets import Row
 
 
@@ -39,6 +47,8 @@ class _Reading:
         self._archive, self._path = archive, path
         self._tables = importing.kept_tables()
         self._namesakes: set[str] = set()
+        self._chose_pdfs = False
+        self._requests: list[Request] = []
 
     def run(self) -> list[str]:
         """Returns what is wrong with the file."""
@@ -57,11 +67,24 @@ class _Reading:
         if backup:
             importing.count_failures(self._archive)
             issuers.restore_file(self._archive)
+            if not self._chose_pdfs:
+                self._follow_pdfs()
         return faults
+
+    def _follow_pdfs(self) -> None:
+        """As an upgrade does: whoever followed new bulletins now takes their PDFs too."""
+        html, pdfs = map(GRAPH.downloader_of, (PageKind.BULLETIN_ARTICLE, PageKind.ARTICLE_PDF))
+        followed = (e for e in self._requests if (e.step, e.last_key) == (html.name, LAST_KEY))
+        first = min((each.first_key for each in followed), default=None)
+        with self._archive.write() as connection:
+            if first is not None and not requests.load(connection).follow(pdfs.name):
+                after = (_newest_bulletin(connection) or str(now().year)) + LAST_KEY
+                requests.add(connection, [Request(pdfs.name, max(first, after), LAST_KEY)])
 
     def _take(self, record: Record) -> str | None:
         if warc.INVENTED in record.fields and not self._archive.settings.invented:
             raise UsageError(f"{self._path} holds the demo's invented pages, not the BOC's.")
+        self._chose_pdfs |= warc.PDFS_BY_DEFAULT in record.fields
         name = record.fields.get("WARC-Target-URI", "")[:300]
         if not record.intact:
             return f"({name or record.fields.get('WARC-Type')}) does not match its digest"
@@ -81,6 +104,8 @@ class _Reading:
         try:
             rows = self._without_namesakes(table, warc.load_rows(table, content))
             importing.merge_rows(self._archive, table, rows)
+            if table is request:
+                self._requests += (Request._make(map(row.get, Request._fields)) for row in rows)
         except (ValueError, RecursionError, DataError, IntegrityError) as error:
             return f"holds rows that don't fit {name}: {str(error).splitlines()[0]}"
         return None
@@ -98,6 +123,16 @@ class _Reading:
         if table is dataset_bulletin:
             return [row for row in rows if row.get("dataset") not in self._namesakes]
         return rows
+
+
+def _newest_bulletin(connection: Connection) -> str:
+    """That is stored or listed. The indexes are read, because their rows are not derived yet."""
+    stored = select(func.max(page.c.window_key)).where(page.c.window_key != WHOLE)
+    newest = connection.scalar(stored.where(page.c.name != PageKind.YEAR_INDEX.value)) or ""
+    if year := connection.scalar(stored.where(page.c.name == PageKind.YEAR_INDEX.value)):
+        for _, index in Shelf(connection, year).history(year_address(int(year))):
+            newest = max([newest, *(each.address.window for each in index)])
+    return newest
 
 
 def is_warc(path: Path) -> bool:

@@ -24,6 +24,8 @@ from bocajarro_assets.store.targets import Row
 
 BACKUP = "Bocajarro-Backup"
 """`start` on the first record and `end` on the last, so that a cut between records shows."""
+PDFS_BY_DEFAULT = "Bocajarro-PDFs-By-Default"
+"""On the first record. Before it, requests that lack PDFs did not mean that none were wanted."""
 INVENTED = "Bocajarro-Invented"
 """On every record of the demo's archive."""
 DOWNLOAD = "Bocajarro-Download"

@@ -99,7 +99,8 @@ class WarcFile:
             "format": "WARC File Format 1.1",
             "description": f"{about} Boletín Oficial de Canarias",
         }
-        fields = _own_fields("warcinfo", "application/warc-fields") | {warc.BACKUP: "start"}
+        fields = _own_fields("warcinfo", "application/warc-fields")
+        fields |= {warc.BACKUP: "start", warc.PDFS_BY_DEFAULT: "true"}
         self._add(fields, _lines(info.items()).encode())
 
     def end(self) -> None:

@@ -7,6 +7,9 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.backup.restoring import import_warc
+from bocajarro_assets.backup.warc import PDFS_BY_DEFAULT
+from bocajarro_assets.backup.writing import export_warc
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine import selection
 from bocajarro_assets.engine.runner import Runner
@@ -99,3 +102,19 @@ def test_an_upgrade_asks_only_for_the_pdfs_of_new_bulletins(archive, site, gazet
     sync(archive)
     new = sorted(set(pdfs(gazette.paths())).difference(old))
     assert old and new and pdfs(site.paths()) == (new if follows else [])
+
+
+@pytest.mark.parametrize("released", [True, False])
+def test_restoring_a_released_backup_does_the_same(archive, site, gazette, tmp_path, released):
+    selection.ask_from(archive, "2020", HTML)
+    settle(archive)
+    path = export_warc(archive, tmp_path / "backup.warc").path
+    if released:
+        path.write_bytes(path.read_bytes().replace(f"{PDFS_BY_DEFAULT}: true\r\n".encode(), b""))
+    old = pdfs(gazette.paths())
+    gazette.publish()
+    with Archive(archive.settings.model_copy(update={"home": tmp_path / "new"})) as restored:
+        import_warc(restored, path)
+        sync(restored)
+    new = sorted(set(pdfs(gazette.paths())).difference(old))
+    assert old and new and pdfs(site.paths()) == (new if released else [])
