@@ -8,6 +8,11 @@ from bocajarro_assets.boc.provisions.anchors import named_anchors
 
 AMENDS = "Se modifica el artículo 2 de la Ley 1/1999, que queda redactado así:"
 OUTLINES = {
+    "RESUELVO:|1º.- Aprobar.|2º.- Publicar.": "apartado-1 apartado-2",
+    "RESUELVO:|Primero.- Nombrar a:|1º.- Ana.|2º.- Luis.|3º.- Eva.": "apartado-1",
+    "Artículo 1.|DISPOSICIONES FINALES|1.ª Se faculta.|2.ª Rige ya.": (
+        "articulo-1 disposicion-final-1 disposicion-final-2"
+    ),
     "PREÁMBULO|Primero.- Hay niebla.|Artículo 1. Objeto.|Artículo 1 bis.|**Artículo 2º.-** Fin.": (
         "preambulo apartado-1 articulo-1 articulo-1-bis articulo-2"
     ),

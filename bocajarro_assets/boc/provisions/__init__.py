@@ -163,8 +163,7 @@ class _Outline:
     def _kind(self, line: HeadingLine) -> str | None:
         leaf = self._leaf()
         if line.kind == headings.FIGURE:
-            is_heading = line.label.endswith("ª") or _heading(line.rest) is not None
-            return "base" if self._series == "base" and is_heading else None
+            return self._series if self._is_numbered(line) else None
         if line.kind == headings.POINT:
             if self._series and leaf in (None, self._series):
                 return self._series
@@ -172,6 +171,15 @@ class _Outline:
         if line.kind == "preambulo" and self._last:
             return None
         return line.kind
+
+    def _is_numbered(self, line: HeadingLine) -> bool:
+        """Whether a "2.ª" or "2.º" is one of the rubric's series, and no item inside one."""
+        series, sign = self._series or "", line.label[-1]
+        if series == "base":
+            return sign == "ª" or (sign != "º" and _heading(line.rest) is not None)
+        if self._leaf() and not re.search(r"\d\.?[ªº]$", self.provisions[-1].label):
+            return False
+        return sign == "º" if series == headings.OPERATIVE else sign == "ª" and "dispos" in series
 
     def _is_next(self, kind: str, number: str) -> bool:
         if kind == ANNEX:

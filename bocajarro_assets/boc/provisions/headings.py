@@ -46,7 +46,7 @@ _HEADING = re.compile(
     rf"|(?i:disposici[óo]n) (?P<class>{CLASSES})(?: (?P<class_number>{NUMERAL}))?"
     rf"|(?i:{_spaced('ANEXO')})(?: {{1,3}}(?:[Nn]\.?º ?)?"
     rf"(?P<annex>[IVX](?: [IVX])+\b|(?:{NUMERAL}|[A-Z]\b)(?:[ .-]{{1,2}}[A-Z](?=\)?\.?$))?))?"
-    rf"|(?P<point>{ORDINAL}(?: bis)?)(?= ?[.:\-–—])|(?P<figure>\d\d?(?:\.?ª|(?=\.-? ))))"
+    rf"|(?P<point>{ORDINAL}(?: bis)?)(?= ?[.:\-–—])|(?P<figure>\d\d?(?:\.?[ªº]|(?=\.-? ))))"
     r"(?: ?[.:\-–—)]+(?!\d) ?|$| (?=[A-ZÁÉÍÓÚ(]))(?P<rest>.*)"
 )
 _SIGNATURE = re.compile(

@@ -151,6 +151,9 @@ REPEALS = {
     f"Queda derogada a la entrada en vigor de la presente Ley la {A}.": "repeals A",
     f"Se derogan cuantas normas se opongan a esta ley, así como la {A}.": "repeals A",
     f"Se derogan cuantas normas se opongan a esta ley, así como a la {A}.": "",
+    f"Derogación parcial de la {A}.": "repeals_part A",
+    f"Queda provisionalmente sin efecto la {A}.": "repeals_part A",
+    f"Durante el año 2022 queda sin efecto la {A}.": "repeals_part A",
     # Lists.
     f"Se derogan las siguientes normas: la {A}; la {B}.": "repeals A; repeals B",
     f"Se derogan las siguientes normas: a) La {A}. b) La {B}.": "repeals A; repeals B",
@@ -263,6 +266,9 @@ def test_a_title_does_not_make_a_partial_repeal_whole():
     assert (
         stated(f"Artículo único.\n\nSe deroga la {A}, salvo su anexo.", title) == "repeals_part A"
     )
+    assert stated("", f"LEY 4/2021, de 9 de junio, de derogación parcial de la {A}.") == (
+        "repeals_part A"
+    )
     heading = f"Artículo 1. Derogación de la {A}.\n\nSe deroga dicha ley, salvo su artículo 2."
     assert stated(heading) == "repeals_part A"
 
@@ -300,7 +306,7 @@ LIMITS = [
     ", manteniéndose en vigor su anexo", ", en su capítulo II",
     ", en las disposiciones que afecten a las torres", ", en el extremo referido a las torres",
     ", con relación a las torres", ", siempre que contravenga esta ley",
-    ", cuando se apruebe el reglamento",
+    ", cuando se apruebe el reglamento", ", durante el año 2022",
 ]  # fmt: skip
 
 
