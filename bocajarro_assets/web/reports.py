@@ -91,6 +91,8 @@ def _public_report(visit: Reading) -> Report:
         for example in (*check.failures, *check.known):
             if example.withheld:
                 example.subject, example.accepted = bulletin_of(example.subject) or "", None
+            elif visit.library.public:
+                example.accepted = None
     return report
 
 

@@ -59,13 +59,17 @@ def test_a_password_guards_every_path(archive):
 @on_sqlite
 def test_the_public_sees_nothing_of_the_operators(archive, site, gazette, cli):
     cli("alert", "add", "zumaques", "--from", "2019")
+    gazette.edit("2020/001/001", "Una seÃ±al.")
     archive_everything(archive)
+    assert cli("defects", "accept", "no_mojibake", "--all", "--reason", "Lo dijo Ana").code == 0
+    with reading(archive) as own:
+        assert "Lo dijo Ana" in own.get("/quality").text
     with_cookie = store_with_cookie(archive, gazette, "/boc/2019/002/001.html")
     cli("withhold", "2019/001/002")
     with served(archive, "--public", workers=1) as (client, process):
         found = crawl(client, f"/pages/{with_cookie}")
         assert "text/html" in found[f"/api/pages/{with_cookie}"].text
-        for trace in ("zumaques", 'href="/alerts', "sesion=", "2019/001/002"):
+        for trace in ("zumaques", 'href="/alerts', "sesion=", "2019/001/002", "Lo dijo Ana"):
             assert [path for path, each in found.items() if trace in each.text] == [], trace
         for path in ("/alerts", "/api/alerts", "/feeds/zumaques.atom"):
             assert client.get(path).status_code == 404
