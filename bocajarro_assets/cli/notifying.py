@@ -5,13 +5,15 @@ from typing import Annotated, Any
 import typer
 
 from bocajarro_assets.alerts.delivering import send_test
-from bocajarro_assets.alerts.destinations import destinations
+from bocajarro_assets.alerts.destinations import destinations, destinations_file
 from bocajarro_assets.alerts.feeds import feed_entries, link_to
 from bocajarro_assets.alerts.saving import check_urls, find_alert, set_destinations
+from bocajarro_assets.alerts.tables import saved_alerts
 from bocajarro_assets.cli.options import From, Json, open_archive
-from bocajarro_assets.cli.output import print_json, say
+from bocajarro_assets.cli.output import print_json, say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.settings import Settings
+from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import read_filter
 
 app = typer.Typer()
@@ -71,6 +73,18 @@ def matches(name: AlertName, first: From = None, as_json: Json = False) -> None:
         return
     for row in found:
         say("\t".join(str(row[column]) for column in ("id", "published_on", "link", "title")))
+
+
+def tell_if_sent_nowhere(archive: Archive) -> None:
+    """After a restore, which brings back the alerts and not their URLs."""
+    with archive.read() as connection:
+        names = [each.name for each in saved_alerts(connection)]
+    if names and not destinations(archive.settings):
+        tell(
+            f"A backup holds no URLs, so these alerts go only to their feeds: {', '.join(names)}. "
+            f"To send them, copy {destinations_file(archive.settings).name} from the old home, "
+            "or run `bocajarro alert notify NAME URL`."
+        )
 
 
 def described_destinations(settings: Settings, name: str) -> list[dict[str, Any]]:

@@ -69,7 +69,7 @@ def import_(
     from bocajarro_assets.backup.importing import ImportReport
     from bocajarro_assets.backup.restoring import import_warc, is_warc
     from bocajarro_assets.backup.saved_files import import_saved
-    from bocajarro_assets.cli import syncing
+    from bocajarro_assets.cli import notifying, syncing
 
     report = ImportReport()
     with open_archive() as archive:
@@ -84,6 +84,8 @@ def import_(
             report.include(import_saved(archive, *(path for path in paths if path not in warcs)))
         finally:
             refresh_feeds(archive)  # A robots.txt or withheld names may have come in.
+        if warcs:
+            notifying.tell_if_sent_nowhere(archive)
         summary = syncing.run_sync(archive, Selection(offline=True))
     summary.failed = [last for last in summary.failed if last.window_key in report.partitions]
     if as_json:

@@ -183,3 +183,12 @@ def test_a_title_stays_text_in_an_email():
     ((title, text),) = mail
     assert (title, text.strip()) == ("BOC: ñ", '<a href="x">Anuncio</a> & más')
     assert mail.media_type == "text/plain"
+
+
+@pytest.mark.slow
+def test_a_restore_says_when_alerts_have_lost_their_urls(archive, cli, hook, tmp_path):
+    cli("alert", "add", "zumaque", "--notify", hook.url)
+    export_warc(archive, tmp_path / "a.warc")
+    assert "alert notify" not in cli("import", tmp_path / "a.warc").err
+    destinations_file(archive.settings).unlink()
+    assert "only to their feeds: zumaque" in cli("import", tmp_path / "a.warc").err
