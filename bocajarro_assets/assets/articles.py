@@ -143,7 +143,9 @@ def bulletin_rows(shelf: Shelf, rules: Issuers) -> Rows:
 def _date_elsewhere(shelf: Shelf, bulletin: Bulletin) -> date | None:
     """In its year's index, or else in the heading of one of its articles."""
     indexes = shelf.of_its_year().history(year_address(bulletin.year))
-    listings = [each for _, found in indexes for each in found if each.address.window == shelf.key]
+    listings = [
+        each for _, found in indexes for each in found if each.address.partition == shelf.key
+    ]
     days = [each.published_on for each in reversed(listings)]
     days += [each.page.record.heading.published_on for each in bulletin.articles if each.page]
     return next(filter(None, days), None)

@@ -54,7 +54,7 @@ def explain(archive: Archive, connection: Connection, subject: Subject) -> Expla
             return Explanation(standing_of(lineage, address), chain=lineage.chain(address))
         reason = "no archived article's title gives that act; its bulletin may not be archived"
         return Explanation(Standing(Presence.NOT_LISTED, reason))
-    derived_by = lineage.asset_run(GRAPH["articles"], index.window)
+    derived_by = lineage.asset_run(GRAPH["articles"], index.partition)
     if row:
         explanation = _article(lineage, address, row, index)
     elif address == index:
@@ -131,16 +131,16 @@ def _why_no_text(
 def _bulletin(lineage: Lineage, index: Address, derived_by: AssetRun) -> Explanation:
     row = lookup.bulletin_row(lineage.connection, index.year, index.bulletin)
     used = row["page_id"] if row else None
-    own = lineage.standings.of_bulletin(index.window) if row else standing_of(lineage, index)
+    own = lineage.standings.of_bulletin(index.partition) if row else standing_of(lineage, index)
     found = Explanation(own, chain=lineage.chain(index, used))
     if used is None:
         if own.status is Presence.ARCHIVED:
             found.standing = unfinished(derived_by) or own
         return found
-    for page_id in sorted({used, *whole_pdf_used(lineage.connection, index.window)}):
+    for page_id in sorted({used, *whole_pdf_used(lineage.connection, index.partition)}):
         if (source := address_of_download(lineage.connection, page_id)) != index:
             found.chain.insert(0, lineage.trace(source, page_id))
-    articles = lookup.bulletin_articles(lineage.connection, index.window)
+    articles = lookup.bulletin_articles(lineage.connection, index.partition)
     whole = sum(not each["text_missing"] for each in articles)
     reason = f"{whole} of its {len(articles)} articles have all their text"
     if own.held:
@@ -166,7 +166,7 @@ def _rowless(
         found.standing = unfinished(derived_by) or own
     is_pdf = address is not None and address.kind in PDF_KINDS
     if own.status is Presence.NOT_LISTED and not is_pdf:
-        if not lookup.bulletin_articles(lineage.connection, index.window):
+        if not lookup.bulletin_articles(lineage.connection, index.partition):
             found.missing_pdfs = [_missing(lineage, pdf) for pdf in _whole_pdf(lineage, index)]
         if found.missing_pdfs:
             cause = found.missing_pdfs[0].standing
@@ -181,5 +181,5 @@ def _whole_pdf(lineage: Lineage, index: Address) -> list[Address]:
 def _missing(lineage: Lineage, pdf: Address) -> MissingPdf:
     standing = standing_of(lineage, pdf)
     if standing.status is Presence.ARCHIVED:
-        standing = unfinished(lineage.asset_run(GRAPH["articles"], pdf.window)) or standing
+        standing = unfinished(lineage.asset_run(GRAPH["articles"], pdf.partition)) or standing
     return MissingPdf(pdf.url, lineage.standings.forbids(pdf), standing)

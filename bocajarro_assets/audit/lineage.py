@@ -94,7 +94,7 @@ class Lineage:
         self._archive, self.connection = archive, connection
         self._planners: dict[str, Planner] = {}
         self.standings = Standings(
-            connection, lambda to: self.planner(GRAPH.downloader_of(to.kind), to.window).facts
+            connection, lambda to: self.planner(GRAPH.downloader_of(to.kind), to.partition).facts
         )
 
     def planner(self, asset: Asset, key: str) -> Planner:
@@ -125,7 +125,7 @@ class Lineage:
         return [trace, *self.chain(parent_of(address), trace.link.page_id if trace.link else None)]
 
     def trace(self, address: Address, used: int | None = None) -> Trace:
-        own = pages.captures(self.connection, address.window, every=False)[address.url]
+        own = pages.captures(self.connection, address.partition, every=False)[address.url]
         shown = [each for each in own if each.id == used or each is own[-1]]
         parent = parent_of(address)
         return Trace(
@@ -133,16 +133,16 @@ class Lineage:
             address.kind,
             [_download(each, used) for each in shown],
             self.connection.execute(
-                _COUNT, {"partition": address.window, "url": address.url}
+                _COUNT, {"partition": address.partition, "url": address.url}
             ).scalar_one(),
-            self.asset_run(GRAPH.downloader_of(address.kind), address.window),
+            self.asset_run(GRAPH.downloader_of(address.kind), address.partition),
             self._link(parent, address) if parent else None,
-            self.asset_run(LINKS_STEP[parent.kind], parent.window) if parent else None,
+            self.asset_run(LINKS_STEP[parent.kind], parent.partition) if parent else None,
         )
 
     def _link(self, parent: Address, address: Address) -> FoundLink | None:
         query = select(link.c.id, link.c.page_id).where(
-            link.c.window_key == parent.window, link.c.url == address.url
+            link.c.window_key == parent.partition, link.c.url == address.url
         )
         row = self.connection.execute(query).first()
         return FoundLink(*row) if row else None
@@ -161,7 +161,7 @@ _UNKNOWN = ", so what it lists is unknown"
 def standing_of(lineage: Lineage, address: Address) -> Standing:
     """For any address, even one that nothing links to."""
     own = lineage.standings.of_page(address)
-    if own.held or address.url in lineage.standings.failures(address.window):
+    if own.held or address.url in lineage.standings.failures(address.partition):
         return own
     trace = lineage.trace(address)
     # An annex is linked from its article, and an old bulletin's PDF may be from nowhere.

@@ -54,7 +54,7 @@ def owner_of(connection: Connection, address: Address) -> Name | None:
     """What a page names. Only the article that links to an annex can say that it is its own."""
     if address.kind is not PageKind.ANNEX_PDF:
         return name_of(address)
-    shelf = Shelf(connection, address.window, parse_page)
+    shelf = Shelf(connection, address.partition, parse_page)
     linking = {
         each.item.zfill(3)
         for each in shelf.addresses(PageKind.BULLETIN_ARTICLE)

@@ -120,7 +120,7 @@ def _check_pages(first: int, archive: Archive, connection: Connection) -> Findin
         found.pages += 1
         address = parse_address(row.url)
         filed = row.url, row.name, row.window_key
-        if not address or filed != (address.url, address.kind, address.window):
+        if not address or filed != (address.url, address.kind, address.partition):
             damage = damage or "its name, partition and address don't agree"
         elif damage:
             damage += f". {remedy(row.url)}"

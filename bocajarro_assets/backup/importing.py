@@ -104,7 +104,7 @@ def import_downloads(
         by_partition: dict[tuple[RawAsset, str], list[Download]] = defaultdict(list)
         for download in batch:
             by_partition[
-                GRAPH.downloader_of(download.address.kind), download.address.window
+                GRAPH.downloader_of(download.address.kind), download.address.partition
             ].append(download)
         for (asset, key), downloads in by_partition.items():
             with archive.lock(lock_name(asset, key)), archive.write() as connection:
@@ -207,7 +207,9 @@ class Copier:
         for download in reversed(self._waiting.get(address.url, [])):
             if at in (None, download.created_at):
                 yield download.content
-        own = pages.CAPTURES.where(page.c.window_key == address.window, page.c.url == address.url)
+        own = pages.CAPTURES.where(
+            page.c.window_key == address.partition, page.c.url == address.url
+        )
         query = own.where(page.c.created_at == at) if at else own.where(IS_LANDMARK)
         with self._archive.read() as connection:
             found = map(Capture._make, connection.execute(query.order_by(page.c.id.desc())).all())

@@ -131,7 +131,7 @@ def _newest_bulletin(connection: Connection) -> str:
     newest = connection.scalar(stored.where(page.c.name != PageKind.YEAR_INDEX.value)) or ""
     if year := connection.scalar(stored.where(page.c.name == PageKind.YEAR_INDEX.value)):
         for _, index in Shelf(connection, year).history(year_address(int(year))):
-            newest = max([newest, *(each.address.window for each in index)])
+            newest = max([newest, *(each.address.partition for each in index)])
     return newest
 
 

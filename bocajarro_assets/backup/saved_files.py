@@ -185,8 +185,10 @@ def _pdf_address(content: bytes, named: Address | None, known: Known) -> Address
 
     check_pdf(named.url if named else "", content)
     printed = identify_pdf(content)
-    if named and printed and printed.window != named.window:
-        raise ParseError("", f"its first page is of bulletin {printed.window}, not {named.window}")
+    if named and printed and printed.partition != named.partition:
+        raise ParseError(
+            "", f"its first page is of bulletin {printed.partition}, not {named.partition}"
+        )
     if address := named or printed or identify_cut_pdf(content, known):
         return address
     advice = "If it is a scan, give it its official name, such as boc-2001-118.pdf"

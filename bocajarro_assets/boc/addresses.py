@@ -10,7 +10,7 @@ WWW = "https://www.gobiernodecanarias.org"
 SEDE = "https://sede.gobiernodecanarias.org"
 FIRST_YEAR = 1980
 WHOLE = "all"
-"""The window of whatever belongs to no year."""
+"""The partition of whatever belongs to no year."""
 
 _ORIGINS = {
     "www.gobiernodecanarias.org": WWW,
@@ -51,7 +51,7 @@ class Address(NamedTuple):
     """An article's file stem, the position or number in its PDF's name, or an annex's pages."""
 
     @property
-    def window(self) -> str:
+    def partition(self) -> str:
         if self.bulletin:
             return bulletin_key(self.year, self.bulletin)
         return str(self.year) if self.year else WHOLE

@@ -73,7 +73,7 @@ def _article_address(
     """An article's number is not its address, which may hold its position instead."""
     entry = parse_page(stand_in, content).entry
     twin = bulletin.twin_of(entry)
-    own = [link for link in links if link.text_only and link.window == stand_in.window]
+    own = [link for link in links if link.text_only and link.partition == stand_in.partition]
     if twin and twin.entry.address:
         own.append(twin.entry.address)
     # Up to 2009 an article's PDF is named by its position, as its page is.

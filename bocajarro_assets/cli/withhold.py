@@ -45,7 +45,7 @@ def withhold(
             return
         with archive.read() as connection:
             name = _named(connection, ref)
-        with archive.write() as connection:
+        with archive.write(lasting=True) as connection:
             names = (
                 withheld_names.remove(connection, name)
                 if undo

@@ -93,7 +93,7 @@ class Standings:
 
     def of_page(self, address: Address) -> Standing:
         """For a page that something links to."""
-        url, key, asset = address.url, address.window, _DOWNLOADERS[address.kind]
+        url, key, asset = address.url, address.partition, _DOWNLOADERS[address.kind]
         last = self._last(asset, address)
         failure = self.failures(key).get(url)
         if last.stored and not failure and asset in ("year_page", "bulletin_page"):
@@ -130,7 +130,7 @@ class Standings:
 
     def _awaited(self, address: Address) -> Standing:
         url, asset = address.url, _DOWNLOADERS[address.kind]
-        if not self._facts_of(address).requests.cover(asset, address.window):
+        if not self._facts_of(address).requests.cover(asset, address.partition):
             return Standing(
                 Presence.NOT_ASKED, f"no sync has asked for {url}", sync_for(address), url=url
             )
@@ -166,7 +166,7 @@ class Standings:
 
     def may_come(self, address: Address) -> bool:
         """Whether a command may bring it: not if the site has said no, unless it can be saved."""
-        last = self.failures(address.window).get(address.url)
+        last = self.failures(address.partition).get(address.url)
         if last is None or last.kind is FailureKind.FAILED:
             return True
         return last.kind is FailureKind.FORBIDDEN and address.kind in PDF_KINDS
@@ -188,11 +188,11 @@ class Standings:
             return address.kind is not PageKind.ROBOTS and not stored.rules.allow(address)
         html, pdfs, general = _reaches(stored.rules)
         if address.kind not in PDF_KINDS:
-            return html.forbids(address.window, address.url)
-        return not general.allow(address) or pdfs.forbids(address.window, address.url)
+            return html.forbids(address.partition, address.url)
+        return not general.allow(address) or pdfs.forbids(address.partition, address.url)
 
     def _last(self, asset: str, address: Address) -> Attempt:
-        return self._facts_of(address).heads[asset].get(address.window, NEVER_RUN)
+        return self._facts_of(address).heads[asset].get(address.partition, NEVER_RUN)
 
     def _is_from_its_pdf(self, key: str) -> bool:
         rows = lookup.bulletin_articles(self._connection, key)
@@ -206,7 +206,7 @@ class Standings:
         if own.status is not Presence.ARCHIVED:
             return replace(own, reason=f"it is only a PDF: {own.reason}")
         stored, read = (
-            ledger.latest_entry(self._connection, asset, index.window)
+            ledger.latest_entry(self._connection, asset, index.partition)
             for asset in ("pdfs", "articles")
         )
         is_read = stored and read and read.id > stored.id
@@ -224,7 +224,7 @@ class Standings:
                 return _archived(address.url) if history else self._awaited(address)
             return replace(_forbidden(address, moment), reason=reason, held=bool(history))
         code = _HTTP_STATUS.search(failure.cause)
-        is_asked = self._facts_of(address).requests.cover(last.step, address.window)
+        is_asked = self._facts_of(address).requests.cover(last.step, address.partition)
         unreadable = bool(history) and history[-1].last_seen == moment
         return Standing(
             Presence(failure.kind.value),

@@ -305,12 +305,12 @@ class Gazette:
             return print_pdf(bulletin, address) if bulletin else None
         text: str | None = None
         match address.kind:
-            case PageKind.BULLETIN_ARTICLE if address.window not in self._pdf_only:
+            case PageKind.BULLETIN_ARTICLE if address.partition not in self._pdf_only:
                 if article := self._article_at(address):
                     layout = markup.text_only_page if address.text_only else markup.article_page
                     text = layout(article)
             case PageKind.BULLETIN_INDEX if self._slot(address.year, address.bulletin):
-                text = markup.bulletin_page(self.bulletin(address.window))
+                text = markup.bulletin_page(self.bulletin(address.partition))
             case PageKind.YEAR_INDEX if address.year in self.years:
                 text = markup.year_page(address.year, self._slots(address.year))
             case PageKind.ARCHIVE:

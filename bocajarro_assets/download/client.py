@@ -131,7 +131,7 @@ class Downloader:
         """Neither one bad bulletin nor the host of the recent PDFs may hold up all the rest."""
         if address.origin != WWW:
             return False
-        failing = self._failing = [*self._failing, address.window]
+        failing = self._failing = [*self._failing, address.partition]
         widespread = len(failing) >= FAILURES_IN_A_ROW and len(set(failing)) >= PARTITIONS_FAILING
         return error.site_wide or widespread
 

@@ -123,7 +123,7 @@ def _cut(
     archive: Archive, graph: Graph, spans: Mapping[str, Sequence[Span]], *, keep_following: bool
 ) -> None:
     year, index = str(newest_year(archive)), graph.downloader_of(PageKind.YEAR_INDEX).name
-    with archive.write() as connection:
+    with archive.write(lasting=True) as connection:
         rows = [row for row in connection.execute(select(request)) if row.first_key != WHOLE]
         asked = {Request(*row[:3]): row.created_at for row in rows}
         left: dict[Request, datetime] = {}

@@ -111,7 +111,7 @@ class Chronicle:
         """Of the page, and of the PDFs that gave text: for an article, its own share of them."""
         pdfs = self.pdfs_of(article)
         if address and address.kind is PageKind.BULLETIN_INDEX:
-            pdfs = self._addresses_of(whole_pdf_used(self._connection, address.window))
+            pdfs = self._addresses_of(whole_pdf_used(self._connection, address.partition))
         sources = dict.fromkeys(filter(None, [address, *pdfs]))
         found = Timeline([], [])
         for source in sources:
@@ -198,7 +198,7 @@ class Chronicle:
 
 
 def timeline(connection: Connection, address: Address | None, article: Row | None) -> Timeline:
-    key = article["window_key"] if article else address.window if address else ""
+    key = article["window_key"] if article else address.partition if address else ""
     versions = pages.versions(connection, key, every=True)  # It says how often each was seen.
     found, noted = (
         Chronicle(connection, versions).timeline(address, article),
@@ -221,7 +221,7 @@ def removals(connection: Connection, address: Address) -> list[Removal]:
         failure.c.url == address.url, failure.c.kind == FailureKind.GONE
     )
     answers = connection.execute(gone.order_by(failures.PLACE)).all()
-    seen = pages.captures(connection, address.window)[address.url] if answers else []
+    seen = pages.captures(connection, address.partition)[address.url] if answers else []
     # An imported copy says nothing of whether the site has the page again.
     later = (each for each in seen if each.source != Provenance.IMPORT)
     back = next(later, None)

@@ -128,4 +128,4 @@ def subject_of(address: Address) -> str:
     """How a finding names a page."""
     if not address.url.endswith((".html", "/")):
         return address.url
-    return address.article_id if address.item else address.window
+    return address.article_id if address.item else address.partition

@@ -81,8 +81,8 @@ def _links(partition: Partition, stored: set[str]) -> Iterator[Link]:
     links = select(link.c.url).where(_in(link, year), link.c.type.in_(list(_DOWNLOADED_BY)))
     for url in sorted(connection.scalars(links)):
         address = known_address(url)
-        last = heads[_DOWNLOADED_BY[address.kind]].get(address.window)
-        listing = heads["article_links"].get(address.window) if address.item else None
+        last = heads[_DOWNLOADED_BY[address.kind]].get(address.partition)
+        listing = heads["article_links"].get(address.partition) if address.item else None
         # Links that arrived after the download ended are still to be asked for.
         finished = last is not None and last.outcome == Outcome.DONE
         if last and listing and last.known < listing.known:
@@ -95,7 +95,7 @@ def _robots_test(connection: Connection) -> Callable[[Address], bool] | None:
     if (served := robots.last_good(connection, WWW)) is None:
         return None
     reach = Reach(served.rules, pdfs=False)
-    return lambda address: not reach.forbids(address.window, address.url)
+    return lambda address: not reach.forbids(address.partition, address.url)
 
 
 def _profile(partition: Partition, year: int) -> Profile | None:

@@ -83,7 +83,7 @@ def _row(download: Download, holder: int | None) -> dict[str, Any]:
     return {
         "name": download.address.kind.value,
         "url": download.address.url,
-        "window_key": download.address.window,
+        "window_key": download.address.partition,
         "created_at": download.created_at,
         "ordered_at": download.ordered_at,
         "shared_content_with_page_id": holder,

@@ -67,10 +67,14 @@ class Archive:
         return connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One transaction, committed when the block ends well and its thread has lost no lock."""
+    def write(self, *, lasting: bool = False) -> Iterator[Connection]:
+        """One transaction, committed when the block ends well and its thread has lost no lock.
+
+        A `lasting` one outlives a power cut. Others need not, as the next sync repeats them.
+        """
         self._require_writable()
-        with self._writer.begin() as connection:
+        writer = self._writer.execution_options(lasting=True) if lasting else self._writer
+        with writer.begin() as connection:
             yield connection
             self.confirm_locks()
 
@@ -219,8 +223,10 @@ def _sqlite(settings: Settings) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # A writer that began as a reader would fail at once, not wait, if another wrote meanwhile.
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        options = connection.get_execution_options()
+        if options.get("lasting"):
+            connection.exec_driver_sql("PRAGMA synchronous=FULL")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
 
     return engine
 

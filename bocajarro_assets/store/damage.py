@@ -45,7 +45,7 @@ class DamagedPageError(BocajarroError):
 
 
 def remedy(url: str) -> str:
-    partition = known_address(url).window
+    partition = known_address(url).partition
     choice = {4: f"--year {partition} ", 8: f"--bulletin {partition.replace('-', '/')} "}
     command = f"bocajarro sync {choice.get(len(partition), '--latest 1 ')}--refresh"
     return f"`{command}` mends it, and so does importing a backup"
@@ -56,7 +56,7 @@ def unpack(connection: Connection, stored: Described, frame: bytes | None) -> by
     try:
         return _checked(stored, frame)
     except DamagedPageError:
-        partition = known_address(stored.url).window
+        partition = known_address(stored.url).partition
         same = {"partition": partition, "url": stored.url, "sha256": stored.sha256}
         for copy in connection.scalars(_COPIES, same).all():
             with suppress(DamagedPageError):

@@ -61,7 +61,7 @@ def append(connection: Connection, failures: Sequence[Failure]) -> None:
         {
             "url": address.url,
             "name": address.kind.value,
-            "window_key": address.window,
+            "window_key": address.partition,
             "kind": kind.value,
             "cause": cause.replace("\0", ""),
             "created_at": created_at,

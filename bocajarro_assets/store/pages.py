@@ -222,7 +222,7 @@ def digests(found: Versions) -> dict[str, list[str]]:
 def versions_of(
     connection: Connection, address: Address, as_of: datetime | None = None
 ) -> list[Version]:
-    return versions(connection, address.window, [address.kind], as_of).get(address.url, [])
+    return versions(connection, address.partition, [address.kind], as_of).get(address.url, [])
 
 
 def content(connection: Connection, version: Version) -> bytes:

@@ -114,5 +114,5 @@ class Shelf:
             return True
         if self.listed and address not in self.listed:
             return False
-        last = failures.latest(self._connection, address.window).get(address.url)
+        last = failures.latest(self._connection, address.partition).get(address.url)
         return not (last and last.kind is not FailureKind.FAILED and last.outlasts(history))

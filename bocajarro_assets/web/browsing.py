@@ -135,7 +135,7 @@ def bulletin(visit: Visit, year: YearNumber, number: BulletinNumber) -> Bulletin
         skips_before=bool(previous and _skips(account, previous, (year, number))),
         skips_after=bool(following and _skips(account, (year, number), following)),
         contents=shown,
-        contents_known=bool(rows) and account.by_key[index.window].archived,
+        contents_known=bool(rows) and account.by_key[index.partition].archived,
     )
 
 

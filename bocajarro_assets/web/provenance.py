@@ -107,7 +107,7 @@ def bulletin_history(
 
 def _history(visit: Reading, identifier: str, title: str | None, subject: Subject) -> PageHistory:
     assert subject.bulletin
-    exposures = Exposures(visit.library.archive, visit.connection, subject.bulletin.window)
+    exposures = Exposures(visit.library.archive, visit.connection, subject.bulletin.partition)
     events = timeline(visit.connection, subject.address, subject.article)
     page = subject.address
     is_quotable = not page or page.kind in PDF_KINDS or exposures.of(page) is Exposure.BYTES
@@ -149,7 +149,7 @@ def _download(visit: Visit, page_id: Annotated[int, Path(ge=1, lt=2**31)]) -> _D
     query = pages.CAPTURES.where(tables.page.c.id == page_id)
     if row := visit.connection.execute(query).first():
         address = known_address(row.url)
-        exposures = Exposures(visit.library.archive, visit.connection, address.window)
+        exposures = Exposures(visit.library.archive, visit.connection, address.partition)
         if exposures.of(address) is not Exposure.NOTHING:
             return _Download(pages.Capture._make(row), address, exposures)
     raise RefusalError(404, "no stored page")
@@ -165,14 +165,14 @@ def stored_page(visit: Visit, download: Download) -> StoredPageDetail:
     found = visit.connection.scalars(
         select(link.url)
         .join(tables.page, page.id == link.page_id)
-        .where(link.window_key == address.window, page.url == address.url)
+        .where(link.window_key == address.partition, page.url == address.url)
         .where(link.created_at <= capture.created_at)
         .order_by(link.id)
     )
     linked = [to for to in map(known_address, found) if exposures.of(to) is not Exposure.NOTHING]
     stored = visit.connection.execute(
         select(page.id, page.url)
-        .where(page.window_key.in_({each.window for each in linked}))
+        .where(page.window_key.in_({each.partition for each in linked}))
         .where(page.url.in_([each.url for each in linked]))
         .order_by(page.created_at, page.id)
     )

@@ -30,7 +30,7 @@ def test_every_spelling_is_one_address(year, number, form, origin, ending):
 
 
 @pytest.mark.parametrize(
-    ("url", "kind", "window"),
+    ("url", "kind", "partition"),
     [
         (f"{WWW}/boc/2001/121/boc-2001-121.pdf", PageKind.BULLETIN_PDF, "2001-121"),
         (f"{WWW}/boc/2001/121/boc-2001-121-004.pdf", PageKind.ARTICLE_PDF, "2001-121"),
@@ -40,9 +40,9 @@ def test_every_spelling_is_one_address(year, number, form, origin, ending):
         (f"{SEDE}/robots.txt", PageKind.ROBOTS, "all"),
     ],
 )
-def test_kinds(url, kind, window):
+def test_kinds(url, kind, partition):
     address = parse_address(url)
-    assert (address.url, address.kind, address.window) == (url, kind, window)
+    assert (address.url, address.kind, address.partition) == (url, kind, partition)
 
 
 def test_a_relative_link_is_read_from_its_page():

@@ -188,7 +188,7 @@ def test_the_shortcut_agrees_with_the_whole_file(text):
     for folder in ("2009/001", "2009/002", "2010/001", "2010/002"):
         for name in ("", "001.html", "012.html"):
             address = parse_address(f"/boc/{folder}/{name}")
-            assert reach.forbids(address.window, address.url) != rules.allow(address), address
+            assert reach.forbids(address.partition, address.url) != rules.allow(address), address
 
 
 @on_sqlite

@@ -141,3 +141,10 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path):
     with replacing(tmp_path / "mine.csv") as draft:
         draft.write_text("new")
     assert open_to_others(tmp_path) == []
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_a_lasting_write_waits_for_the_disk(archive):
+    for lasting, synchronous in (False, 1), (True, 2):
+        with archive.write(lasting=lasting) as connection:
+            assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == synchronous

@@ -21,7 +21,7 @@ def store(archive, *dated_contents):
         for day, content in dated_contents
     ]
     with archive.write() as connection:
-        return [row.page_id for row in append(connection, ADDRESS.window, downloads)]
+        return [row.page_id for row in append(connection, ADDRESS.partition, downloads)]
 
 
 def holders(archive):

@@ -78,7 +78,7 @@ def with_repeats(home, repeats):
         for n in range(repeats)
     ]
     with archive.write() as connection:
-        append(connection, INDEX.window, looks)
+        append(connection, INDEX.partition, looks)
     return archive
 
 
@@ -136,9 +136,9 @@ def test_passing_over_repeats_never_changes_the_versions(archive):
                 headers = [] if how == "file" else [("server", "Apache")]
                 served = source, headers, how if is_served else 200
                 download = Download(address, content, START + timedelta(day), *served)
-                append(connection, address.window, [download])
+                append(connection, address.partition, [download])
             outline, whole = (
-                pages.versions(connection, address.window, every=every)[address.url]
+                pages.versions(connection, address.partition, every=every)[address.url]
                 for every in (False, True)
             )
         assert [(each.id, each.last_seen) for each in outline] == [

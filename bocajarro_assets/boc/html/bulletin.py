@@ -45,7 +45,7 @@ def parse_bulletin(address: Address, content: bytes) -> BulletinIndex:
 def _own_links(address: Address, element: Element) -> Iterator[Address]:
     for link in element.iter("a"):
         target = parse_address(link.get("href", ""), address.url)
-        if target and target.window == address.window:
+        if target and target.partition == address.partition:
             yield target
 
 

@@ -217,4 +217,4 @@ def _links_to_its_own_pdf(address: Address, page: Element) -> bool:
     """A PDF's name holds its bulletin, which tells a misprint from a page served for another."""
     links = (parse_address(link.get("href", ""), address.url) for link in page.iter("a"))
     pdf = next((link for link in links if link and link.kind in PDF_KINDS), None)
-    return pdf is not None and pdf.window == address.window
+    return pdf is not None and pdf.partition == address.partition

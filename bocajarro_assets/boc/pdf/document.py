@@ -189,8 +189,8 @@ class _Reader:
     def _check_identity(self) -> None:
         heading, address = self.heading, self._address
         named = bulletin_key(heading.year, heading.number) if heading else None
-        if named and address.bulletin and named != address.window:
-            raise self._error(f"the PDF's heading names bulletin {named}, not {address.window}")
+        if named and address.bulletin and named != address.partition:
+            raise self._error(f"the PDF's heading names bulletin {named}, not {address.partition}")
 
     def _error(self, cause: str) -> ParseError:
         return ParseError(self._address.url, cause)
