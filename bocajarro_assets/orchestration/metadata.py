@@ -15,7 +15,6 @@ from bocajarro_assets.store import pages
 from bocajarro_assets.store.archive import Archive
 
 _SHOWN_ITEMS = 200
-_HEADING = "| Address | Stored (UTC) | SHA-256 |\n|---|---|---|"
 
 
 class Explainer:
@@ -39,7 +38,7 @@ class Explainer:
         if path := _reader_path(asset, result.key):
             entries["provenance"] = dg.MetadataValue.url(self._reader + path)
         if rows := list(self._downloads(asset, result.key)):
-            entries["downloads"] = dg.MetadataValue.md("\n".join([_HEADING, *rows[:_SHOWN_ITEMS]]))
+            entries["downloads"] = dg.MetadataValue.md("\n".join(rows[:_SHOWN_ITEMS]))
         return entries
 
     def check_metadata(self, result: Result) -> dict[str, Any]:
@@ -60,7 +59,7 @@ class Explainer:
             if version.address.kind in kinds:
                 stored = version.first
                 digest = f"[{stored.sha256}]({self._reader}/pages/{stored.id})"
-                yield f"| <{url}> | {stored.created_at:%Y-%m-%d %H:%M:%S} | {digest} |"
+                yield f"- <{url}> at {stored.created_at:%Y-%m-%d %H:%M:%S} UTC, SHA-256 {digest}"
 
 
 def _details(result: Result) -> dict[str, Any]:

@@ -40,7 +40,9 @@ def test_nothing_is_requested_until_a_year_is_and_then_each_page_once(start_worl
         assert (shown["pages new"], shown["pages unchanged"], shown["pages failed"]) == (2, 0, 0)
         assert shown["source"] == "https://www.gobiernodecanarias.org/boc/2020/007/"
         assert shown["provenance"].endswith("/bulletins/2020/007/history")
-        listed = re.findall(r"<\S+/(\d+)\.html> \| 20\S+ \S+ \| \[\w{64}\]", shown["downloads"])
+        listed = re.findall(
+            r"<\S+/(\d+)\.html> at \S+ \S+ UTC, SHA-256 \[\w{64}\]", shown["downloads"]
+        )
         assert listed == ["001", "002"]
         assert_agrees(ui, world.archive)
         assert "superseded" not in ui.log.read_text()
