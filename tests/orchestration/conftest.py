@@ -55,6 +55,8 @@ def start_world(request, tmp_path_factory):
                     for each in ("catch_up", "watch_gazette", "mirror_ledger")
                     for tick in ui.ticks(each)
                 ]
+                # Dagster fails a tick that meets its own shutdown.
+                ticks = [tick for tick in ticks if tick["timestamp"] > ui.started_at]
                 assert [tick["error"] for tick in ticks if tick["status"] == "FAILURE"] == []
 
     if request.param == "postgresql":

@@ -45,6 +45,7 @@ class DagsterUi:
 
     def _start(self):
         settings, port = self._settings, free_port()
+        self.started_at = time.time()
         self.url = f"http://127.0.0.1:{port}"
         self.log = settings.home / "ui.log"
         settings.home.mkdir(parents=True, exist_ok=True)
@@ -257,7 +258,7 @@ class DagsterUi:
     def ticks(self, sensor):
         return self.query(
             """query($sensor: SensorSelector!) { sensorOrError(sensorSelector: $sensor) {
-                ... on Sensor { sensorState { ticks(limit: 200) { status skipReason
+                ... on Sensor { sensorState { ticks(limit: 200) { status timestamp skipReason
                     error { message } } } } } }""",
             sensor=REPOSITORY | {"sensorName": sensor},
         )["sensorOrError"]["sensorState"]["ticks"]
