@@ -43,7 +43,7 @@ def add_alert(
     name = alert_name(name or " ".join(filter(None, (query, *filters))))
     if not name:
         raise UsageError("Give the alert a --name that has Latin letters or digits.")
-    with archive.write() as connection:
+    with archive.write(lasting=True) as connection:
         start = (chosen.first_day, "") if chosen.first_day else _from_now_on(connection)
         kept = chosen.settled(connection)
         saved = Alert(name, query, kept.section, kept.issuer, kept.kind, *start, kept.subsection)
@@ -84,7 +84,7 @@ def find_alert(archive: Archive, name: str) -> Alert:
 def remove_alert(archive: Archive, name: str) -> None:
     name = find_alert(archive, name).name
     set_destinations(archive, name, {})
-    with archive.write() as connection:
+    with archive.write(lasting=True) as connection:
         connection.execute(alert.delete().where(alert.c.name == name))
     refresh_feeds(archive)
 

@@ -150,7 +150,7 @@ def _store(archive: Archive, row: Row, bulletins: _Frozen) -> None:
             connection.execute(dataset_bulletin.insert(), frozen)
     if not row["articles"]:
         raise UsageError("No article fits those filters, so no dataset was made.")
-    with archive.write() as connection:
+    with archive.write(lasting=True) as connection:
         connection.execute(dataset.insert(), row)
 
 

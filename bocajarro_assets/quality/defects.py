@@ -38,7 +38,7 @@ def accept(
         if row["check_name"] == check.name and not row["crashed"] and chosen(row["subject"])
     ]
     if accepted:
-        with archive.write() as connection:
+        with archive.write(lasting=True) as connection:
             connection.execute(merge(connection, acceptance, tuple(decision)), accepted)
     _check_again(archive, graph, {str(row["window_key"]) for row in accepted})
     return len(accepted)
@@ -46,7 +46,7 @@ def accept(
 
 def undo(archive: Archive, graph: Graph, check: Check, chosen: Callable[[str], bool]) -> int:
     own = acceptance.c.check_name == check.name
-    with archive.write() as connection:
+    with archive.write(lasting=True) as connection:
         found = connection.execute(select(acceptance.c.window_key, acceptance.c.subject).where(own))
         undone = [row for row in found if chosen(row.subject)]
         for row in undone:
