@@ -18,7 +18,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 3 --dist loadfile --ignore tests/faults -m 'not slow'
 
 test-slow: $(VENV)/.installed-dev  ## Dagster's daemon, upgrades from a release, and the like
-	$(BIN)/pytest -n 4 --dist loadfile --ignore tests/faults -m slow
+	$(BIN)/pytest -n 3 --dist loadfile --ignore tests/faults -m slow
 
 test-faults: $(VENV)/.installed-dev  ## Kills, outages and Celery workers: docs/reliability.md
 	$(BIN)/pytest -n 2 --dist loadfile tests/faults

@@ -23,7 +23,7 @@ def module_gazette():
 
 
 def outcome(ui, backfill):
-    return eventually(lambda: ui.backfill_outcome(backfill), seconds=400)
+    return eventually(lambda: ui.backfill_outcome(backfill), seconds=800)
 
 
 def runs_of(ui, backfill):

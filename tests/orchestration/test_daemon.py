@@ -52,9 +52,9 @@ def test_new_bulletins_go_ahead_of_a_backlog_and_outlast_its_cancelling(start_wo
     with start_world(gazette_of({2015: 200, 2016: 200, LAST_YEAR: 2})) as world:
         ui, site, gazette = world.ui, world.site, world.gazette
         world.archive_year(LAST_YEAR)
-        site.latency = 0.5
+        site.latency = 1
         selection.ask_from(world.archive, "1980", HTML)
-        eventually(lambda: site.count("/boc/2016/190/"))
+        eventually(lambda: site.count("/boc/2016/198/"))
         unchanged = f"/boc/archivo/{LAST_YEAR}/", 304
         eventually(lambda: unchanged in [(each.path, each.status) for each in site.requests])
         polls = [each for each in site.requests if each.path == unchanged[0]]
@@ -63,9 +63,13 @@ def test_new_bulletins_go_ahead_of_a_backlog_and_outlast_its_cancelling(start_wo
         eventually(lambda: new in world.archived())
         assert "2015-001" not in world.archived()
 
-        running = eventually(lambda: [r for r in ui.runs("backlog") if r["status"] == "STARTED"])
-        ui.cancel(running[0]["id"])
-        assert ui.outcome(running[0]["id"]) == "CANCELED"
+        def cancel_a_run():
+            """One may end just before the cancel reaches it."""
+            for run in (run["id"] for run in ui.runs("backlog") if run["status"] == "STARTED"):
+                ui.cancel(run)
+                return ui.outcome(run) == "CANCELED"
+
+        eventually(cancel_a_run)
         site.latency = 0
         assert_agrees(ui, world.archive)
         assert len(world.archived() & world.bulletins(2015)) < 200
@@ -80,7 +84,7 @@ def test_new_bulletins_go_ahead_of_a_backlog_and_outlast_its_cancelling(start_wo
 
 def test_stopping_the_ui_is_no_cancel(start_world):
     with start_world(gazette_of({2015: 40, 2016: 1})) as world:
-        world.site.latency = 0.5
+        world.site.latency = 2
         world.ui.materialize(["year_page"], "2015")
         eventually(lambda: world.site.count("/boc/2015/038/"))
         world.ui.stop()

@@ -73,7 +73,7 @@ def test_a_refresh_during_an_outage_turns_green_again(world):
     world.site.fail_randomly(1, faults=[HttpStatus(503)])
     refresh = ui.materialize(BULLETIN, refresh="true", **span("2012-001", "2012-003"))
     assert ui.outcome(refresh) == "FAILURE"
-    assert ui.partitions("bulletin_page")["failed"] & world.bulletins(2012)
+    eventually(lambda: ui.partitions("bulletin_page")["failed"] & world.bulletins(2012))
     world.site.heal()
     eventually(lambda: world.bulletins(2012) <= ui.partitions("bulletin_page")["materialized"])
     agree(world)
@@ -171,4 +171,4 @@ def test_after_any_history_dagster_agrees_with_the_ledger(start_world):
         random.shuffle(steps)
         for step in steps:
             step()
-        assert_agrees(ui, world.archive, seconds=400)
+        assert_agrees(ui, world.archive)

@@ -32,13 +32,13 @@ def test_a_plain_asset_is_rebuilt_for_just_the_bulletins_that_changed(start_worl
 
         world.archive_year(2019)
         first = sorted(world.bulletins(2019))
-        eventually(lambda: builds() == first, seconds=400)
+        eventually(lambda: builds() == first)
         words = ui.metadata("word_counts", "2019-002")["words"]
 
         world.gazette.edit("2019/002/001", "Tres palabras más.")
         assert world.cli("sync", "--year", "2019", "--refresh").code == 0
         assert world.cli("forget", "articles").code == 0
-        eventually(lambda: ui.metadata("word_counts", "2019-002")["words"] == words + 3, 400)
+        eventually(lambda: ui.metadata("word_counts", "2019-002")["words"] == words + 3)
         eventually(lambda: ui.metadata("articles", "2019-003")["recomputed"] and ui.is_idle())
         ticks = len(ui.ticks("user_assets"))
         eventually(lambda: len(ui.ticks("user_assets")) > ticks + 1 and ui.is_idle())

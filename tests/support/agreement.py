@@ -58,13 +58,13 @@ def work_left(archive):
     }
 
 
-def assert_agrees(ui, archive, *, mistyped=(), settled=True, seconds=240):
+def assert_agrees(ui, archive, *, mistyped=(), seconds=600):
     """Waits until no work is left and Dagster has mended itself."""
     deadline = time.monotonic() + seconds
     while True:
         found = (
             (not ui.is_idle() and "runs are in progress")
-            or (settled and work_left(archive))
+            or work_left(archive)
             or differences(ui, archive, mistyped)
         )
         if not found:

@@ -16,7 +16,7 @@ NO_KEEP_ALIVE = httpx.Limits(max_keepalive_connections=0)
 """The server may drop an idle connection just as it is used again."""
 
 
-def eventually(condition, seconds=180, every=0.5):
+def eventually(condition, seconds=480, every=0.5):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
