@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+import warnings
 from pathlib import Path
 from types import ModuleType
 
@@ -39,7 +40,10 @@ def _automated(user: dg.Definitions) -> dg.Definitions:
         minimum_interval_seconds=15,
         run_tags={LANE_TAG: Lane.USER.value},
     )
-    return dg.Definitions.merge(user.map_asset_specs(func=follow), dg.Definitions(sensors=[sensor]))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", dg.PreviewWarning)
+        automated = user.map_asset_specs(func=follow)
+    return dg.Definitions.merge(automated, dg.Definitions(sensors=[sensor]))
 
 
 def _workspace() -> dg.Definitions:

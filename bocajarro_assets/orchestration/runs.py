@@ -160,7 +160,10 @@ def _patience_with(run: dg.DagsterRun) -> float:
 
 def _silent_for(instance: dg.DagsterInstance, run: dg.DagsterRun) -> float:
     last = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
-    return _seconds_since(last[0].timestamp if last else 0)
+    if last:
+        return _seconds_since(last[0].timestamp)
+    record = instance.get_run_record_by_id(run.run_id)  # It may be being created.
+    return _seconds_since(record.create_timestamp.timestamp()) if record else 0
 
 
 def resting_for(instance: dg.DagsterInstance, lane: Lane, first_pause: float) -> float:

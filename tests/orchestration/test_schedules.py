@@ -8,9 +8,11 @@ from bocajarro_assets.definitions import defs
 from bocajarro_assets.engine.forecast import choose_revisits, last_looks
 from bocajarro_assets.engine.scheduler import plan
 from bocajarro_assets.orchestration.instance import open_instance, register_partitions
+from bocajarro_assets.orchestration.runs import fail_dead_runs
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import article
 from tests.support.archiving import archive_everything, rows
+from tests.support.clock import clock_ahead
 
 
 @pytest.fixture
@@ -109,3 +111,14 @@ def test_every_asset_is_described():
     assert len({spec.description for spec in specs}) == len(specs)
     automation = [*defs.sensors, *defs.schedules, *defs.resolve_all_job_defs()]
     assert [each.name for each in automation if not each.description] == ["__ASSET_JOB"]
+
+
+def test_a_run_that_is_being_created_is_not_taken_for_dead(archive, cli):
+    with open_instance(archive) as instance:
+        tags = {"bocajarro/lane": "backlog"}
+        run = instance.add_run(dg.DagsterRun("sync_bulletins", tags=tags))
+        fail_dead_runs(instance, archive)
+        assert instance.get_run_by_id(run.run_id).status.value == "NOT_STARTED"
+        with clock_ahead(hours=1):
+            fail_dead_runs(instance, archive)
+        assert instance.get_run_by_id(run.run_id).status.value == "FAILURE"
