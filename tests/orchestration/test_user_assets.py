@@ -1,5 +1,7 @@
 """The examples of docs/programming.md, as they stand there."""
 
+from collections import Counter
+
 import dagster as dg
 import pytest
 
@@ -28,11 +30,20 @@ def test_a_plain_asset_is_rebuilt_for_just_the_bulletins_that_changed(start_worl
             (found,) = ui.node(
                 "word_counts", "assetMaterializations(limit: 99) { partition }"
             ).values()
-            return sorted(each["partition"] for each in found)
+            return Counter(each["partition"] for each in found)
+
+        def settled_builds():
+            """A bulletin that arrives during one of the sensor's ticks may be built twice."""
+            before = None
+            while before != (before := builds()):
+                enough = len(ui.ticks("user_assets")) + 2
+                eventually(lambda enough=enough: len(ui.ticks("user_assets")) >= enough)
+                eventually(lambda: not ui.has_backfills() and ui.is_idle())
+            return before
 
         world.archive_year(2019)
-        first = sorted(world.bulletins(2019))
-        eventually(lambda: builds() == first)
+        eventually(lambda: set(builds()) == world.bulletins(2019))
+        first = settled_builds()
         words = ui.metadata("word_counts", "2019-002")["words"]
 
         world.gazette.edit("2019/002/001", "Tres palabras más.")
@@ -40,7 +51,5 @@ def test_a_plain_asset_is_rebuilt_for_just_the_bulletins_that_changed(start_worl
         assert world.cli("forget", "articles").code == 0
         eventually(lambda: ui.metadata("word_counts", "2019-002")["words"] == words + 3)
         eventually(lambda: ui.metadata("articles", "2019-003")["recomputed"] and ui.is_idle())
-        ticks = len(ui.ticks("user_assets"))
-        eventually(lambda: len(ui.ticks("user_assets")) > ticks + 1 and ui.is_idle())
-        assert builds() == sorted([*first, "2019-002"])
+        assert set(settled_builds() - first) == {"2019-002"}
         assert ui.unsynced("word_counts") == set()

@@ -227,6 +227,12 @@ class DagsterUi:
                 sensor=selector,
             )
 
+    def has_backfills(self):
+        return self.query(
+            """{ partitionBackfillsOrError(status: REQUESTED) {
+                ... on PartitionBackfills { results { id } } } }"""
+        )["partitionBackfillsOrError"]["results"]
+
     def is_idle(self):
         return all(run["status"] not in UNFINISHED for run in self.runs())
 
