@@ -12,7 +12,6 @@ from bocajarro_assets.orchestration.runs import fail_dead_runs
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.tables import article
 from tests.support.archiving import archive_everything, rows
-from tests.support.clock import clock_ahead
 
 
 @pytest.fixture
@@ -113,12 +112,12 @@ def test_every_asset_is_described():
     assert [each.name for each in automation if not each.description] == ["__ASSET_JOB"]
 
 
-def test_a_run_that_is_being_created_is_not_taken_for_dead(archive, cli):
+def test_a_run_that_is_being_created_is_not_taken_for_dead(archive, cli, monkeypatch):
     with open_instance(archive) as instance:
         tags = {"bocajarro/lane": "backlog"}
         run = instance.add_run(dg.DagsterRun("sync_bulletins", tags=tags))
         fail_dead_runs(instance, archive)
         assert instance.get_run_by_id(run.run_id).status.value == "NOT_STARTED"
-        with clock_ahead(hours=1):
-            fail_dead_runs(instance, archive)
+        monkeypatch.setattr("bocajarro_assets.orchestration.runs._UNSTARTED_AFTER_SECONDS", -1)
+        fail_dead_runs(instance, archive)
         assert instance.get_run_by_id(run.run_id).status.value == "FAILURE"
