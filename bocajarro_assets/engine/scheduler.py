@@ -50,8 +50,7 @@ def due(
 
     `scope` narrows only slow jobs and those that download: what follows from them has to be right.
     `staged` leaves each raw asset that `waits` to a later batch, and `titles_first` derives what
-    it can in the meantime. Without that, those that wait share one batch, which parses each page
-    once. `chosen` stands in for `planner.due`.
+    it can in the meantime. `chosen` stands in for `planner.due`.
     """
     graph, calendar = planner.graph, planner.facts.calendar
     for name, job in graph.jobs.items():
@@ -64,10 +63,10 @@ def due(
                 continue
             assets = _with_followers(planner, wanted, key)
             raw = [each for each in assets if isinstance(each, RawAsset)] if staged else []
-            later = next((each for each in raw[1:] if each.waits), None)
-            if later and (titles_first or not raw[0].waits):
+            if later := next((each for each in raw[1:] if each.waits), None):
                 end = assets.index(later)
-                rest = [each for each in assets[end:] if titles_first and each not in raw]
+                early = titles_first or raw[0].waits
+                rest = [each for each in assets[end:] if early and each not in raw]
                 assets = assets[:end] + [each for each in rest if each not in graph.checks]
             stages[job.index(raw[0]) if raw else -1][key] = tuple(assets)
         for batch in (stages[stage] for stage in sorted(stages)):
