@@ -111,6 +111,9 @@ def bulletin_address(year: int, number: int) -> Address:
     return Address(PageKind.BULLETIN_INDEX, f"{WWW}/boc/{year}/{number:03d}/", year, number)
 
 
+_PLAIN_URL = re.compile(
+    rf"({re.escape(WWW)}|{re.escape(SEDE)}|)(/boc/(?:[a-z0-9-]++/)*+[a-z0-9-]*+(?:\.[a-z]++)?)"
+)
 _INDEX = r"(?:/(?:index\.html?)?)?"
 _YEAR = r"/boc(?:/archivo)?/((?:19|20)\d\d)"
 _BULLETIN = _YEAR + r"/(?!0+(?:/|$))(\d{1,3})"
@@ -138,18 +141,23 @@ def origin_of(url: str) -> str | None:
 @lru_cache(maxsize=4096)
 def parse_address(url: str, base: str = WWW) -> Address | None:
     """The page that a URL or a link found on `base` names, or None if it is not the gazette's."""
+    if plain := _PLAIN_URL.fullmatch(url):  # Nearly every link is, and urllib is slow.
+        return _address_at(plain[1] or WWW, plain[2])
     url = url.strip()
     if url.startswith("/boc/") and "/." not in url:
-        url = WWW + url  # Most links are of this form, and urljoin is slow.
+        url = WWW + url
     elif not url.startswith("https://"):
         try:
             url = urljoin(base, url)
         except ValueError:
             return None
-    origin = origin_of(url)
-    if origin is None:
-        return None
-    path = re.sub("//+", "/", unquote(urlsplit(url).path)).lower()
+    if origin := origin_of(url):
+        return _address_at(origin, re.sub("//+", "/", unquote(urlsplit(url).path)).lower())
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _address_at(origin: str, path: str) -> Address | None:
     if path == "/robots.txt":
         return robots_address(origin)
     if path.endswith(".pdf"):

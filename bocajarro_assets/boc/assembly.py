@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 from bocajarro_assets.boc.addresses import Address, article_id
@@ -10,6 +11,7 @@ from bocajarro_assets.boc.pdf.readings import Scan
 from bocajarro_assets.boc.records import ArticlePage, BulletinIndex, Entry, Heading
 
 LAST_ADDRESSED_BY_POSITION = (2024, 138)
+_values_of = attrgetter(*(each.name for each in fields(Entry)))
 
 
 class TextSource(StrEnum):
@@ -145,7 +147,7 @@ def _add_entries(bulletin: Bulletin, index: StoredIndex, *, listed: bool) -> Non
 
 
 def _add_page(article: Article, page: StoredPage) -> None:
-    article.entry = fill_in(article.entry, replace(page.record.entry, address=page.address))
+    article.entry = fill_in(article.entry, page.record.entry)
     article.page, article.page_id = page, page.page_id
     if page.record.body:
         article.body, article.text_source = page.record.body, TextSource.HTML
@@ -153,8 +155,9 @@ def _add_page(article: Article, page: StoredPage) -> None:
 
 
 def fill_in(entry: Entry, other: Entry) -> Entry:
-    blanks = (each.name for each in fields(Entry) if not getattr(entry, each.name))
-    return replace(entry, **{name: getattr(other, name) for name in blanks if getattr(other, name)})
+    """The entry, with the other's value wherever its own is blank."""
+    pairs = zip(_values_of(entry), _values_of(other), strict=True)
+    return Entry(*[own or others or own for own, others in pairs])
 
 
 def _position_in_address(address: Address, entry: Entry) -> int | None:

@@ -92,14 +92,15 @@ def escape_start(line: str) -> str:
 _LABEL = re.compile(r"\[(?:[^\[\]\\]|\\.)*+")
 _FENCED = re.compile(r"^(`{3,})\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 _LINE_SYNTAX = re.compile(
-    r"\n(?: *+(?:- |[0-9]{1,9}[.)] |>))*+ *+(?:#{1,6} |(?:\| ?:?-{3,}:? ?)++\|$|(\|.*))?",
+    r"\n(?=[- #>|]|[0-9]{1,9}[.)] )"
+    r"(?: *+(?:- |[0-9]{1,9}[.)] |>))*+ *+(?:#{1,6} |(?:\| ?:?-{3,}:? ?)++\|$|(\|.*))?",
     re.MULTILINE,
 )
-_MARKED_LINE = re.compile(r"\n(?:[- #>|]|[0-9]{1,9}[.)] )")
 _ROW = re.compile(r"(?:[ >]|- |[0-9]{1,9}[.)] )*+\|")
 _HEADING = re.compile(r"^#{1,6} ")
 _WIDEST_COLUMN = 60
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _INLINE_MARKUP = re.compile(
     r"""
       \\([!-/:-@\[-`{-~])
@@ -136,7 +137,7 @@ def _readable_prose(markdown: str) -> str:
         if is_table:
             lines += _lined_up([row.split("\t") for row in map(_plain_prose, group) if row])
         else:
-            lines += (_INLINE_MARKUP.sub(_plain_inline, _HEADING.sub("", each)) for each in group)
+            lines += (_plain_line(_HEADING.sub("", each)) for each in group)
     return "\n".join(map(str.rstrip, lines))
 
 
@@ -150,12 +151,16 @@ def _lined_up(rows: list[list[str]]) -> Iterator[str]:
 
 
 def _plain_prose(markdown: str) -> str:
-    text = "\n" + markdown
-    if _MARKED_LINE.search(text):
-        text = _LINE_SYNTAX.sub(_plain_line_start, text)
+    text = _LINE_SYNTAX.sub(_plain_line_start, "\n" + markdown)[1:]
     if has_inline_syntax(text):
-        text = _INLINE_MARKUP.sub(_plain_inline, text)
-    return text[1:].replace("  \n", "\n")
+        text = "\n".join([line and _plain_line(line) for line in text.split("\n")])
+    return text.replace("  \n", "\n")
+
+
+def _plain_line(line: str) -> str:
+    if "*" in line or "<" in line or "]" in line:
+        return _INLINE_MARKUP.sub(_plain_inline, line)
+    return "".join(_ESCAPED.split(line)) if "\\" in line else line  # The same, far quicker.
 
 
 def _plain_line_start(found: re.Match[str]) -> str:
@@ -165,5 +170,5 @@ def _plain_line_start(found: re.Match[str]) -> str:
 
 def _plain_inline(found: re.Match[str]) -> str:
     if found[2]:
-        return _INLINE_MARKUP.sub(_plain_inline, found[2])
+        return _plain_line(found[2])
     return found[1] or (" " if found[0] == "<br>" else "")

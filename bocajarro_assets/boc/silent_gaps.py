@@ -20,10 +20,10 @@ _MOST_SKIPPED = 300
 
 def has_silent_gap(entry: Entry, body: str) -> bool:
     """A picture stands for some of its text, or it has too few words for its PDF's pages."""
-    if "](" in body and _PICTURE.search(body):
+    if "]" in body and _PICTURE.search(body):
         return True
     fewest = WORDS_ON_A_SPARSE_PAGE * ((entry.pdf_pages or 1) - 1)
-    return len(f"{entry.title} {body}".split(maxsplit=fewest)) < fewest
+    return fewest > 0 and len(f"{entry.title} {body}".split(maxsplit=fewest)) < fewest
 
 
 def merge(html: Sequence[str], printed: Sequence[str]) -> list[str]:

@@ -40,7 +40,8 @@ def fold(text: str) -> str:
 
 def only_letters(text: str) -> str:
     """Folded, with nothing but letters and figures."""
-    return _NOT_A_LETTER.sub("", fold(text))
+    unspaced = unicodedata.normalize("NFD", text.lower()).replace(" ", "")
+    return _NOT_A_LETTER.sub("", unspaced)  # An accent, once set apart, is not a letter.
 
 
 def close_up(text: str) -> str:

@@ -187,7 +187,7 @@ def _fill_gaps(
 ) -> None:
     """Each annex goes under its marker; a PDF page that several markers name, under the first."""
     paragraphs = (article.body or "").split(PARAGRAPH)
-    letters = [_letters(paragraph) for paragraph in paragraphs]
+    letters: list[str] = []  # Of each paragraph, once there is a PDF to compare them with.
     filled: list[str] = []
     used: set[tuple[int, int]] = set()
     end = 0
@@ -210,6 +210,7 @@ def _fill_gaps(
         used.update((pdf.page_id, index) for index, _ in named)
         article.scans += _scans_on(pdf.page_id, fresh)
         printed = _paragraphs_of(join_pages(page.text for page in fresh))
+        letters = letters or [_letters(paragraph) for paragraph in paragraphs]
         annex = _beyond_html(printed, gap, "".join(letters[:end]), "".join(letters[end:]))
         filled += annex
         if pdf.page_id not in article.pdf_page_ids:

@@ -65,7 +65,7 @@ class EntryMarkup:
         if not isinstance(tag, str) or tag in UNSEEN_TAGS:
             return False
         classes = element.get("class")
-        if classes and any(name in DETAIL_CLASSES for name in classes.split()):
+        if classes and not DETAIL_CLASSES.isdisjoint(classes.split()):
             details = text_of(element)
             if cve := _CVE.search(details):
                 self.printed_cve = cve[0]
@@ -105,8 +105,10 @@ class EntryMarkup:
         return target is not None and (target.kind, target.year, target.bulletin) == own
 
     def pdf(self) -> Address | None:
-        targets = (target for _, target in self.downloads + self.links[:1])
-        return next((to for to in targets if self.is_own(to, PageKind.ARTICLE_PDF)), None)
+        for _, target in self.downloads + self.links[:1]:
+            if self.is_own(target, PageKind.ARTICLE_PDF):
+                return target
+        return None
 
     def entry(self, place: Placement, address: Address | None, number: int | None = None) -> Entry:
         """`number` is the article's number, if the page has given it elsewhere."""

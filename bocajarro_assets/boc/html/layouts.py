@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from bocajarro_assets.boc.addresses import Address
 
-DETAIL_CLASSES = ("document_info", "cve", "msg_no_oficial")
+DETAIL_CLASSES = frozenset({"document_info", "cve", "msg_no_oficial"})
 """Where the electronic layout prints an article's size, CVE and downloads."""
 _WRAP_WIDTHS = range(55, 121)
 _ENUMERATOR = re.compile(r"(?:[a-zñ]|[0-9]{1,2})(?:\)|\.-?) ")

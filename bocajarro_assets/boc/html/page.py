@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from lxml import etree
-from parsel import Selector
 from w3lib.encoding import html_body_declared_encoding, read_bom, to_unicode
 
 from bocajarro_assets.boc.addresses import PDF_KINDS, Address, bulletin_id, parse_address
@@ -24,7 +23,7 @@ UNSEEN_TAGS = frozenset(
 )
 
 _FOOTER = re.compile(
-    r"""<(?i:div\s[^<>]{0,200}?\b(?:id=["']?(pie)|class=["']?(menu))["'\s>]|footer\b)"""
+    r"""<(?=[dDfF])(?i:div\s[^<>]{0,200}?\b(?:id=["']?(pie)|class=["']?(menu))["'\s>]|footer\b)"""
 )
 _LINK_OR_TAG = re.compile(r"<a\b[^<>]*+>[^<]*+|<[^<>]*+>", re.IGNORECASE)
 _PAGE_END = re.compile(r"</(?i:body|html)\s*>")
@@ -96,8 +95,10 @@ def decode(content: bytes) -> str:
 
 def _lost_letters(text: str) -> int:
     """How many bytes were unreadable, unless they are strays among accents that were read."""
+    if "\ufffd" not in text:
+        return 0
     lost = text.count("\ufffd")
-    return lost if lost and 2 * lost > len(text) - len(text.encode("ascii", "ignore")) else 0
+    return lost if 2 * lost > len(text) - len(text.encode("ascii", "ignore")) else 0
 
 
 def _footer_start(text: str) -> int | None:
@@ -118,10 +119,9 @@ def _footer_start(text: str) -> int | None:
 
 def _whole_tree(text: str) -> Element | None:
     text = _RISKY_END_TAG.sub(lambda tag: f"{tag[0]}<hr>" if tag[1] else "<hr>", text)
-    # Under a plain element, nodes skip the Python call that lxml.html makes to wrap each one.
-    holder = etree.Element("html")
-    holder.append(Selector(body=f"{text}<{_END_MARK}>".encode(), type="html").root[-1])
-    return None if next(holder.iter(_END_MARK), None) is None else holder[0]
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
+    body = etree.fromstring(f"{text}<{_END_MARK}>".encode(), parser)[-1]
+    return None if next(body.iter(_END_MARK), None) is None else body
 
 
 def _flattened(text: str) -> str:

@@ -5,15 +5,15 @@ from html import unescape
 
 from bocajarro_assets.boc.html.page import decode
 
+# The lookaheads only pass quickly over the commonest tags.
 _UNSEEN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style|title|iframe|noscript|template|nav|aside)\b.*?(?:</\1\s*>|\Z)",
-    re.IGNORECASE | re.DOTALL,
+    r"<(?=[!stinaSTINA])(?is:!--[^-]*+.*?(?:-->|\Z)"
+    r"|(script|style|title|iframe|noscript|template|nav|aside)\b[^<]*+.*?(?:</\1\s*>|\Z))"
 )
-_TITLE = re.compile(r"<h3\b(?![^<>]*titboc).*?(?:</h3\s*>|(?=<p\b)|\Z)", re.IGNORECASE | re.DOTALL)
-# Each starts with a plain "<", or Python would try it at every character.
-_FOOTERS = (
-    re.compile(r"""<(?:footer\b[^<>]*+>\s*+<)?div\s[^<>]*?id=["']?pie["'\s>]""", re.IGNORECASE),
-    re.compile(r"<footer\b", re.IGNORECASE),
+_TITLE = re.compile(r"(?is)<h3\b(?![^<>]*titboc)[^<]*+.*?(?:</h3\s*>|(?=<p\b)|\Z)")
+_TO_LAST_FOOTER = (
+    re.compile(r""".*<(?=div\s[^<>]*?id=["']?pie["'\s>])""", re.IGNORECASE | re.DOTALL),
+    re.compile(r".*<(?=footer\b)", re.IGNORECASE | re.DOTALL),
 )
 _SITE_MENU = re.compile(
     r"""<div\s[^<>]*?class=["']?menu\b[^<>]*+>\s*+<ul\b[^<>]*+>"""
@@ -21,8 +21,8 @@ _SITE_MENU = re.compile(
     re.IGNORECASE,
 )
 _INLINE_TAG = re.compile(
-    r"</?(?:a|abbr|acronym|b|big|cite|code|del|em|font|i|ins|mark|nobr|o:p|s|small|span|strike"
-    r"|strong|sub|sup|tt|u|wbr)(?:\s[^<>]*+)?/?>",
+    r"<(?!/?+(?:p|t[dr]))/?(?:a|abbr|acronym|b|big|cite|code|del|em|font|i|ins|mark|nobr|o:p|s"
+    r"|small|span|strike|strong|sub|sup|tt|u|wbr)(?:\s[^<>]*+)?/?>",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"<[a-zA-Z/!?][^<>]*+>")
@@ -51,9 +51,9 @@ def visible_text(content: bytes) -> str:
     if not title:
         return ""
     body = markup[title.end() :]
-    for footer in _FOOTERS:
-        if starts := [found.start() for found in footer.finditer(body)]:
-            body = body[: starts[-1]]
+    for footer in _TO_LAST_FOOTER:
+        if found := footer.match(body):
+            body = body[: found.end() - 1]
             break
     if "menu" in body:
         body = _SITE_MENU.sub("", body)
