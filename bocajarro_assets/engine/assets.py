@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import StrEnum
 from functools import cached_property
+from math import ceil
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
@@ -15,7 +16,15 @@ from sqlalchemy import Connection, Table
 
 from bocajarro_assets.boc.addresses import PageKind
 from bocajarro_assets.engine import code_versions
-from bocajarro_assets.engine.partitions import BULLETINS, UNPARTITIONED, Calendar, Partitioning
+from bocajarro_assets.engine.partitions import (
+    BULLETINS,
+    DAYS,
+    IN_A_YEAR,
+    MONTHS,
+    UNPARTITIONED,
+    Calendar,
+    Partitioning,
+)
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.ledger import Attempt, fingerprint, rows_fingerprint
@@ -149,7 +158,7 @@ class Asset:
     main_home_only: bool = False
     """It belongs with files that only the machine of `bocajarro ui` has."""
     slow: Slow | None = None
-    obstacle: Callable[[Settings], str | None] | None = None
+    obstacle: Callable[[Settings], str | None] = lambda settings: None
     """Why it is not to be scheduled at all, if it is not."""
 
     def __call__(self, function: Callable[[Partition], Any]) -> Self:
@@ -176,6 +185,26 @@ class Asset:
     def ancestors(self) -> list[Asset]:
         above = (found for each in self.deps for found in (*each.asset.ancestors, each.asset))
         return list(dict.fromkeys(above))
+
+    @cached_property
+    def with_inputs(self) -> frozenset[Asset]:
+        """Itself, and every asset on whose attempts its state depends."""
+        return frozenset([self]).union(*(each.asset.with_inputs for each in self.inputs))
+
+    @cached_property
+    def reach(self) -> tuple[int, int] | None:
+        """How many years before and after its own a partition's state depends on. None for all."""
+        before = later = 0
+        for each in self.inputs:
+            ours, theirs, inner = self.partitions, each.asset.partitions, each.asset.reach
+            if inner is None or ours is UNPARTITIONED is not theirs:
+                return None
+            # A bulletin may be dated a day or two outside the year that numbers it.
+            margin = int((ours in (MONTHS, DAYS)) != (theirs in (MONTHS, DAYS)))
+            years = [0, *(shift / IN_A_YEAR[ours] for shift in each.shifts)]
+            before = max(before, inner[0] + margin + ceil(-min(years)))
+            later = max(later, inner[1] + margin + ceil(max(years)))
+        return before, later
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

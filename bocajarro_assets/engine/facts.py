@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from functools import cache
-from math import ceil
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, bindparam, select
@@ -14,10 +12,7 @@ from bocajarro_assets.engine import requests
 from bocajarro_assets.engine.assets import Asset, DerivedAsset, Graph, Source
 from bocajarro_assets.engine.partitions import (
     BULLETINS,
-    DAYS,
-    MONTHS,
     UNPARTITIONED,
-    YEARS,
     Calendar,
 )
 from bocajarro_assets.engine.requests import Requests
@@ -36,7 +31,6 @@ _DATES = select(bulletin.c.year, bulletin.c.number, bulletin.c.published_on).whe
 _LISTED_YEARS = select(link.c.url).where(link.c.window_key == WHOLE)
 _EVERY_KEY = "", LAST_KEY
 _EVERY_YEAR = range(10_000)
-_IN_A_YEAR = {YEARS: 1, MONTHS: 12, DAYS: 365}
 
 
 @dataclass
@@ -97,7 +91,8 @@ def load_facts_for(
     archive: Archive, connection: Connection, assets: tuple[Asset, ...], key: str
 ) -> Facts:
     """Enough to judge one partition of a job, at a cost that grows only with its inputs."""
-    needed, reach = _with_inputs(assets), [_reach(asset) for asset in assets]
+    needed = {each for asset in assets for each in asset.with_inputs}
+    reach = [asset.reach for asset in assets]
     sizes, span = {asset.partitions for asset in needed}, (key, key)
     if sizes == {UNPARTITIONED}:
         facts = _between(connection, key, key, {})
@@ -131,31 +126,16 @@ def _with_sources(
                 facts.sources[source] = part(connection, *span) if part else source.load(connection)
         if asset.main_home_only:
             facts.is_main_home = archive.settings.is_main_home
-        if isinstance(asset, DerivedAsset) and asset.files:
-            facts.files[asset.name] = fingerprint(asset.files(archive.settings))
+    facts.files = stored_files(archive, assets)
     return facts
 
 
-@cache
-def _with_inputs(assets: tuple[Asset, ...]) -> frozenset[Asset]:
-    inputs = tuple(each.asset for asset in assets for each in asset.inputs)
-    return frozenset(assets) | (_with_inputs(inputs) if inputs else frozenset())
-
-
-@cache
-def _reach(asset: Asset) -> tuple[int, int] | None:
-    """How many years before and after its own a partition's state depends on. None for all."""
-    before = later = 0
-    for each in asset.inputs:
-        sizes = asset.partitions, each.asset.partitions
-        if (inner := _reach(each.asset)) is None or sizes[0] is UNPARTITIONED is not sizes[1]:
-            return None
-        # A bulletin may be dated a day or two outside the year that numbers it.
-        margin = int((sizes[0] in (MONTHS, DAYS)) != (sizes[1] in (MONTHS, DAYS)))
-        years = [0, *(shift / _IN_A_YEAR[asset.partitions] for shift in each.shifts)]
-        before = max(before, inner[0] + margin + ceil(-min(years)))
-        later = max(later, inner[1] + margin + ceil(max(years)))
-    return before, later
+def stored_files(archive: Archive, assets: Iterable[Asset]) -> dict[str, str]:
+    return {
+        asset.name: fingerprint(asset.files(archive.settings))
+        for asset in assets
+        if isinstance(asset, DerivedAsset) and asset.files
+    }
 
 
 def _dates(

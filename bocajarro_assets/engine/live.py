@@ -31,6 +31,8 @@ class LiveRounds:
         self._worker = Worker(archive, graph, stop)
         self._thread: threading.Thread | None = None
         self._next_round: float | None = None
+        self.derived: set[tuple[str, str]] = set()
+        """The assets and partitions that its rounds have computed."""
 
     def tick(self, running: Sequence[Asset], options: Options) -> None:
         """Start a round if one is due. Only a job that makes their inputs calls for one."""
@@ -63,5 +65,7 @@ class LiveRounds:
             keys, deadline = planner.due(asset), time.monotonic() + SECONDS
             while keys and time.monotonic() < deadline and not self._stop.is_set():
                 for result in self._worker.run([asset], keys.pop(), options):
+                    if result.ran:
+                        self.derived.add((result.asset, result.key))
                     if result.attempt:
                         planner.note(result.attempt)

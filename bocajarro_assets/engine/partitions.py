@@ -25,6 +25,7 @@ class Partitioning(StrEnum):
 UNPARTITIONED, YEARS, MONTHS, DAYS, BULLETINS = Partitioning
 KEY_LENGTH = {YEARS: len("2024"), MONTHS: len("2024-04"), DAYS: len("2024-04-18")}
 """For the periods of the calendar, whose keys start with those of the periods that hold them."""
+IN_A_YEAR = {YEARS: 1, MONTHS: 12, DAYS: 365}
 
 _KEYS = {
     UNPARTITIONED: WHOLE,

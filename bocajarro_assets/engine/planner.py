@@ -1,7 +1,7 @@
 """The planner: a pure function from the graph and the ledger to each partition's state."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from enum import StrEnum
 from typing import NamedTuple
@@ -68,6 +68,7 @@ class Planner:
         self._impatient = impatient
         self._verdicts: dict[Asset, dict[str, Verdict]] = defaultdict(dict)
         self._complete: dict[Asset, dict[str, Verdict]] = {}
+        self._maybe_due: dict[Asset, set[str]] = {}
         self._by_period: dict[tuple[Asset, int], dict[str, list[str]]] = {}
 
     def partitions(self, asset: Asset) -> list[str]:
@@ -84,7 +85,9 @@ class Planner:
         return self._complete[asset]
 
     def due(self, asset: Asset) -> list[str]:
-        return [key for key, verdict in self.verdicts(asset).items() if verdict.due]
+        keys = self._maybe_due[asset] if asset in self._maybe_due else self.partitions(asset)
+        self._maybe_due[asset] = {key for key in keys if self.verdict(asset, key).due}
+        return sorted(self._maybe_due[asset])
 
     def verdict(self, asset: Asset, key: str) -> Verdict:
         known = self._verdicts[asset]
@@ -92,12 +95,33 @@ class Planner:
             known[key] = self._judge(asset, key)
         return known[key]
 
-    def note(self, attempt: Attempt) -> None:
-        """Take in an attempt made since the facts were read."""
-        self.facts.heads[attempt.step][attempt.window_key] = attempt
-        self.facts.files.pop(attempt.step, None)
-        self._complete.clear()
-        self._verdicts.clear()
+    def note(self, *attempts: Attempt) -> None:
+        """Take in attempts made since the facts were read."""
+        for attempt in attempts:
+            self.facts.heads[attempt.step][attempt.window_key] = attempt
+            self.facts.files.pop(attempt.step, None)
+        self.reconsider([(each.step, each.window_key) for each in attempts])
+
+    def reconsider(self, changes: Collection[tuple[str, str]]) -> None:
+        """Drop the verdicts that a change of these assets' partitions can reach."""
+        self._by_period.clear()
+        for asset in self.graph:
+            verdicts, names = self._verdicts[asset], {each.name for each in asset.with_inputs}
+            if not (keys := {key for name, key in changes if name in names}):
+                continue
+            self._complete.pop(asset, None)
+            maybe_due = self._maybe_due.pop(asset, None)
+            if all(each.partitions is BULLETINS for each in asset.with_inputs):
+                if maybe_due is not None and not asset.keys:
+                    self._maybe_due[asset] = maybe_due | keys
+            elif asset.reach is None or WHOLE in keys:
+                keys = set(verdicts)
+            else:
+                before, later = asset.reach
+                years = {str(int(key[:4]) + n) for key in keys for n in range(-later, before + 1)}
+                keys = {key for key in verdicts if key[:4] in years}
+            for key in keys:
+                verdicts.pop(key, None)
 
     def input_fingerprint(self, asset: Asset, key: str, last: Attempt | None) -> str:
         """One digest for each input and source, so that a change can be named."""

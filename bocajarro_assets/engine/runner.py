@@ -58,7 +58,7 @@ class Runner:
         self.archive, self.graph = archive, graph
         self.stop = StopFlag()
         self._worker = Worker(archive, graph, self.stop)
-        self._live = LiveRounds(archive, graph, self.stop)
+        self.live = LiveRounds(archive, graph, self.stop)
         self._threads = ThreadPoolExecutor(CONNECTIONS)
         self._process_count = archive.settings.worker_count
         self._processes: ProcessPoolExecutor | None = None
@@ -71,7 +71,7 @@ class Runner:
         self._threads.shutdown()
         if self._processes:
             self._processes.shutdown(cancel_futures=True)
-        self._live.close()
+        self.live.close()
         self._worker.close()
 
     @property
@@ -95,7 +95,7 @@ class Runner:
                     running |= {self._submit(executor, task) for task in starting}
                 if not running:
                     break
-                self._live.tick(assets, options)
+                self.live.tick(assets, options)
                 done, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
                 for result in (result for future in done for result in future.result()):
                     site_down = site_down or result.site_down

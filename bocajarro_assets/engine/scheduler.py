@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import datetime
 
 from bocajarro_assets.boc.addresses import FIRST_YEAR, WHOLE
 from bocajarro_assets.boc.spanish import canary_date
@@ -32,7 +31,7 @@ def plan(
             each.name: "PDFs are turned off" for each in graph.raw if not each.by_default
         }
     for asset in graph:
-        if asset.obstacle and (reason := asset.obstacle(archive.settings)):
+        if reason := asset.obstacle(archive.settings):
             facts.resting[asset.name] = reason
     return Planner(graph, facts, impatient=impatient)
 
@@ -109,10 +108,3 @@ def circumstances(archive: Archive, graph: Graph, *, with_progress: bool = True)
         ]
     files = [asset.files(archive.settings) for asset in graph.derived if asset.files]
     return ledger.fingerprint([parts, files, [asset.code_version for asset in graph]])
-
-
-def next_retry(planner: Planner) -> datetime | None:
-    """When the clock alone next makes a partition due."""
-    facts = planner.facts
-    times = (last.due_at for heads in facts.heads.values() for last in heads.values())
-    return min((moment for moment in times if moment and moment > facts.now), default=None)

@@ -11,6 +11,7 @@ from bocajarro_assets.engine.attempts import Options, Result
 from bocajarro_assets.engine.facts import known_bulletins, listed_years
 from bocajarro_assets.engine.partitions import Scope
 from bocajarro_assets.engine.planner import Planner, State
+from bocajarro_assets.engine.replanning import Replanner
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import due, plan
 from bocajarro_assets.engine.selection import Selection, poll_of
@@ -32,6 +33,7 @@ class Sync:
         self._options = Options(impatient=impatient)
         self._started = now()
         self._refresh_before = self._started if chosen.refresh else None
+        self._plans = Replanner(self._graph, impatient=impatient, pdfs=self._pdfs)
         self._planner: Planner | None = None
         self.tries: Counter[tuple[str, str]] = Counter()
         """By asset and partition."""
@@ -41,7 +43,7 @@ class Sync:
 
     @property
     def planner(self) -> Planner:
-        self._planner = self._planner or self._plan(self._graph)
+        self._planner = self._planner or self._plans.plan(self._archive)
         return self._planner
 
     @property

@@ -10,6 +10,7 @@ from bocajarro_assets.engine.assets import Asset, RawAsset
 from bocajarro_assets.engine.partitions import UNPARTITIONED
 from bocajarro_assets.engine.scheduler import Batch
 from bocajarro_assets.orchestration.assets import PARTITIONS_PER_RUN
+from bocajarro_assets.orchestration.instance import add_partitions
 from bocajarro_assets.orchestration.lineage import asset_check_key, has_asset, job_name
 from bocajarro_assets.orchestration.runs import LANE_TAG, RANGE_TAGS, REQUEST_TAG, SERVING, Lane
 
@@ -75,6 +76,7 @@ def _ranges(instance: dg.DagsterInstance, batch: Batch) -> Iterator[Launch]:
     if size is UNPARTITIONED:
         yield from (Launch(assets, [key]) for key, assets in batch.items())
         return
+    add_partitions(instance, size, batch)  # Anyone can delete one in the UI.
     # A range follows the order in which partitions were added, not that of their keys.
     for assets, group in groupby(instance.get_dynamic_partitions(size.value), batch.get):
         keys = list(group)

@@ -17,6 +17,7 @@ from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.engine.assets import Asset, RawAsset
 from bocajarro_assets.engine.attempts import Result, standing
+from bocajarro_assets.engine.cancelling import Place
 from bocajarro_assets.engine.partitions import BULLETINS, UNPARTITIONED
 from bocajarro_assets.engine.planner import Planner
 from bocajarro_assets.engine.scheduler import plan
@@ -39,7 +40,6 @@ _AT_ONCE = 500
 _TRUSTED_SECONDS = 24 * 3600
 _SHOWN_FAILURES = 200
 _GREEN, _RED, _RUNNING = "MATERIALIZED", "FAILED", "IN_PROGRESS"
-_Place = tuple[Asset, str]
 
 
 class _Bookmark(NamedTuple):
@@ -193,8 +193,8 @@ class Mirror:
 
     def _mend_partitions(self, job: Sequence[Asset], keys: Sequence[str]) -> bool:
         """False if a run of the job has been launched meanwhile."""
-        red: dict[_Place, str] = {}
-        not_red: list[_Place] = []
+        red: dict[Place, str] = {}
+        not_red: list[Place] = []
         checks: list[Result] = []
         for asset in job:
             if has_asset(asset):
@@ -290,7 +290,7 @@ class Mirror:
             return [standing(connection, asset, key) for key in keys]
 
     def _in_a_run(
-        self, planned: Iterable[_Place], checks: Sequence[Result] = (), failures: Sequence[str] = ()
+        self, planned: Iterable[Place], checks: Sequence[Result] = (), failures: Sequence[str] = ()
     ) -> None:
         """Only a run can give a check's result twice, or turn a partition red, or no longer red.
 

@@ -17,8 +17,9 @@ from bocajarro_assets.engine.assets import Asset, DerivedAsset
 from bocajarro_assets.engine.attempts import FAILURE_PAUSES, Options, Result
 from bocajarro_assets.engine.partitions import Scope
 from bocajarro_assets.engine.planner import Planner
+from bocajarro_assets.engine.replanning import LONGEST_LIFE, Replanner
 from bocajarro_assets.engine.runner import Runner
-from bocajarro_assets.engine.scheduler import Batch, circumstances, due, next_retry, plan
+from bocajarro_assets.engine.scheduler import Batch, circumstances, due
 from bocajarro_assets.engine.selection import polls
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.orchestration import events, private, retention, runs
@@ -42,12 +43,12 @@ _SECONDS_BETWEEN_RUNS = {Lane.LIVE: 10, Lane.REPORTS: 300}
 """While bulletins are arriving, these would otherwise be rebuilt without a break."""
 _POLL_DEADLINE_SECONDS = 45  # Dagster gives a tick 60.
 _MIRROR_SECONDS = 20
-_LONGEST_IDLE = timedelta(hours=1)
-"""Planning is skipped until something changes, but never for longer."""
 _LONGEST_BUSY = timedelta(minutes=1)
-"""The same while work waits. That of a run in progress counts as no change until it ends."""
+"""Between plans while work waits, as that of a run counts as no change until the run ends."""
 _LANES = Lane.NEW, Lane.BACKLOG, Lane.LIVE, Lane.REPORTS, Lane.SLOW
 _UP_TO_DATE = "Everything is up to date."
+# Dagster evaluates every tick in one process, where a preview may overlap the daemon's.
+_PLANS, _PLANNING = Replanner(GRAPH), threading.Lock()
 
 
 def _sensor(seconds: int, **options: Any) -> Callable[[Callable[..., Any]], dg.SensorDefinition]:
@@ -127,13 +128,13 @@ class _Idle(NamedTuple):
 
     def holds_for(self, seen: str) -> bool:
         """A longer wait than any that is set was set by a clock that was ahead."""
-        return seen == self.seen and 0 < self.until - time.time() <= _LONGEST_IDLE.total_seconds()
+        return seen == self.seen and 0 < self.until - time.time() <= LONGEST_LIFE.total_seconds()
 
 
 @_sensor(TICK_SECONDS, jobs=list(JOBS.values()))
 def catch_up(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     """Launches every partition that is ready, stale or due another try. New bulletins go first."""
-    with Archive(load_settings()) as archive:
+    with _PLANNING, Archive(load_settings()) as archive:
         try:
             issuers.accept_edit(archive)
         except UsageError as mistake:
@@ -144,15 +145,15 @@ def catch_up(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         seen = circumstances(archive, GRAPH, with_progress=not activity) + activity
         if (idle := _Idle.read(context.cursor)) and idle.holds_for(seen):
             return dg.SensorResult(skip_reason=idle.reason, cursor=context.cursor)
-        planner = plan(archive, GRAPH)
-        register_partitions(context.instance, planner)
+        planner = _PLANS.plan(archive)
+        if _PLANS.is_new:
+            register_partitions(context.instance, planner)
         dispatcher = _Dispatcher(context.instance, archive, planner)
         requests = list(dispatcher.requests())
     if requests:
         return dg.SensorResult(requests, cursor="null")
-    longest = _LONGEST_BUSY if activity or dispatcher.holds else _LONGEST_IDLE
-    longest = min([longest, *dispatcher.rests])
-    until = min(filter(None, [next_retry(planner), now() + longest]))
+    longest = _LONGEST_BUSY if activity or dispatcher.holds else LONGEST_LIFE
+    until = min(_PLANS.expires_at, now() + min([longest, *dispatcher.rests]))
     idle = _Idle(seen, until.timestamp(), " ".join(dispatcher.holds) or _UP_TO_DATE)
     return dg.SensorResult(skip_reason=idle.reason, cursor=json.dumps(idle))
 

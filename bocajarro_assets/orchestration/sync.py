@@ -120,11 +120,12 @@ class _DagsterSync(Sync):
             for last in failed_partitions(facts)
             if self._in_scope(last) and not (offline and GRAPH[last.step] in GRAPH.raw)
         ]
+        live = Counter(asset for asset, _ in self.runner.live.derived.copy())
         return SyncSummary(
             self._totals["pages new"],
             self._totals["pages unchanged"],
             self._totals["bytes"],
-            dict(self._derived),
+            dict(self._derived | live),
             restored,
             gaps=[] if offline else self._gaps(),
             failed=failed,

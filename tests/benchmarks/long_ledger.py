@@ -18,8 +18,8 @@ from bocajarro_assets.store import ledger
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.tables import bulletin
 from bocajarro_assets.web.serving import serving
-from tests.benchmarks.bench import LAST_YEAR, best_seconds, bocajarro, settings_for, table, years
-from tests.benchmarks.scale import ARTICLE, built, sensors
+from tests.benchmarks.bench import LAST_YEAR, bocajarro, settings_for, table, years
+from tests.benchmarks.scale import ARTICLE, built, planning_seconds, sensors
 
 YEARS, BULLETINS_A_YEAR = 47, 195
 COMMANDS = ("status", "plan", f"show {ARTICLE}", f"why {ARTICLE}")
@@ -60,7 +60,7 @@ def lengthen(archive):
 
 def timings(settings):
     with sensors(settings) as tick:
-        found = {"A `catch_up` tick that plans": best_seconds(5, lambda: tick("catch_up"))}
+        found = planning_seconds(settings, tick)
     for command in COMMANDS:
         costs = (bocajarro(settings, *command.split()) for _ in range(3))
         found[f"`{command.split()[0]}`"] = min(each.seconds for each in costs)

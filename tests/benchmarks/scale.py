@@ -8,8 +8,11 @@ from unittest.mock import patch
 
 import dagster as dg
 
+from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.definitions import defs
+from bocajarro_assets.engine.replanning import Replanner
 from bocajarro_assets.orchestration.instance import open_instance
+from bocajarro_assets.store import ledger
 from bocajarro_assets.store.archive import Archive
 from tests.benchmarks.bench import (
     LAST_YEAR,
@@ -72,6 +75,24 @@ def sensors(settings):
         yield tick
 
 
+def planning_seconds(settings, tick):
+    def after_an_attempt():
+        """It reaches every asset after `articles`, and leaves nothing to launch."""
+        with Archive(settings) as archive, archive.write() as connection:
+            last = ledger.head(connection, "articles", f"{LAST_YEAR}-100")
+            ledger.record(connection, last._replace(incomplete=last.incomplete ^ 1))
+        return best_seconds(1, lambda: tick("catch_up"))
+
+    def afresh():
+        with patch("bocajarro_assets.orchestration.sensors._PLANS", Replanner(GRAPH)):
+            return best_seconds(1, lambda: tick("catch_up"))
+
+    return {
+        "A `catch_up` tick that plans after a change": min(after_an_attempt() for _ in range(6)),
+        "A `catch_up` tick that plans afresh": min(afresh() for _ in range(3)),
+    }
+
+
 def tick_seconds(settings):
     with sensors(settings) as tick:
 
@@ -86,8 +107,7 @@ def tick_seconds(settings):
         return {
             "A `watch_gazette` tick that polls": min(poll_seconds() for _ in range(3)),
             "A `catch_up` tick after that": best_seconds(5, lambda: tick("catch_up", cursor)),
-            "A `catch_up` tick that plans": best_seconds(3, lambda: tick("catch_up")),
-        }
+        } | planning_seconds(settings, tick)
 
 
 def measure_idle(folder, size):

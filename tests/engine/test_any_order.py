@@ -20,6 +20,7 @@ from bocajarro_assets.engine import selection
 from bocajarro_assets.engine.assets import DerivedAsset
 from bocajarro_assets.engine.attempts import Options
 from bocajarro_assets.engine.deriving import forget
+from bocajarro_assets.engine.replanning import Replanner
 from bocajarro_assets.engine.runner import Runner
 from bocajarro_assets.engine.scheduler import plan
 from bocajarro_assets.settings import Settings
@@ -28,7 +29,7 @@ from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.pages import Download, Provenance
 from bocajarro_assets.store.scanning import scan
-from tests.support.archiving import derived_tables, settle
+from tests.support.archiving import derived_tables, everything_in, settle
 
 
 def small_gazette():
@@ -40,8 +41,6 @@ PATHS = list(ORIGINAL.paths())[1:]
 ARTICLES = [each.id for each in ORIGINAL.articles() if each.slot.key != "2008-002"]
 ISSUERS = sorted({each.issuer for each in ORIGINAL.articles()})
 DERIVED = [asset.name for asset in GRAPH if isinstance(asset, DerivedAsset)]
-# Checks also report on the downloading, which a clean run has none of. `verify` covers their rows.
-FROM_PAGES = [asset for asset in GRAPH if not getattr(asset, "check_on", None)]
 
 
 class History:
@@ -149,7 +148,7 @@ def clean_run(archive, home):
         import_downloads(clean, downloads, keep_repeats=True)
         clean.settings.issuers_file.write_text(issuers.accepted_text(connection), encoding="utf-8")
         finish(clean)
-        return derived_tables(clean, FROM_PAGES)
+        return derived_tables(clean)
 
 
 def test_any_history_ends_in_the_tables_of_a_clean_run(request, database_url):
@@ -167,13 +166,12 @@ def test_any_history_ends_in_the_tables_of_a_clean_run(request, database_url):
         with tempfile.TemporaryDirectory() as folder, serve(small_gazette()) as site:
             own = Settings(home=Path(folder, "own"), database_url=url, mirror=site.url)
             with Archive(own) as archive:
-                history = History(archive, site)
+                history, plans = History(archive, site), Replanner(GRAPH)
                 for name, *arguments in events:
                     getattr(history, name)(*arguments)
+                    assert everything_in(plans.plan(archive)) == everything_in(plan(archive, GRAPH))
                 finish(archive)
-                assert derived_tables(archive, FROM_PAGES) == clean_run(
-                    archive, Path(folder, "clean")
-                )
+                assert derived_tables(archive) == clean_run(archive, Path(folder, "clean"))
                 verified = verify(archive, everything=True)
                 assert [problem for found in verified for problem in found.problems] == []
 

@@ -68,7 +68,7 @@ def running_worker(settings, *arguments):
 
 @pytest.fixture(scope="module")
 def workers(archive, tmp_path_factory):
-    """The first only downloads, and the second takes both queues."""
+    """Both take both queues. The first test kills one, and moves it to the front."""
     with ExitStack() as stack:
         yield [
             stack.enter_context(
@@ -77,7 +77,7 @@ def workers(archive, tmp_path_factory):
                     *arguments,
                 )
             )
-            for arguments in (["--queue", "download"], [])
+            for arguments in (["--queue", "download", "--queue", "derive"], [])
         ]
 
 
@@ -88,9 +88,16 @@ def ui(archive, workers):
         ui.kill()  # Quicker than asking it to stop.
 
 
+def is_taken_by(run, worker):
+    return run["tags"].get("bocajarro/worker", "").startswith(f"{worker.pid}@")
+
+
 def taken_by(ui, worker):
-    name = f"{worker.pid}@"
-    return [run for run in ui.runs() if run["tags"].get("bocajarro/worker", "").startswith(name)]
+    return [run for run in ui.runs() if is_taken_by(run, worker)]
+
+
+def is_hung(run):
+    return (run["jobName"], run["status"]) == ("sync_bulletins", "STARTED")
 
 
 def queues_by_job(ui):
@@ -111,15 +118,19 @@ def test_two_workers_share_a_rate_limit_and_one_dies_mid_run(ui, workers, archiv
     # Each run hangs on one page, so that neither can end before the kill.
     hanging = [GAZETTE.bulletin(key).articles[0].path for key in ("2019-001", "2020-003")]
     for path in hanging:
-        site.fail(path, faults.Stall())
+        site.fail(path, faults.Stall(), times=None)
     selection.ask_from(archive, "1980", HTML)
-    victim, survivor = workers
     eventually(lambda: all(map(site.count, hanging)), every=0.02)
+    # The broker chooses who takes each run. Only the oldest bulletin's is in the backlog.
+    hung = eventually(lambda: [run for run in ui.runs("backlog") if is_hung(run)])[0]
+    workers.sort(key=lambda worker: not is_taken_by(hung, worker))
+    victim, survivor = workers
     kill([victim.pid])
+    site.heal()
     eventually(lambda: not family(victim), seconds=30)
     keys = set(GAZETTE.bulletin_keys())
     eventually(lambda: ui.partitions("articles")["materialized"] == keys)
-    eventually(lambda: "FAILURE" in [run["status"] for run in taken_by(ui, victim)])
+    assert ui.outcome(hung["id"]) == "FAILURE"
     assert any(run["jobName"] == "sync_bulletins" for run in taken_by(ui, survivor))
     times = sorted(request.time for request in site.requests)
     busiest = max(sum(start <= each < start + 2 for each in times) for start in times)

@@ -65,6 +65,10 @@ def verdict(archive, asset, key, **options):
     return plan(archive, GRAPH, **options).verdict(GRAPH[asset], key)
 
 
+def everything_in(planner):
+    return {asset: (planner.due(asset), dict(planner.verdicts(asset))) for asset in planner.graph}
+
+
 def derived_tables(archive, assets=GRAPH):
     """Every derived row, comparable between archives: a page id becomes its URL and digest."""
     pages = {
