@@ -4,8 +4,9 @@ The index holds words as they are, so that quotes can be exact. A query asks for
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -15,21 +16,18 @@ from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.scan_marks import SCAN_MARK
 from bocajarro_assets.boc.spanish import close_up
 
-# A regular expression would spare `to_index` its work, but makes indexing six times as slow.
-ANALYZER = (
+_FOLDING = (
     TextAnalyzerBuilder(Tokenizer.simple())
     .filter(Filter.lowercase())
     .filter(Filter.ascii_fold())
     .build()
 )
-_ENYE = "\ua7a5"
-"""Stands for ñ in the index, whose folding would make an n of it."""
 # Unicode counts º and ª as letters. Here they are signs, so "5º" is 5 and "nº29" is n and 29.
-_REPLACED = {"º": " ", "ª": " ", "²": " 2 ", "³": " 3 ", "ñ": _ENYE, "Ñ": _ENYE}
+_REPLACED = {"º": " ", "ª": " ", "²": " 2 ", "³": " 3 "}
 _WORD = re.compile(r"[0-9]+(?:\.[0-9]{3}(?![0-9]))*|[²³]|[^\W0-9_ºª²³]+")
 # None starts with a lookbehind, which would make Python's engine try it at every character.
 _THOUSANDS_POINT = re.compile(r"\.(?<=[0-9]\.)(?=[0-9]{3}(?![0-9]))")
-_FIGURES_BY_A_LETTER = re.compile(r"[0-9](?:(?<=[^\W0-9_].)[0-9]*|(?<![0-9].)[0-9]*+(?=[^\W_]))")
+_FIGURES_BY_A_LETTER = re.compile("0(?:(?<=a0)0*|(?<!00)0*+(?=a))")  # In a text's `_shape`.
 _HYPHEN = re.compile(r"-(?<=[^\W\d_]-)(?=([^\W\d_]{2,30}))")
 _LETTERS = re.compile(r"[^\W\d_]{2,30}")
 
@@ -39,7 +37,7 @@ Phrase = tuple[str, ...]
 PASSAGE = 1200
 """In characters: about 200 words, which is a provision of middling length."""
 _LONGEST_PASSAGE = PASSAGE * 3 // 2
-_PROVISIONS = ("\nArtículo ", "\nDisposición ", "\nANEXO")
+_TO_LAST_PROVISION = re.compile(r".*\n(?=Artículo |Disposición |ANEXO)", re.DOTALL)
 
 
 class Word(NamedTuple):
@@ -54,24 +52,39 @@ def searchable(markdown: str | None) -> str:
     return close_up(normalize("NFC", text.replace("\xad", "")))
 
 
-def to_index(text: str) -> str:
-    """As the index must be given it. "42.159.846X" becomes a number and a letter."""
-    text = _FIGURES_BY_A_LETTER.sub(r" \g<0> ", _THOUSANDS_POINT.sub("", text))
+def _translation(convert: Callable[[str], str]) -> Callable[[str], str]:
+    """Converts each character. Bytes do that many times as fast as `str.translate` does.
+
+    What a table of Latin-1 can't convert becomes a "?", and is then converted by itself.
+    """
+    latin = [convert(chr(code)) for code in range(256)]
+    latin[ord("?")] = "?"
+    table = "".join(each if len(each) == 1 else "?" for each in latin).encode("latin-1", "replace")
+
+    def translate(text: str) -> str:
+        made = text.encode("latin-1", "replace").translate(table).decode("latin-1")
+        return re.sub(r"\?", lambda at: convert(text[at.start()]), made) if "?" in made else made
+
+    return translate
+
+
+_shape = _translation(lambda char: "0" if "0" <= char <= "9" else "a" if char.isalnum() else " ")
+folded = _translation(lambda char: "ñ" if char in "ñÑ" else "".join(_FOLDING.analyze(char)) or " ")
+"""In lower case, with no accents, and with only spaces between words: as the index is given it."""
+
+
+def spaced(text: str) -> str:
+    """With each number whole, and apart from letters: "42.159.846X" is 42159846 and X."""
+    text = _THOUSANDS_POINT.sub("", text)
+    cuts = [at for figures in _FIGURES_BY_A_LETTER.finditer(_shape(text)) for at in figures.span()]
+    text = " ".join([text[start:end] for start, end in pairwise([0, *cuts, len(text)])])
     for old, new in _REPLACED.items():
         text = text.replace(old, new)
     return text
 
 
-def word_to_index(word: str) -> str:
-    return word.replace("ñ", _ENYE)
-
-
-def from_index(word: str) -> str:
-    return word.replace(_ENYE, "ñ")
-
-
 def words(text: str) -> Phrase:
-    return tuple(from_index(" ".join(ANALYZER.analyze(to_index(text)))).split())
+    return tuple(folded(spaced(text)).split())
 
 
 _words_of_a_word = lru_cache(maxsize=2**14)(words)
@@ -109,10 +122,9 @@ def passages(text: str) -> Iterator[tuple[int, str]]:
 
 def _end(text: str, start: int) -> int:
     """Before a provision if it can, or else with a paragraph, a sentence or a word."""
-    provision = max(
-        text.rfind(each, start + PASSAGE // 3, start + _LONGEST_PASSAGE) for each in _PROVISIONS
-    )
-    if provision > 0:
-        return provision
-    ends = (text.rfind(each, start + PASSAGE // 2, start + PASSAGE) for each in ("\n", ". ", " "))
-    return next((end + 1 for end in ends if end > 0), start + PASSAGE)
+    if before := _TO_LAST_PROVISION.match(text, start + PASSAGE // 3, start + _LONGEST_PASSAGE):
+        return before.end() - 1
+    for ending in ("\n", ". ", " "):
+        if (end := text.rfind(ending, start + PASSAGE // 2, start + PASSAGE)) > 0:
+            return end + 1
+    return start + PASSAGE

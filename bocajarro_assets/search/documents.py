@@ -15,7 +15,7 @@ from sqlalchemy import Row
 from tantivy import Document, Index, Schema, SchemaBuilder
 
 from bocajarro_assets.boc.sections import subsection_name
-from bocajarro_assets.search.analysis import ANALYZER, compounds, passages, searchable, to_index
+from bocajarro_assets.search.analysis import compounds, folded, passages, searchable, spaced
 from bocajarro_assets.store.tables import article
 
 COLUMNS = article.c[
@@ -32,6 +32,8 @@ COLUMNS = article.c[
     "body",
 ]
 _PLACES_IN_A_DAY = 10**7
+_WORDS = "whitespace"
+"""Text comes `folded`, because Tantivy's own filters make indexing half as slow again."""
 
 
 def _shared_fields() -> SchemaBuilder:
@@ -50,14 +52,14 @@ def _article_schema() -> Schema:
     builder.add_unsigned_field("year", fast=True)
     # `text` holds the title too, so that one field decides what matches.
     for name in ("title", "text"):
-        builder.add_text_field(name, tokenizer_name="words")
-        builder.add_text_field(f"{name}_compounds", tokenizer_name="words", index_option="basic")
+        builder.add_text_field(name, tokenizer_name=_WORDS)
+        builder.add_text_field(f"{name}_compounds", tokenizer_name=_WORDS, index_option="basic")
     return builder.build()
 
 
 ARTICLES = _article_schema()
 PASSAGES = (
-    _shared_fields().add_text_field("text", tokenizer_name="words", index_option="freq").build()
+    _shared_fields().add_text_field("text", tokenizer_name=_WORDS, index_option="freq").build()
 )
 
 
@@ -77,7 +79,6 @@ def open_index(folder: Path | None, schema: Schema = ARTICLES) -> Index:
             return open_index(Path(links), schema)
     index = Index(schema, str(folder) if folder else None)
     index.config_reader("manual")
-    index.register_tokenizer("words", ANALYZER)
     return index
 
 
@@ -94,12 +95,13 @@ def documents(rows: Iterable[Row[Any]], stamp: str = "") -> Iterator[Documents]:
     """Of whole bulletins, with `COLUMNS`. No two get one `order`, so it is a passage's key too."""
     for place, row in enumerate(sorted(rows, key=lambda row: (row.position or 0, row.id))):
         order = order_of(row.published_on, row.bulletin, place)
-        title, body = to_index(row.title), to_index(searchable(row.body))
-        made = _document(stamp, order, title, to_index(row.issuer or ""), body)
-        made.add_text("title", title)
+        title, body = spaced(row.title), spaced(searchable(row.body))
+        made = _document(stamp, order, title, spaced(row.issuer or ""), body)
+        made.add_text("title", folded(title))
         whole = f"{title}\n{body}"
         for field, text in (("title", title), ("text", whole)):
-            made.add_text(f"{field}_compounds", " ".join(each.text for each in compounds(text)))
+            joined = " ".join(each.text for each in compounds(text))
+            made.add_text(f"{field}_compounds", folded(joined))
         _add_filters(made, row)
         yield Documents(made, [_document(stamp, order, text) for _, text in passages(whole)])
 
@@ -109,7 +111,7 @@ def _document(stamp: str, order: int, *texts: str) -> Document:
     made.add_text("stamp", stamp)
     made.add_unsigned("order", order)
     for text in texts:
-        made.add_text("text", text)
+        made.add_text("text", folded(text))
     return made
 
 

@@ -8,7 +8,7 @@ from math import log
 
 from tantivy import DocAddress, FieldType, Occur, Query, Schema, Searcher
 
-from bocajarro_assets.search.analysis import Phrase, from_index, word_to_index
+from bocajarro_assets.search.analysis import Phrase
 from bocajarro_assets.search.documents import ARTICLES, last_order_of, order_of
 from bocajarro_assets.search.query import ParsedQuery, Term
 from bocajarro_assets.search.vocabulary import SUBSECTION_WORDS
@@ -33,7 +33,7 @@ class Field:
 
     def count(self, phrase: Phrase) -> int:
         """How many documents have it. For several words, at most."""
-        return min(self.searcher.doc_freq(self.name, word_to_index(word)) for word in phrase)
+        return min(self.searcher.doc_freq(self.name, word) for word in phrase)
 
     def rarity(self, count: int) -> float:
         """BM25's weight for what so many documents have."""
@@ -41,19 +41,18 @@ class Field:
 
     def starting_with(self, prefix: str, most: int | None = None) -> list[str]:
         """The commonest first. Some may be of withheld articles alone."""
-        found = self.searcher.terms_with_prefix(self.name, word_to_index(prefix), limit=most)
-        return [from_index(word) for word, _ in found]
+        found = self.searcher.terms_with_prefix(self.name, prefix, limit=most)
+        return [word for word, _ in found]
 
     def having(self, phrase: Phrase) -> Query:
         """Without positions, the words need not be in a row."""
-        words = list(map(word_to_index, phrase))
-        if len(words) > 1 and self.has_positions:
-            return Query.phrase_query(self.schema, self.name, [*words])
-        each = [Query.term_query(self.schema, self.name, word, "freq") for word in words]
+        if len(phrase) > 1 and self.has_positions:
+            return Query.phrase_query(self.schema, self.name, [*phrase])
+        each = [Query.term_query(self.schema, self.name, word, "freq") for word in phrase]
         return each[0] if len(each) == 1 else Query.boolean_query([(Occur.Must, q) for q in each])
 
     def having_prefix(self, prefix: str) -> Query:
-        return Query.regex_query(self.schema, self.name, f"{word_to_index(prefix)}.*")
+        return Query.regex_query(self.schema, self.name, f"{prefix}.*")
 
     def forms(self, weighted: Iterable[tuple[Phrase, float]]) -> list[Query]:
         """Forms of one word. All weigh as the commonest does, or an odd one would rank first."""
@@ -136,7 +135,7 @@ class Matcher:
             for field, (start,) in product((self.field_of(term), joined), term.phrases):
                 yield field.having_prefix(start)
         elif held := [each[0] for each in term.phrases if len(each) == 1 and joined.count(each)]:
-            yield Query.term_set_query(ARTICLES, joined.name, list(map(word_to_index, held)))
+            yield Query.term_set_query(ARTICLES, joined.name, held)
         if term.field == "text" and term.word in SUBSECTION_WORDS:
             yield equal("subsection", SUBSECTION_WORDS[term.word])
 
