@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.backup import importing
+from bocajarro_assets.backup import importing, kept_rows
 from bocajarro_assets.backup.importing import Copier, ImportReport
 from bocajarro_assets.engine.facts import load_facts
 from bocajarro_assets.engine.planner import Planner
@@ -53,22 +53,21 @@ def claim_home(source: Archive, into: Path, as_of: datetime) -> Settings:
 
 def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportReport:
     """Requests and alerts stay behind, so the copy neither downloads nor tells anyone anything."""
-    copier = Copier(target)
-    with source.snapshot() as connection:
+    with source.snapshot() as connection, Copier(target) as copier:
         _require_rows_to_judge(source, connection)
         # Today's, whatever the time: going back must not undo a decision to withhold.
-        for rows in importing.batches(connection, withholding):
-            importing.merge_rows(target, withholding, rows)
+        for rows in kept_rows.batches(connection, withholding):
+            kept_rows.merge_rows(target, withholding, rows)
         # By name, because the copy's own robots.txt is that of its time.
         forbidden = [
             {"name": name, "note": _FORBIDDEN_NOTE, "created_at": now()}
             for name, reason in withheld(connection).reasons.items()
             if reason is Reason.ROBOTS
         ]
-        importing.merge_rows(target, withholding, forbidden)
+        kept_rows.merge_rows(target, withholding, forbidden)
         for table in (issuers_snapshot, failure, reading, reading_pass):
-            for rows in importing.batches(connection, table, table.c.created_at <= as_of):
-                importing.merge_rows(target, table, rows)
+            for rows in kept_rows.batches(connection, table, table.c.created_at <= as_of):
+                kept_rows.merge_rows(target, table, rows)
         issuers.restore_file(target)
         for scanned in scan(connection, page.c.created_at <= as_of):
             if scanned.damage:
@@ -76,7 +75,6 @@ def copy_as_of(source: Archive, target: Archive, as_of: datetime) -> ImportRepor
                     f"Page {scanned.row.id} ({scanned.row.url}) can't be copied: {scanned.damage}."
                 )
             copier.add(scanned.download())
-    copier.flush()
     importing.count_failures(target)
     return copier.report
 

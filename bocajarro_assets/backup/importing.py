@@ -1,25 +1,24 @@
-"""Storing what was captured elsewhere: pages, and the rows of the tables marked `KEPT`."""
+"""Storing pages that were captured elsewhere."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
-from importlib import import_module
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from sqlalchemy import ColumnElement, Connection, Table, select
+from sqlalchemy import Connection, select
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.engine.assets import RawAsset
 from bocajarro_assets.engine.attempts import lock_name
-from bocajarro_assets.engine.code_versions import PACKAGE
 from bocajarro_assets.engine.holdings import append_unfinished, unfinished
 from bocajarro_assets.store import ledger, pages
 from bocajarro_assets.store.appending import damaged_among
-from bocajarro_assets.store.archive import Archive, upsert
+from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.pages import (
     BATCH_BYTES,
     BATCH_PAGES,
@@ -28,36 +27,7 @@ from bocajarro_assets.store.pages import (
     Version,
     in_batches,
 )
-from bocajarro_assets.store.tables import IS_LANDMARK, KEPT, failure, metadata, page
-from bocajarro_assets.store.targets import Row
-
-_ROWS_PER_BATCH = 1000
-
-
-def kept_tables() -> dict[str, Table]:
-    """By name, each after those it refers to."""
-    # A table joins the metadata when its feature's `tables.py` is imported.
-    for path in PACKAGE.glob("*/tables.py"):
-        import_module(f"{PACKAGE.name}.{path.parent.name}.tables")
-    return {
-        table.name: table for table in metadata.sorted_tables if KEPT.items() <= table.info.items()
-    }
-
-
-def batches(
-    connection: Connection, table: Table, *conditions: ColumnElement[bool]
-) -> Iterator[list[Row]]:
-    query = select(table).where(*conditions).order_by(*table.primary_key)
-    with connection.execute(query.execution_options(yield_per=_ROWS_PER_BATCH)) as result:
-        for rows in result.partitions():
-            yield [row._asdict() for row in rows]
-
-
-def merge_rows(archive: Archive, table: Table, rows: Sequence[Row]) -> None:
-    """Where both have a row with one key, the archive's own stays."""
-    if rows:
-        with archive.write() as connection:
-            connection.execute(upsert(connection, table).on_conflict_do_nothing(), rows)
+from bocajarro_assets.store.tables import IS_LANDMARK, failure, page
 
 
 def count_failures(archive: Archive) -> None:
@@ -102,14 +72,13 @@ def import_downloads(
     report = ImportReport()
     for batch in in_batches(_downloads(found, report), lambda each: len(each.content)):
         by_partition: dict[tuple[RawAsset, str], list[Download]] = defaultdict(list)
-        for download in batch:
-            by_partition[
-                GRAPH.downloader_of(download.address.kind), download.address.partition
-            ].append(download)
+        for each in batch:
+            by_partition[GRAPH.downloader_of(each.address.kind), each.address.partition].append(
+                each
+            )
         for (asset, key), downloads in by_partition.items():
             with archive.lock(lock_name(asset, key)), archive.write() as connection:
-                new = _not_stored(connection, key, downloads, keep_repeats)
-                if new:
+                if new := _not_stored(connection, key, downloads, keep_repeats):
                     append_unfinished(connection, asset, key, new)
             report.added += len(new)
             report.already_stored += len(downloads) - len(new)
@@ -132,7 +101,8 @@ def _not_stored(
     downloads = sorted(downloads, key=lambda each: each.rank)
     stored = pages.captures(connection, key, every=False)
     unsound = damaged_among(connection, stored, downloads)
-    held = _stored_at(connection, key, downloads) if keep_repeats and stored else set()
+    again = [each for each in downloads if each.address.url in stored]
+    held = _stored_at(connection, key, again) if keep_repeats and again else set()
     files = {
         url: [(each.created_at, each.sha256) for each in own if each.is_file]
         for url, own in stored.items()
@@ -180,33 +150,57 @@ def _was_served(download: Download, captures: Iterable[Capture]) -> bool:
 
 
 class Copier:
+    """Stores downloads in the order given: each batch on a thread, while the next is gathered.
+
+    All are stored, and the report is whole, when its `with` block ends, even by an error.
+    """
+
     def __init__(self, archive: Archive) -> None:
         self.report = ImportReport()
         self._archive = archive
         self._waiting: dict[str, list[Download]] = {}
         self._count = self._size = 0
+        self._thread = ThreadPoolExecutor(1)
+        self._storing: Future[ImportReport] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._thread:
+            self._hand_over()
+            self._finish_storing()
 
     def add(self, download: Download) -> None:
         earlier = self._waiting.get(download.address.url)
         # An import sorts what it is given by time, which would undo the order of storing.
         if earlier and download.rank < earlier[-1].rank:
-            self.flush()
+            self._hand_over()
         self._waiting.setdefault(download.address.url, []).append(download)
         self._count += 1
         self._size += len(download.content)
         if self._count >= BATCH_PAGES or self._size >= BATCH_BYTES:
-            self.flush()
+            self._hand_over()
 
-    def flush(self) -> None:
-        downloads = [each for history in self._waiting.values() for each in history]
+    def _hand_over(self) -> None:
+        batch = [each for history in self._waiting.values() for each in history]
         self._waiting, self._count, self._size = {}, 0, 0
-        self.report.include(import_downloads(self._archive, downloads, keep_repeats=True))
+        self._finish_storing()
+        self._storing = self._thread.submit(
+            import_downloads, self._archive, batch, keep_repeats=True
+        )
+
+    def _finish_storing(self) -> None:
+        if storing := self._storing:
+            self._storing = None
+            self.report.include(storing.result())
 
     def contents(self, address: Address, at: datetime | None) -> Iterator[bytes]:
         """What is held of a page, stored or waiting: of one moment, or of any."""
         for download in reversed(self._waiting.get(address.url, [])):
             if at in (None, download.created_at):
                 yield download.content
+        self._finish_storing()
         own = pages.CAPTURES.where(
             page.c.window_key == address.partition, page.c.url == address.url
         )

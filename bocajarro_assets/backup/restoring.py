@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.exc import DataError, IntegrityError
 
 from bocajarro_assets.assets import GRAPH
-from bocajarro_assets.backup import importing, warc
+from bocajarro_assets.backup import importing, kept_rows, warc
 from bocajarro_assets.backup.importing import Copier, ImportReport, Skipped
 from bocajarro_assets.backup.saved_files import is_tar
 from bocajarro_assets.backup.warc import DamagedWarcError, Record, read_records
@@ -24,6 +24,9 @@ from bocajarro_assets.store.ledger import LAST_KEY
 from bocajarro_assets.store.shelf import Shelf
 from bocajarro_assets.store.tables import page, request
 from bocajarro_assets.store.targets import Row
+
+_LONGEST_URL = 300
+"""In a message."""
 
 
 def import_warc(archive: Archive, path: Path) -> ImportReport:
@@ -45,7 +48,7 @@ class _Reading:
     def __init__(self, archive: Archive, path: Path) -> None:
         self.copier = Copier(archive)
         self._archive, self._path = archive, path
-        self._tables = importing.kept_tables()
+        self._tables = kept_rows.kept_tables()
         self._namesakes: set[str] = set()
         self._chose_pdfs = False
         self._requests: list[Request] = []
@@ -54,16 +57,15 @@ class _Reading:
         """Returns what is wrong with the file."""
         faults, number, backup = [], 0, None
         try:
-            for number, record in enumerate(read_records(self._path, MAX_PDF_BYTES), 1):
-                backup = record.fields.get(warc.BACKUP, backup)
-                if fault := self._take(record):
-                    faults.append(f"record {number:,} {fault}")
+            with self.copier:
+                for number, record in enumerate(read_records(self._path, MAX_PDF_BYTES), 1):
+                    backup = record.head.get(warc.BACKUP) or backup
+                    if fault := self._take(record):
+                        faults.append(f"record {number:,} {fault}")
             if backup == "start":
                 raise DamagedWarcError("it is cut short")
         except DamagedWarcError as error:
             faults.insert(0, f"after record {number:,}, {error}" if number else str(error))
-        finally:
-            self.copier.flush()
         if backup:
             importing.count_failures(self._archive)
             issuers.restore_file(self._archive)
@@ -82,28 +84,34 @@ class _Reading:
                 requests.add(connection, [Request(pdfs.name, max(first, after), LAST_KEY)])
 
     def _take(self, record: Record) -> str | None:
-        if warc.INVENTED in record.fields and not self._archive.settings.invented:
+        if record.head.get(warc.INVENTED) and not self._archive.settings.invented:
             raise UsageError(f"{self._path} holds the demo's invented pages, not the BOC's.")
-        self._chose_pdfs |= warc.PDFS_BY_DEFAULT in record.fields
-        name = record.fields.get("WARC-Target-URI", "")[:300]
+        self._chose_pdfs |= bool(record.head.get(warc.PDFS_BY_DEFAULT))
         if not record.intact:
-            return f"({name or record.fields.get('WARC-Type')}) does not match its digest"
-        if table := record.fields.get(warc.TABLE):
+            return f"({record.url[:_LONGEST_URL] or record.kind}) does not match its digest"
+        if table := record.head.get(warc.TABLE):
             return self._merge(table, record.payload or b"")
-        if record.fields.get("WARC-Type") in ("response", "revisit"):
-            try:
-                self.copier.add(read_capture(record, self.copier, self._archive.settings.mirror))
-            except UnusableError as error:
-                self.copier.report.skipped.append(Skipped(name, str(error)))
+        if record.kind in ("response", "revisit"):
+            self._store(record)
         return None
+
+    def _store(self, record: Record) -> None:
+        try:
+            download = read_capture(record, self.copier, self._archive.settings.mirror)
+        except UnusableError as error:
+            self.copier.report.skipped.append(Skipped(record.url[:_LONGEST_URL], str(error)))
+            return
+        if record.kind == "response":
+            _ = download.frame  # Compressed here, because the thread that stores has more to do.
+        self.copier.add(download)
 
     def _merge(self, name: str, content: bytes) -> str | None:
         if name not in self._tables:
             return f"holds the table {name[:60]!r}, which this Bocajarro does not know"
         table = self._tables[name]
         try:
-            rows = self._without_namesakes(table, warc.load_rows(table, content))
-            importing.merge_rows(self._archive, table, rows)
+            rows = self._without_namesakes(table, kept_rows.load_rows(table, content))
+            kept_rows.merge_rows(self._archive, table, rows)
             if table is request:
                 self._requests += (Request._make(map(row.get, Request._fields)) for row in rows)
         except (ValueError, RecursionError, DataError, IntegrityError) as error:

@@ -19,7 +19,7 @@ from isal import igzip
 from sqlalchemy import ColumnElement, Connection, Table
 
 from bocajarro_assets import __version__
-from bocajarro_assets.backup import importing, warc
+from bocajarro_assets.backup import kept_rows, warc
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.store.archive import Archive
@@ -51,7 +51,7 @@ class WarcReport:
 def export_warc(archive: Archive, path: Path) -> WarcReport:
     with writing_warc(archive, path, private=True) as file, archive.snapshot() as connection:
         # Decisions and robots.txt go first: half a restore must not show what was withheld.
-        for table in importing.kept_tables().values():
+        for table in kept_rows.kept_tables().values():
             file.add_rows(connection, table)
         at_the_top = page.c.window_key == WHOLE
         for scanned in chain(scan(connection, at_the_top), scan(connection, ~at_the_top)):
@@ -112,8 +112,8 @@ class WarcFile:
     ) -> int:
         """Returns how many."""
         before = self.report.kept_rows
-        for rows in importing.batches(connection, table, *conditions):
-            self._add_json(warc.dump_rows(rows), {warc.TABLE: table.name})
+        for rows in kept_rows.batches(connection, table, *conditions):
+            self._add_json(kept_rows.dump_rows(rows), {warc.TABLE: table.name})
             self.report.kept_rows += len(rows)
         return self.report.kept_rows - before
 
@@ -190,7 +190,7 @@ def _describing_decoded(headers: Sequence[tuple[str, str]]) -> list[tuple[str, s
 
 
 def _warc_date(moment: datetime) -> str:
-    return moment.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    return moment.replace(tzinfo=None).isoformat(timespec="microseconds") + "Z"
 
 
 def _record_id(url: str, made_at: str, sha256: str) -> str:

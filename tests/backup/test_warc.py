@@ -1,6 +1,8 @@
 """WARC backups, and the WARCs of other tools."""
 
+import base64
 import gzip
+import hashlib
 import shutil
 import subprocess
 import sys
@@ -11,7 +13,8 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 from warcio.warcwriter import WARCWriter
 
-from bocajarro_assets.backup.importing import import_downloads, kept_tables
+from bocajarro_assets.backup.importing import import_downloads
+from bocajarro_assets.backup.kept_rows import kept_tables
 from bocajarro_assets.backup.restoring import import_warc, is_warc
 from bocajarro_assets.backup.writing import export_warc
 from bocajarro_assets.boc.addresses import WWW, known_address
@@ -252,6 +255,26 @@ def test_only_whole_pages_of_the_gazette_are_stored(archive, gazette, tmp_path):
     for (expected, *_), skipped in zip(unusable, report.skipped, strict=True):
         assert expected in skipped.reason
     assert rows(archive, page, "url", "size", "source") == [(url, len(body), "import")]
+
+
+@pytest.mark.parametrize("encode", [base64.b16encode, base64.b32encode, base64.urlsafe_b64encode])
+def test_a_record_as_other_tools_spell_it_is_read_and_checked(empty, gazette, tmp_path, encode):
+    body = gazette.page(ARTICLE)
+    block = b"HTTP/1.0 200 OK\nX-Note: a\xf1o\n\tnuevo\n\n" + body
+
+    def written(digested):
+        head = (
+            f"WARC/1.0\r\nwarc-type: response\r\nWARC-Target-URI: <{WWW + ARTICLE}>\r\n"
+            f"WARC-Date:2020-06-01T12:00:00Z\r\nContent-Length: {len(block)}\r\n"
+            f"WARC-Payload-Digest: SHA-256:{encode(hashlib.sha256(digested).digest()).decode()}"
+        )
+        (tmp_path / "a.warc").write_bytes(b"%b\r\n\r\n%b\r\n\r\n" % (head.encode(), block))
+        return tmp_path / "a.warc"
+
+    with pytest.raises(BocajarroError, match=r"does not match its digest.*kept: 0"):
+        import_warc(empty, written(block))
+    assert import_warc(empty, written(body)).added == 1
+    assert rows(empty, page, "size", "headers") == [(len(body), [["x-note", "año nuevo"]])]
 
 
 def test_an_older_capture_does_not_displace_a_newer(archive, site, gazette, tmp_path, cli):

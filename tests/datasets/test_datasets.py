@@ -1,7 +1,7 @@
 import pytest
 
 from bocajarro_assets.assets import GRAPH, articles
-from bocajarro_assets.backup import importing
+from bocajarro_assets.backup import kept_rows
 from bocajarro_assets.backup.saved_files import import_saved
 from bocajarro_assets.datasets.freezing import create_dataset, dataset_rows
 from bocajarro_assets.engine.deriving import wipe
@@ -60,9 +60,9 @@ def test_a_dataset_means_the_same_in_another_archive(archive, gazette, tmp_path)
     with Archive(Settings(home=tmp_path / "other", database_url=None)) as other:
         import_saved(other, tmp_path / "site")
         with archive.read() as connection:
-            for table in importing.kept_tables().values():
-                for batch in importing.batches(connection, table):
-                    importing.merge_rows(other, table, batch)
+            for table in kept_rows.kept_tables().values():
+                for batch in kept_rows.batches(connection, table):
+                    kept_rows.merge_rows(other, table, batch)
         here, there = (
             [(row["id"], row["body"], row["sha256"]) for row in frozen(each, "study")]
             for each in (archive, other)

@@ -3,7 +3,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import make_url, text
 
-from bocajarro_assets.backup.importing import kept_tables
+from bocajarro_assets.backup.kept_rows import kept_tables
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store import schema
