@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import itemgetter
@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 from sqlalchemy import Connection, select
 
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.backup.side_thread import SideThread
 from bocajarro_assets.boc.addresses import Address, PageKind
 from bocajarro_assets.engine.assets import RawAsset
 from bocajarro_assets.engine.attempts import lock_name
@@ -160,16 +161,14 @@ class Copier:
         self._archive = archive
         self._waiting: dict[str, list[Download]] = {}
         self._count = self._size = 0
-        self._thread = ThreadPoolExecutor(1)
-        self._storing: Future[ImportReport] | None = None
+        self._thread = SideThread()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._thread:
+        with closing(self._thread):
             self._hand_over()
-            self._finish_storing()
 
     def add(self, download: Download) -> None:
         earlier = self._waiting.get(download.address.url)
@@ -185,22 +184,17 @@ class Copier:
     def _hand_over(self) -> None:
         batch = [each for history in self._waiting.values() for each in history]
         self._waiting, self._count, self._size = {}, 0, 0
-        self._finish_storing()
-        self._storing = self._thread.submit(
-            import_downloads, self._archive, batch, keep_repeats=True
-        )
+        self._thread.start(lambda: self._store(batch))
 
-    def _finish_storing(self) -> None:
-        if storing := self._storing:
-            self._storing = None
-            self.report.include(storing.result())
+    def _store(self, batch: list[Download]) -> None:
+        self.report.include(import_downloads(self._archive, batch, keep_repeats=True))
 
     def contents(self, address: Address, at: datetime | None) -> Iterator[bytes]:
         """What is held of a page, stored or waiting: of one moment, or of any."""
         for download in reversed(self._waiting.get(address.url, [])):
             if at in (None, download.created_at):
                 yield download.content
-        self._finish_storing()
+        self._thread.wait()
         own = pages.CAPTURES.where(
             page.c.window_key == address.partition, page.c.url == address.url
         )

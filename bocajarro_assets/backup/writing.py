@@ -6,7 +6,7 @@ import os
 import re
 from base64 import b32encode
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain
@@ -20,6 +20,7 @@ from sqlalchemy import ColumnElement, Connection, Table
 
 from bocajarro_assets import __version__
 from bocajarro_assets.backup import kept_rows, warc
+from bocajarro_assets.backup.side_thread import SideThread
 from bocajarro_assets.boc.addresses import WHOLE
 from bocajarro_assets.errors import BocajarroError
 from bocajarro_assets.store.archive import Archive
@@ -34,6 +35,7 @@ _FRAMING = ("content-encoding", "transfer-encoding", "content-length")
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _LEVEL = 2
 """A tenth larger than gzip's best, in a twelfth of the time."""
+_BATCH_BYTES = 2**20
 _UNPRINTABLE = re.compile("[^ -~]")
 
 
@@ -66,10 +68,11 @@ def writing_warc(archive: Archive, path: Path, *, private: bool) -> Iterator["Wa
     report = WarcReport(path)
     target = destination(archive.settings, path)
     with replacing(target, private=private) as draft, draft.open("wb") as file:
-        records = WarcFile(file, report, archive.settings.invented)
-        records.start()
-        yield records
-        records.end()
+        with closing(SideThread()) as thread:
+            records = WarcFile(file, report, archive.settings.invented, thread)
+            records.start()
+            yield records
+            records.end()
         file.flush()
         os.fsync(file.fileno())
         report.bytes = file.tell()
@@ -87,8 +90,12 @@ def _damaged(report: WarcReport, outcome: str) -> BocajarroError:
 class WarcFile:
     """It writes the records itself, because warcio's writer is slow and has its gzip built in."""
 
-    def __init__(self, file: BinaryIO, report: WarcReport, invented: bool) -> None:
-        self.report, self._file = report, file
+    def __init__(
+        self, file: BinaryIO, report: WarcReport, invented: bool, thread: SideThread
+    ) -> None:
+        self.report, self._file, self._thread = report, file, thread
+        self._waiting: list[bytes] = []
+        self._waiting_bytes = 0
         self._marks = {warc.INVENTED: "true"} if invented else {}
         self._compresses = report.path.suffix.lower() != ".warc"
 
@@ -106,6 +113,7 @@ class WarcFile:
     def end(self) -> None:
         totals = json.dumps({"pages": self.report.pages}).encode()
         self._add_json(totals, {warc.BACKUP: "end"})
+        self._hand_over()
 
     def add_rows(
         self, connection: Connection, table: Table, *conditions: ColumnElement[bool]
@@ -156,12 +164,22 @@ class WarcFile:
         self._add(_own_fields("metadata", "application/json") | fields, content)
 
     def _add(self, fields: dict[str, str], block: bytes) -> None:
-        """Each record is a gzip member of its own, so that other tools can seek to it."""
         digest = b32encode(hashlib.sha1(block, usedforsecurity=False).digest()).decode()
         sums = {"WARC-Block-Digest": f"sha1:{digest}", "Content-Length": str(len(block))}
         head = f"WARC/1.1\r\n{_lines((fields | self._marks | sums).items())}\r\n"
-        record = b"".join([head.encode(), block, b"\r\n\r\n"])
-        self._file.write(igzip.compress(record, _LEVEL) if self._compresses else record)
+        self._waiting.append(b"".join([head.encode(), block, b"\r\n\r\n"]))
+        self._waiting_bytes += len(block)
+        if self._waiting_bytes >= _BATCH_BYTES:
+            self._hand_over()
+
+    def _hand_over(self) -> None:
+        records, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        self._thread.start(lambda: self._write(records))
+
+    def _write(self, records: list[bytes]) -> None:
+        """Each is a gzip member of its own, so that other tools can seek to it."""
+        packed = [igzip.compress(each, _LEVEL) for each in records] if self._compresses else records
+        self._file.write(b"".join(packed))
 
 
 def _own_fields(kind: str, content_type: str) -> dict[str, str]:
