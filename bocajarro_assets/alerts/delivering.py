@@ -1,25 +1,20 @@
 """Sending each alert's new matches, as one digest to each of its destinations."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from textwrap import shorten
 from typing import Any
 
-from sqlalchemy import Row, func, select
+from sqlalchemy import Row
 
 from bocajarro_assets.alerts.destinations import Delivery, Destination, destinations, editing
-from bocajarro_assets.alerts.feeds import feed_entries, link_to, title_of
+from bocajarro_assets.alerts.feeds import all_matches, link_to, title_of
 from bocajarro_assets.alerts.sending import send, service_of
 from bocajarro_assets.alerts.tables import Alert, saved_alerts
 from bocajarro_assets.boc.addresses import bulletin_key_of_id
-from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.settings import Settings
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
-from bocajarro_assets.store.tables import article
 
-LATEST_NEWS = timedelta(days=30)
-"""A match that turns up later than this, as with a new parser, goes only to the feed."""
 _MOST_LISTED = 25
 _LOGGED = 100
 
@@ -29,7 +24,7 @@ def deliver(archive: Archive) -> list[tuple[Destination, Delivery]]:
     done = []
     for place in range(len(destinations(archive.settings))):
         with editing(archive) as found:
-            for each in found[place : place + 1]:
+            for each in found[place : place + 1]:  # None, if one has just been removed.
                 if delivery := _deliver(archive, each):
                     each.log = [*each.log, delivery][-_LOGGED:]
                     done.append((each, delivery))
@@ -48,20 +43,19 @@ def _deliver(archive: Archive, destination: Destination) -> Delivery | None:
         alert = next((a for a in saved_alerts(connection) if a.name == destination.alert), None)
         if alert is None:
             return None
-        news = [row for row in feed_entries(connection, alert) if _is_news(row, destination)]
-        newest = connection.scalar(select(func.max(article.c.published_on)))
-    failure = None
-    if news:
-        room = service_of(destination.url).body_maxlen
-        failure = send(destination.url, *_digest(archive.settings, alert, news, room))
-    destination.failure = failure
-    if newest and not failure:
+        news = [row for row in all_matches(connection, alert) if _is_news(row, destination)]
+    if not news:
+        destination.failure = None
+        return None
+    room = service_of(destination.url).body_maxlen
+    destination.failure = send(destination.url, *_digest(archive.settings, alert, news, room))
+    if not destination.failure:
         destination.sent.update(name for row in news for name in (row.id, row.cve) if name)
-        destination.since = max(destination.since, min(newest, canary_date(now())) - LATEST_NEWS)
-    return Delivery(created_at=now(), articles=len(news), failure=failure) if news else None
+    return Delivery(created_at=now(), articles=len(news), failure=destination.failure)
 
 
 def _is_news(row: Row[Any], destination: Destination) -> bool:
+    """However late it turns up, as when a scan is read or a missing page comes back."""
     return (
         row.published_on >= destination.since
         and bulletin_key_of_id(row.id) > destination.after_bulletin

@@ -3,7 +3,6 @@
 import io
 import logging
 import shutil
-from datetime import timedelta
 
 import pytest
 
@@ -97,12 +96,11 @@ def test_nothing_is_sent_twice_and_nothing_old(archive, gazette, cli, hook, tmp_
     assert new.path in text and text.count("https://") == 1
 
 
-def test_a_digest_is_bounded_and_a_match_found_much_later_is_no_news(
+def test_a_digest_is_bounded_and_a_match_found_much_later_is_still_sent(
     archive, gazette, cli, hook, monkeypatch
 ):
     watch(archive, cli, hook.url)
     monkeypatch.setattr(delivering, "_MOST_LISTED", 2)
-    monkeypatch.setattr(delivering, "LATEST_NEWS", timedelta(0))
     early = gazette.bulletin(gazette.publish()).articles[0]
     publish(gazette, 3)
     settle(archive, refresh=True)
@@ -111,7 +109,8 @@ def test_a_digest_is_bounded_and_a_match_found_much_later_is_no_news(
     assert text.endswith(f"1 más en {archive.settings.reader_url}/alerts/zumaque")
     gazette.edit(early.id, WORDS)
     settle(archive, refresh=True)
-    assert hook == [] and early.id in cli("alert", "matches", "zumaque").out
+    ((title, text),) = hook
+    assert "1 artículo nuevo" in title and early.path in text
 
 
 def test_a_failure_is_shown_and_tried_again_and_tells_no_secret(
