@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import date
 
 from sqlalchemy import Connection, select
 
@@ -151,7 +150,7 @@ def _months(first: str, last: str) -> list[str]:
 
 
 def _is_within(month: str, chosen: ArticleFilter) -> bool:
-    first, last = chosen.first_day or date.min, chosen.last_day or date.max
+    first, last = chosen.days
     return first.isoformat()[:7] <= month <= last.isoformat()[:7]
 
 

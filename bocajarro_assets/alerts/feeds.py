@@ -113,7 +113,7 @@ def write_feeds(archive: Archive) -> dict[str, str]:
 
 
 def refresh_feeds(archive: Archive) -> None:
-    """For whoever changes what is withheld. A home that has no Atom files gets none."""
+    """After a change in what is withheld: the feed of changes, and any Atom files."""
     note_withheld(archive)
     if _files(archive.settings):
         write_feeds(archive)

@@ -50,7 +50,8 @@ class Alert(NamedTuple):
     @property
     def key(self) -> str:
         """Another search under the same name inherits no matches."""
-        return fingerprint(self if self.subsection else self[:-1])  # As stored matches have it.
+        # Without a subsection it is as version 0.1.0 made it, so that stored matches keep theirs.
+        return fingerprint(self if self.subsection else self[:-1])
 
     @property
     def filter(self) -> ArticleFilter:

@@ -21,8 +21,8 @@ from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.privacy.lookup import NoArticleError, shown_article
 from bocajarro_assets.privacy.withholding import withheld
-from bocajarro_assets.search.answers import ArchiveSearch
-from bocajarro_assets.search.results import Hit, Order
+from bocajarro_assets.search.answers import ArchiveSearch, HitWithStatus
+from bocajarro_assets.search.results import Order
 from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter, read_filter
@@ -207,11 +207,12 @@ class Tools:
         rows = {row.id: row for row in connection.execute(_CITED.where(article.c.id.in_(ids)))}
         return {each: self._cited(rows[each]._asdict()) for each in ids if each in rows}
 
-    def _matches(self, connection: Connection, hits: Sequence[Hit]) -> list[replies.SearchMatch]:
+    def _matches(
+        self, connection: Connection, hits: Sequence[HitWithStatus]
+    ) -> list[replies.SearchMatch]:
         cited = self._by_id(connection, [hit.id for hit in hits])
-        status = statuses(connection, cited)
         return [
-            replies.SearchMatch(cited[hit.id], status[hit.id].line, hit.anchor, hit.excerpt.text)
+            replies.SearchMatch(cited[hit.id], hit.status.line, hit.anchor, hit.excerpt.text)
             for hit in hits
             if hit.id in cited
         ]
@@ -234,7 +235,7 @@ def _after(row: Row) -> ArticleFilter:
 
 
 def _archived_days(connection: Connection, period: ArticleFilter) -> list[date]:
-    first, last = period.first_day or date.min, period.last_day or date.max
+    first, last = period.days
     held = holdings(connection).bulletins
     return [each.day for each in held if each.archived and each.day and first <= each.day <= last]
 

@@ -62,7 +62,7 @@ def _require_robots(connection: Connection) -> None:
 
 def _partitions(connection: Connection, period: ArticleFilter) -> Iterator[str]:
     """An undated bulletin goes only with the whole of its year."""
-    first, last = period.first_day or date.min, period.last_day or date.max
+    first, last = period.days
     dates = bulletin_dates(connection)
     yield WHOLE
     for key in sorted(set(connection.scalars(select(page.c.window_key).distinct())) - {WHOLE}):

@@ -1,7 +1,6 @@
 """Searching an archive, with how much of the period it holds, so that "nothing" can be trusted."""
 
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
 from sqlalchemy import Connection
@@ -70,14 +69,14 @@ class ArchiveSearch:
             if days := found.published:
                 chosen = chosen.within(days.first_day, days.last_day)
             known = statuses(connection, [hit.id for hit in found.results + found.closest])
-            told: dict[str, Any] = {
+            with_status: dict[str, Any] = {
                 name: [HitWithStatus(**vars(hit), status=known[hit.id]) for hit in hits]
                 for name, hits in (("results", found.results), ("closest", found.closest))
             }
-            return Answer(**vars(found) | told, coverage=self.coverage(connection, chosen))
+            return Answer(**vars(found) | with_status, coverage=self.coverage(connection, chosen))
 
     def coverage(self, connection: Connection, chosen: ArticleFilter = EVERYTHING) -> Coverage:
-        first, last = chosen.first_day or date.min, chosen.last_day or date.max
+        first, last = chosen.days
         held = holdings(connection)
         inside = [b for b in held.bulletins if b.first_day <= last and b.last_day >= first]
         archived = sum(each.archived for each in inside)

@@ -151,7 +151,7 @@ class Matcher:
                 ]
             )
         if chosen.first_day or chosen.last_day:
-            yield published_in(ARTICLES, chosen.first_day, chosen.last_day)
+            yield published_in(ARTICLES, *chosen.days)
 
 
 def weighted_forms(
@@ -164,8 +164,8 @@ def weighted_forms(
     return [(each, 1 if each == term.typed else variant) for each in term.phrases]
 
 
-def published_in(schema: Schema, first: date | None, last: date | None) -> Query:
-    bounds = order_of(first or date.min), last_order_of(last or date.max)
+def published_in(schema: Schema, first: date, last: date) -> Query:
+    bounds = order_of(first), last_order_of(last)
     return Query.range_query(schema, "order", FieldType.Unsigned, *bounds)
 
 

@@ -111,7 +111,7 @@ def promising(passages: Field, scored: Mapping[Term, Query], chosen: ArticleFilt
     query = any_of([scored[term] for term in scored if commonest(term, passages) < _EVERYWHERE])
     if not (chosen.first_day or chosen.last_day):
         return query
-    period = published_in(PASSAGES, chosen.first_day, chosen.last_day)
+    period = published_in(PASSAGES, *chosen.days)
     return query.and_must_match(Query.const_score_query(period, 0))
 
 
@@ -155,10 +155,8 @@ def _as_typed(matcher: Matcher, term: Term) -> Iterator[Query]:
         yield Query.const_score_query(field.having(term.typed), _AS_TYPED * rarity)
 
 
-class Idea(NamedTuple):
-    """A term that was typed, and those that may stand for it, each with its weight."""
-
-    terms: list[tuple[Term, float]]
+Idea = list[tuple[Term, float]]
+"""A term that was typed, and then those that may stand for it, each with its weight."""
 
 
 def ideas_of(parsed: ParsedQuery, spellings: Mapping[str, str]) -> list[Idea]:
@@ -174,7 +172,7 @@ def ideas_of(parsed: ParsedQuery, spellings: Mapping[str, str]) -> list[Idea]:
             stem = _STEMMER.analyze(word)[0]
             if len(stem) >= _SHORTEST_STEM and word.isalpha() and len(parsed.wanted) > 1:
                 others.append((Term((stem,), prefix=True), _KINDRED))
-        ideas.append(Idea([(term, 1), *others]))
+        ideas.append([(term, 1), *others])
     return ideas
 
 
@@ -200,7 +198,7 @@ def loose_scoring(
         *matcher.limits(parsed, chosen),
         *also,
     ]
-    in_passages = {idea.terms[0][0]: _scored(idea, passages) for idea in ideas}
+    in_passages = {idea[0][0]: _scored(idea, passages) for idea in ideas}
     return Scoring(
         Query.boolean_query(clauses),
         _pairs(matcher, matcher.text, pairs, _LOOSELY_SIDE_BY_SIDE),
@@ -211,7 +209,7 @@ def loose_scoring(
 
 def _scored(idea: Idea, field: Field) -> Query:
     queries = []
-    for term, weight in idea.terms:
+    for term, weight in idea:
         forms = weighted_forms(term, field, _INFLECTION)
         queries += field.forms((form, weight * own) for form, own in forms)
     return best_of(queries)

@@ -135,13 +135,14 @@ class _Search:
 
     def _closest(self, spellings: Mapping[str, str], room: int) -> list[Hit]:
         ideas = ideas_of(self.parsed, spellings)
-        if len(self.parsed.wanted) < 2 and all(len(idea.terms) == 1 for idea in ideas):
+        if len(self.parsed.wanted) < 2 and all(len(idea) == 1 for idea in ideas):
             return []
         others = (Occur.MustNot, self.matching), *self.view.hidden
         scoring = loose_scoring(
             self.matcher, self.view.passages, ideas, self.parsed, self.chosen, *others
         )
-        return self._ranked(scoring, slice(0, room), [[t for t, _ in i.terms] for i in ideas])
+        sought = [[term for term, _ in idea] for idea in ideas]
+        return self._ranked(scoring, slice(0, room), sought)
 
     def _ranked(self, scoring: Scoring, page: slice, sought: Sequence[Sequence[Term]]) -> list[Hit]:
         found = by_relevance(self.matcher.searcher, self.view.passages.searcher, scoring, page)

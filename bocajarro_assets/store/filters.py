@@ -49,6 +49,11 @@ class ArticleFilter:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
+    @property
+    def days(self) -> tuple[date, date]:
+        """The first and the last, where an open end is the furthest date there is."""
+        return self.first_day or date.min, self.last_day or date.max
+
     def within(self, first: date, last: date) -> Self:
         """Narrowed to these days."""
         first, last = max(first, self.first_day or first), min(last, self.last_day or last)

@@ -102,6 +102,7 @@ def test_a_digest_is_bounded_and_a_match_found_much_later_is_still_sent(
     watch(archive, cli, hook.url)
     monkeypatch.setattr(delivering, "_MOST_LISTED", 2)
     early = gazette.bulletin(gazette.publish()).articles[0]
+    gazette.publish(2021)  # Nearly a year later.
     publish(gazette, 3)
     settle(archive, refresh=True)
     ((title, text),) = hook.take()

@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from bocajarro_assets.errors import UsageError
+from bocajarro_assets.search.analysis import words
 from bocajarro_assets.search.inflections import inflections
 from bocajarro_assets.store.filters import read_filter
 from tests.support.indexing import IndexedTexts, article_row
@@ -185,3 +186,9 @@ def test_a_name_that_looks_like_a_plural_finds_no_singular():
 def test_alternatives_that_multiply_past_the_limit_are_refused(texts):
     with pytest.raises(UsageError, match="too many bracketed words"):
         texts.ids(" OR ".join(["(uno dos)"] * 40))
+
+
+def test_words_are_folded_in_any_alphabet():
+    assert words("¿AÑO? “Straße”–Łódź 5€ 7Ω ﬁn") == (
+        "año", "strasse", "lodz", "5", "7", "ω", "fin"
+    )  # fmt: skip
