@@ -3,6 +3,7 @@
 import datetime
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bocajarro_assets.boc.spanish import MONTH_NUMBERS, fold
 
@@ -109,6 +110,7 @@ def split_unit(title: str) -> tuple[str | None, int]:
     return None, 0
 
 
+@lru_cache(maxsize=256)
 def kind_of(printed: str) -> str:
     letters = "".join(filter(str.isalpha, fold(printed)))
     if kind := _KINDS_BY_LETTERS.get(letters) or _ABBREVIATIONS.get(letters):

@@ -18,7 +18,6 @@ from bocajarro_assets.boc.citations.jurisdiction import (
 from bocajarro_assets.boc.citations.numbered_acts import find_named_acts, find_numbered_acts
 from bocajarro_assets.boc.citations.record import POSITION, Citation, Form, Jurisdiction, Relation
 from bocajarro_assets.boc.citations.titles import only_reports, relate
-from bocajarro_assets.boc.citations.verbs import may_change
 from bocajarro_assets.boc.names import name_of
 
 __all__ = ["Citation", "Form", "Jurisdiction", "Relation", "find_citations"]
@@ -49,7 +48,9 @@ def find_citations(
     title = title.replace("\xa0", " ")
     own = read_act(title)
     in_title = _in_title(title, published_on, title_links)
-    in_body = _in_body((body_markdown or "").replace("\xa0", " "), published_on, title, in_title)
+    body = (body_markdown or "").replace("\xa0", " ")
+    enacts = own.kind not in _NOTICES and not only_reports(title)
+    in_body = _in_body(body, published_on, in_title, enacts=enacts)
     citations = _without_self(in_title + in_body, own)
     share_evidence([each for each in citations if each.act_number])
     share_descriptions(citations)
@@ -76,16 +77,16 @@ def _in_title(title: str, published_on: date | None, links: Iterable[Address]) -
 
 
 def _in_body(
-    markdown: str, published_on: date | None, title: str, in_title: list[Citation]
+    markdown: str, published_on: date | None, in_title: list[Citation], *, enacts: bool
 ) -> list[Citation]:
     text, links, cuts, shifts = _unmarked(markdown)
     numbered = find_numbered_acts(text)
     acts = sorted(numbered + find_dated_acts(text, numbered, is_title=False), key=POSITION)
     bulletins = find_bulletins(text, acts, published_on)
     understood = []
-    if read_act(title).kind not in _NOTICES and not only_reports(title):
+    if enacts:
         amended = [each for each in in_title if each.relation in _AMENDING]
-        named = find_named_acts(text, numbered) if may_change(text) else []
+        named = find_named_acts(text, numbered)
         everyone = sorted(acts + named, key=POSITION)
         understood = find_changes(text, everyone, amended[0] if len(amended) == 1 else None)
         understood += [each for each in named if each.relation is not Relation.CITES]

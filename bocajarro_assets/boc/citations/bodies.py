@@ -4,7 +4,7 @@ Only the enacting part counts. A preamble, the facts of a case and quoted wordin
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -18,7 +18,7 @@ from bocajarro_assets.boc.citations.limits import (
 from bocajarro_assets.boc.citations.record import POSITION, Citation, Relation
 from bocajarro_assets.boc.citations.sentences import ANOTHER_ACT, Sentence
 from bocajarro_assets.boc.citations.verbs import ANNOUNCES_WORDING, Verb, may_change, own_verbs
-from bocajarro_assets.boc.provisions import Provision, provision_at, split_provisions
+from bocajarro_assets.boc.provisions import Provision, provision_at, provisions_under
 from bocajarro_assets.boc.provisions.headings import OPERATIVE, RUBRIC, heading_lines
 from bocajarro_assets.boc.provisions.numerals import CARDINAL, NUMERAL, ORDINAL
 from bocajarro_assets.boc.provisions.quotations import Quotations
@@ -31,7 +31,10 @@ _MARKER = re.compile(
     rf"|(?:\d{{1,3}}(?:\.\d\d?)*|[a-zñA-Z]|[IVX]{{2,4}}|{ORDINAL}|{CARDINAL})"
     r" ?\\?[.)\-–—]+(?!\d)\s*|\\?[-–—•·]\s*){0,2})"
 )
-_FULL_STOP = re.compile(r"(?<![ .][A-Z])(?<!\bart)(?<!\bn[úu]m)(?<!Sra)(?<!Dña)\. +(?=[A-ZÁÉ])")
+_FULL_STOP = re.compile(
+    r"\.(?<![ .][A-Z]\.)(?<!\bart\.)(?<!\bn[úu]m\.)(?<!Sra\.)(?<!Dña\.) +(?=[A-ZÁÉ])"
+)
+_AFTER_LABEL = re.compile(r"[.:)\-–—ºª] *$")
 _SPARED = re.compile(
     r"(?i)no obstante|sin embargo|las? que se|asimismo, (?:se )?(?:mant|contin)|.*derogación"
 )
@@ -68,60 +71,94 @@ def find_changes(text: str, acts: list[Citation], amended: Citation | None) -> l
     Those are the clauses that leave the act understood, as "Dos. Se modifica el artículo 5" does.
     `amended` is the act that the title modifies or corrects, if there is just one.
     """
-    if not (acts or amended) or not may_change(text):
+    if not may_change(text if amended else text[: _reach(text, acts)]):
         return []
-    reader = _Reader(text, acts, amended)
-    for provision, start, end in _enacting_paragraphs(text):
-        reader.read(provision, start, end)
-    return reader.understood
+    quoted = Quotations(text)
+    acts = [act for act in acts if act.position not in quoted]
+    masked, understood = quoted.masked(), []
+    for provision, start, end in _enacting_parts(text, quoted, None if amended else acts):
+        reader = _Reader(text, masked, _between(acts, start, end), amended, provision)
+        understood += reader.read(start, end)
+    return understood
 
 
-def _enacting_paragraphs(text: str) -> Iterator[tuple[Provision | None, int, int]]:
-    provisions = split_provisions(text)
-    formulas = (line for line in heading_lines(text) if line.kind == RUBRIC)
-    own = (each for each in provisions if each.anchor.startswith(("articulo", "disposicion")))
-    start = next((each.start for each in own), None)
-    if start is None:
-        start = next((line.end for line in formulas if line.number == OPERATIVE), 0)
-    for paragraph in _PARAGRAPH.finditer(text, start):
-        provision = provision_at(provisions, paragraph.start())
+def _reach(text: str, acts: list[Citation]) -> int:
+    """Where the first change must be stated by: with an act, or above it as a list's verb is.
+
+    Only an act that heads a provision, "Artículo 3. Ley 2/1999", may have its verb further down.
+    """
+    if any(_AFTER_LABEL.search(text, max(0, act.position - 5), act.position) for act in acts):
+        return len(text)
+    last = _PARAGRAPH.search(text, acts[-1].position) if acts else None
+    return last.end() if last else 0
+
+
+def _between(acts: list[Citation], start: int, end: int) -> list[Citation]:
+    return acts[bisect_left(acts, start, key=POSITION) : bisect_left(acts, end, key=POSITION)]
+
+
+def _enacting_parts(
+    text: str, quoted: Quotations, acts: list[Citation] | None
+) -> Iterator[tuple[Provision | None, int, int]]:
+    """The stretches of one provision each. With `acts`, only those that name one of them."""
+    lines = list(heading_lines(text))
+    provisions = provisions_under(lines, text, quoted)
+    own = (each.start for each in provisions if each.anchor.startswith(("articulo", "disposicion")))
+    formulas = (line.end for line in lines if line.kind == RUBRIC and line.number == OPERATIVE)
+    first = next(own, next(formulas, 0))
+    edges = {first, len(text), *(edge for each in provisions for edge in (each.start, each.end))}
+    cuts = sorted(edge for edge in edges if edge >= first)
+    named = {bisect_right(cuts, act.position) for act in acts or ()}
+    for index in range(1, len(cuts)) if acts is None else sorted(named - {0}):
+        provision = provision_at(provisions, cuts[index - 1])
         anchor = provision.anchor if provision else ""
         # An annex changes other acts only where it is a regulation with closing provisions.
         if not anchor.startswith((*_RECITALS, "anexo")) or "disposicion" in anchor:
-            yield provision, *paragraph.span()
+            yield provision, cuts[index - 1], cuts[index]
 
 
 class _Reader:
-    def __init__(self, text: str, acts: list[Citation], amended: Citation | None) -> None:
-        quoted = Quotations(text)
-        self._printed, self._text = text, quoted.masked()
-        self._acts = [act for act in acts if act.position not in quoted]
-        self._amended = amended
-        self._provision: Provision | None = None
+    """Reads one provision. `text` is the `printed` one with its quotations masked."""
+
+    def __init__(
+        self,
+        printed: str,
+        text: str,
+        acts: list[Citation],
+        amended: Citation | None,
+        provision: Provision | None,
+    ) -> None:
+        self._printed, self._text, self._acts = printed, text, acts
+        self._amended, self._provision = amended, provision
         self._topic = amended  # The act that a clause which names none is about.
         self._list: _List | None = None
         self._style = ""
         self._wording_by: str | None = None  # The style of a clause whose new wording is unquoted.
         self._repeals_unnamed = False  # The last clause repealed "whatever opposes this law".
-        self._repealed: list[Citation] = []  # Wholly, by the provision being read.
-        self.understood: list[Citation] = []
+        self._repealed: list[Citation] = []  # Wholly.
+        self._understood: list[Citation] = []
 
-    def read(self, provision: Provision | None, start: int, end: int) -> None:
-        if provision is not self._provision:
-            self._provision, self._topic, self._list = provision, self._amended, None
-            self._repealed, self._repeals_unnamed, self._wording_by = [], False, None
-        first, last = (bisect_left(self._acts, each, key=POSITION) for each in (start, end))
-        is_heading = provision is not None and provision.start == start and first < last
-        is_pending = self._list or self._topic or self._repeals_unnamed
-        if is_pending or is_heading or may_change(self._text[start:end]):
-            self._paragraph(start, end, is_heading=is_heading)
-        # Old texts print the wording that they give a provision with no quotation marks.
-        if (
-            ANNOUNCES_WORDING.search(self._text, max(start, end - 60), end)
-            and clauses.has_part(self._text[start:end])
-            and "_" not in self._text[end : end + 12]
-        ):
-            self._wording_by = self._style
+    def read(self, start: int, end: int) -> list[Citation]:
+        """Returns the changes that leave the act understood."""
+        for paragraph in _PARAGRAPH.finditer(self._printed, start, end):
+            start, end = paragraph.span()
+            is_pending = self._list or self._topic or self._repeals_unnamed
+            if not is_pending and start > self._acts[-1].position:
+                break
+            is_first = self._provision is not None and self._provision.start == start
+            is_heading = is_first and bool(_between(self._acts, start, end))
+            words = self._text[start:end]
+            if is_pending or is_heading or may_change(words):
+                self._paragraph(start, end, is_heading=is_heading)
+            # Old texts print the wording that they give a provision with no quotation marks.
+            if (
+                ":" in words[-2:]
+                and ANNOUNCES_WORDING.search(words[-60:])
+                and clauses.has_part(words)
+                and "_" not in self._text[end : end + 12]
+            ):
+                self._wording_by = self._style
+        return self._understood
 
     def _paragraph(self, start: int, end: int, *, is_heading: bool) -> None:
         marker = _MARKER.match(self._text, start, end)
@@ -129,9 +166,8 @@ class _Reader:
         at, listed = marker.end() if marker else start, self._list
         for stop in (*_FULL_STOP.finditer(self._text, at, end), None):
             until = min(stop.start() if stop else end, at + _LONGEST_SENTENCE)
-            first, last = (bisect_left(self._acts, each, key=POSITION) for each in (at, until))
             words = self._text[at:until].replace("\n", " ").rstrip()
-            sentence = Sentence(at, words, self._acts[first:last])
+            sentence = Sentence(at, words, _between(self._acts, at, until))
             if is_heading and sentence.acts and not sentence.lead.strip():
                 self._topic = sentence.acts[0]  # "Artículo 3. Ley 2/1999, de faros."
             self._sentence(sentence, listed)
@@ -285,7 +321,7 @@ class _Reader:
             act = replace(self._topic, field="body", follows=False)
             act.position, act.text = sentence.start + at, printed[:_LONGEST_WORDING]
             self._state(act, relation, provisions, sentence)
-            self.understood.append(act)
+            self._understood.append(act)
 
     def _state(
         self, act: Citation, relation: Relation, provisions: list[str], sentence: Sentence

@@ -10,22 +10,19 @@ from bocajarro_assets.boc.acts import date_after, kind_of, read_act
 from bocajarro_assets.boc.addresses import FIRST_YEAR
 from bocajarro_assets.boc.citations.record import POSITION, Citation, Form, Jurisdiction
 
+# A search skips quickly to a pattern whose every branch starts with a plain letter.
 _KIND = re.compile(
-    r"(?:[OÓoó](?:rden|RDEN)|[Rr](?:esoluci[óo]n|ESOLUCI[ÓO]N|eal [Dd]ecreto)|[Dd](?:ecreto|ECRETO)"
-    r"|[Aa](?:cuerdo|nuncio)|[Ee]dicto|Instrucci[óo]n|Circular|Ley)(?P<plural>es)?"
+    r"(?:Orden|orden|Órden|órden|ORDEN|ÓRDEN|Resoluci[óo]n|resoluci[óo]n|RESOLUCI[ÓO]N"
+    r"|Real [Dd]ecreto|real [Dd]ecreto|Decreto|decreto|DECRETO|Acuerdo|acuerdo|Anuncio|anuncio"
+    r"|Edicto|edicto|Instrucci[óo]n|Circular|Ley)(?P<plural>es)?"
     r"(?: (?P<qualifier>[Mm]inisterial))?(?=,? (?:de|[nN]|conj|\d))"
+)
+_FULL_DATE = re.compile(
+    r"[0-9](?i:[º°]? (?:de )?[a-z]{4,10}(?:,? del?)? [12]\.?\d{3}|[./-]\d\d?[./-][\d.]{2})"
 )
 _ELLIPSIS = re.compile(
     r"(?:modifica|corrige|rectifica|deroga|efecto|error(?:es)?)(?: \w+){0,3} (la|el)(?= de \d)"
 )
-_KIND_TAILS = [
-    re.compile(tail)
-    for tail in (
-        "rden", "RDEN", "esoluci", "ESOLUCI", "eal ", "ecreto", "ECRETO", "cuerdo", "nuncio",
-        "dicto", "nstrucci", "ircular", "ey",
-    )
-]  # fmt: skip
-"""What follows the first letter of each kind."""
 _NOT_AN_ACT = re.compile(r"(?i)(?:\w|(?:propuesta|proyecto|número|nº) de )$")
 _ANOTHER = re.compile(r"(?:,? y|[,;])(?: la)?(?= (?:de )?\d)")
 _DATE_START = re.compile(r",? ?(?:del?(?: fecha| día)? )?\d\d?\b(?:[º°]? |[./-]\d\d?[./-])")
@@ -95,10 +92,10 @@ def find_dated_acts(text: str, numbered: list[Citation], *, is_title: bool) -> l
 
 def _of_own_kind(title: str, named: list[Citation]) -> Iterator[Citation]:
     """ "ORDEN… por la que se modifica la de 4 de marzo de 2019", if that is the first it names."""
-    found, own = _ELLIPSIS.search(title), read_act(title)
-    if found and own.date and sum(each.position < found.end() for each in named) <= 1:
-        day, end = date_after(title, found.end(), None)
-        if day and (found[1] == "la") == (own.kind in ("orden", "resolución")):
+    found = _ELLIPSIS.search(title)
+    if found and sum(each.position < found.end() for each in named) <= 1:
+        own, (day, end) = read_act(title), date_after(title, found.end(), None)
+        if day and own.date and (found[1] == "la") == (own.kind in ("orden", "resolución")):
             start = found.end() + 1
             yield Citation(
                 Form.ACT, start, title[start:end], Jurisdiction.UNKNOWN, own.kind, None, day
@@ -106,12 +103,13 @@ def _of_own_kind(title: str, named: list[Citation]) -> Iterator[Citation]:
 
 
 def _kinds(text: str) -> Iterator[re.Match[str]]:
-    """As `_KIND.finditer`, in a quarter of its time, because plain words are quick to find."""
+    """Those that a date with a year follows on the same line. Such dates are few."""
     reached = 0
-    for start in sorted(each.start() - 1 for tail in _KIND_TAILS for each in tail.finditer(text)):
-        if start >= reached and (named := _KIND.match(text, start)):
-            reached = named.end()
-            yield named
+    for day in _FULL_DATE.finditer(text):
+        start = max(reached, day.start() - _REACH)
+        start = max(start, text.rfind("\n", start, day.start()))
+        yield from _KIND.finditer(text, start, day.end())
+        reached = day.end()
 
 
 def _is_departmental(act: Citation) -> bool:

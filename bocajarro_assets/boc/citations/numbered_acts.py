@@ -7,7 +7,6 @@ only the words around each are read.
 import re
 from collections import defaultdict
 from dataclasses import replace
-from functools import lru_cache
 
 from bocajarro_assets.boc.acts import (
     ABBREVIATED_KIND,
@@ -132,7 +131,7 @@ def _read(text: str, position: int, start: int, lead: re.Match[str]) -> Citation
     found = _NUMBER.match(text, start)
     if not found:
         return None
-    kind, number = _kind(lead["kind"] or lead["short"]), act_number(found)
+    kind, number = kind_of(_PLURAL.sub("", lead["kind"] or lead["short"])), act_number(found)
     day, end = date_after(text, found.end(), number)
     if lead["ministry"]:  # "Orden HAP/1234/2014"
         if kind != "orden":
@@ -153,8 +152,3 @@ def _read_european(text: str, position: int, start: int, lead: re.Match[str]) ->
     number = found[1].replace(".", "").replace(" ", "")
     printed = text[position : found.end()]
     return Citation(Form.ACT, position, printed, Jurisdiction.EUROPEAN, kind, number)
-
-
-@lru_cache(maxsize=256)
-def _kind(printed: str) -> str:
-    return kind_of(_PLURAL.sub("", printed))

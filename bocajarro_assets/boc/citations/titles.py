@@ -87,9 +87,12 @@ def relate(title: str, start: int, acts: list[Citation], bulletins: list[Citatio
     An act with no number leaves `acts` when one of the bulletins comes to carry it.
     """
     title = title[:LONGEST_TITLE]
+    is_extract = title[start : start + 8].lower() == "extracto"
+    if not (bulletins or is_extract or _VERB.search(title[start:])):
+        return
     mentions = _with_undated(title, start, [act for act in acts if act.end <= len(title)])
     governed = mentions
-    if mentions and title[start : start + 8].lower() == "extracto":
+    if mentions and is_extract:
         # An extract speaks for the act that it is taken from.
         mentions[0].follows, start, governed = True, mentions[0].end, mentions[1:]
     _assign_verbs(title, start, governed)

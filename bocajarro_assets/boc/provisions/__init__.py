@@ -8,7 +8,8 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from bocajarro_assets.boc.provisions import headings
 from bocajarro_assets.boc.provisions.anchors import ANNEX, anchor_of, named_anchors
@@ -17,7 +18,7 @@ from bocajarro_assets.boc.provisions.numerals import ONLY, rank
 from bocajarro_assets.boc.provisions.quotations import Quotations
 
 _ANNOUNCES_WORDING = re.compile(
-    r"(?i)modific(?!ación)|añad|redac[tc]|tenor|\bdice\b|\bdecir\b|introduc|adicion[ae]n?\b|sustitu"
+    r"modific(?!ación)|añad|redac[tc]|tenor|\bdice\b|\bdecir\b|introduc|adicion[ae]n?\b|sustitu"
     r"|incorpor|literal|siguiente (?:texto|contenido)|se crean? (?:el|la|un|los) (?:art|cap|disp)"
 )
 _CORRECTS = re.compile(r"(?i)onde dice|debe decir")
@@ -29,7 +30,7 @@ _LONGEST_HEADING = 200
 _VERB_FIRST = re.compile(r"\d|(?:Se|El|La|Los|Las|En|Quedan?|Con|Contra|Por|Que|\w+[aei]r)\b")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Provision:
     anchor: str
     """Unique in its article: "articulo-5", "disposicion-final-2", "anexo-2-base-3"."""
@@ -44,10 +45,11 @@ class Provision:
 
 def split_provisions(text: str) -> list[Provision]:
     """In order of `start`. The text is an article's Markdown, or the plain text of that."""
-    lines = list(headings.heading_lines(text))
-    if not lines:
-        return []
-    quoted = Quotations(text)
+    return provisions_under(list(headings.heading_lines(text)), text, Quotations(text))
+
+
+def provisions_under(lines: list[HeadingLine], text: str, quoted: Quotations) -> list[Provision]:
+    """As `split_provisions`, for a caller that has the text's heading lines and quotations."""
     own = [line for line in lines if line.start not in quoted]
     outline = _Outline(text)
     for line in _without_overview(list(_without_indexes(own))):
@@ -98,11 +100,19 @@ def _without_overview(lines: list[HeadingLine]) -> list[HeadingLine]:
     return [line for line in lines if line.kind not in _DIVISIONS or line.start > first - 900]
 
 
+class _Open(NamedTuple):
+    """A provision whose end has not been reached."""
+
+    provision: Provision
+    level: int
+    kind: str
+
+
 class _Outline:
     def __init__(self, text: str) -> None:
         self.provisions: list[Provision] = []
         self._text = text
-        self._open: list[tuple[int, int, str]] = []  # Level, index and kind.
+        self._open: list[_Open] = []
         self._anchors: Counter[str] = Counter()
         self._scope = ""  # What the anchors of an annex's parts start with.
         self._last: dict[str, str] = {}  # The number that each series has reached in the scope.
@@ -111,6 +121,8 @@ class _Outline:
         self._amending = False  # The open provision has announced another act's wording.
 
     def read(self, line: HeadingLine) -> None:
+        if line.kind == headings.FIGURE and not self._series:
+            return  # A numbered paragraph, as most lines of a law are.
         announcement = self._announcement(line)
         if line.kind == headings.SIGNATURE:
             self._end_part(1, line)
@@ -126,11 +138,9 @@ class _Outline:
                 self._add(kind, line)
 
     def close(self, level: int, end: int) -> None:
-        while self._open and self._open[-1][0] >= level:
-            index = self._open.pop()[1]
-            start = self.provisions[index].start
-            length = len(self._text[start:end].rstrip())
-            self.provisions[index] = replace(self.provisions[index], end=start + length)
+        while self._open and self._open[-1].level >= level:
+            own = self._open.pop().provision
+            own.end = own.start + len(self._text[own.start : end].rstrip())
 
     def _end_part(self, level: int, line: HeadingLine) -> None:
         self.close(level, line.start)
@@ -141,7 +151,7 @@ class _Outline:
         last = None
         for colon in _COLON.finditer(self._text, self._read_to, line.start):
             paragraph = self._text[self._text.rfind("\n", 0, colon.start()) + 1 : colon.end()]
-            if _ANNOUNCES_WORDING.search(paragraph[-250:]) and (
+            if _ANNOUNCES_WORDING.search(paragraph[-250:].lower()) and (
                 _CORRECTS.search(paragraph) or named_anchors(paragraph)
             ):
                 self._amending = self._leaf() not in (None, "preambulo")
@@ -150,7 +160,7 @@ class _Outline:
         return last[1] if last and not self._text[last[0] : line.start].strip() else None
 
     def _leaf(self) -> str | None:
-        return self._open[-1][2] if self._open and self._open[-1][0] == _LEAF else None
+        return self._open[-1].kind if self._open and self._open[-1].level == _LEAF else None
 
     def _rubric(self, line: HeadingLine) -> None:
         series = line.number or ""
@@ -213,8 +223,8 @@ class _Outline:
         level = _LEVELS.get(kind, _LEAF)
         self._end_part(1 if kind.startswith("disposicion") else level, line)
         anchor = anchor_of(kind, line.number)
-        parent = self.provisions[self._open[-1][1]].anchor if self._open else None
-        if kind == "capitulo" and self._open and self._open[-1][2] == "titulo":
+        parent = self._open[-1].provision.anchor if self._open else None
+        if kind == "capitulo" and self._open and self._open[-1].kind == "titulo":
             anchor = f"{parent}-{anchor}"
         elif kind != ANNEX:
             anchor = self._scope + anchor
@@ -229,8 +239,8 @@ class _Outline:
             if not (noun.endswith(("o", "e")) and noun != "base" and label.lower().endswith("a")):
                 label = f"{noun} {label}".capitalize()
         heading = _heading(line.rest or (self._line_after(line) if level < _LEAF else ""))
-        self._open.append((level, len(self.provisions), kind))
         self.provisions.append(Provision(anchor, label, heading, line.start, line.end, parent))
+        self._open.append(_Open(self.provisions[-1], level, kind))
 
     def _note(self, kind: str, line: HeadingLine, anchor: str) -> None:
         if kind == ANNEX:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from bocajarro_assets.boc.provisions.anchors import ANNEX, CLASSES
 from bocajarro_assets.boc.provisions.numerals import NUMERAL, ORDINAL, numeral
@@ -53,13 +54,12 @@ _SIGNATURE = re.compile(
     r"(?:Dad[oa] en |Por tanto, (?:ordeno|mando)|(?:En )?[A-Z][\w ]{3,40}, (?:a )?\d\d? de "
     rf"(?:{'|'.join(MONTH_NUMBERS)}) de \d\.?\d{{3}}(?:\.? ?[-–—]|\.?$))"
 )
-_LINE = re.compile(r"^[ #*]{0,9}(?=[A-ZÁÉÍÚ\d])[^\n]*", re.MULTILINE)
+_LINE = re.compile(r"\n([ #*]{0,9}[A-ZÁÉÍÚ\d].*)")
 _MARKS = re.compile(r"[*\\]|</?sup>")
 _READ = 450
 
 
-@dataclass(frozen=True, slots=True)
-class HeadingLine:
+class HeadingLine(NamedTuple):
     start: int
     end: int
     kind: str
@@ -71,40 +71,46 @@ class HeadingLine:
 
 
 def heading_lines(text: str) -> Iterator[HeadingLine]:
-    for found in _LINE.finditer(text):
-        line = found[0][:_READ].replace("\xa0", " ").strip(" #\r")
+    for found in _LINE.finditer("\n" + text):  # A line break is far quicker to look for than "^".
+        span = found.start(), found.end() - 1
+        line = found[1][:_READ].replace("\xa0", " ").strip(" #\r")
         if "*" in line or "\\" in line or "<" in line:
             line = _MARKS.sub("", line.replace("<sup>a<", "ª<").replace("<sup>o<", "º<")).strip()
         if heading := _HEADING.match(line):
-            yield _heading(found, heading)
+            yield _heading(span, heading)
         elif _may_be_rubric(line) and (rubric := _RUBRIC.fullmatch(line)):
             kind = rubric.lastgroup or ""
             if kind in (INDEX, "preambulo"):
-                yield HeadingLine(*found.span(), kind, label=_unspaced(line.rstrip(".: ")))
+                yield HeadingLine(*span, kind, label=_unspaced(line.rstrip(".: ")))
             else:
                 series = f"disposicion-{rubric['class'].lower()}" if rubric["class"] else kind
-                yield HeadingLine(*found.span(), RUBRIC, series)
+                yield HeadingLine(*span, RUBRIC, series)
         elif _SIGNATURE.match(line):
-            yield HeadingLine(*found.span(), SIGNATURE)
+            yield HeadingLine(*span, SIGNATURE)
 
 
 def _may_be_rubric(line: str) -> bool:
     return len(line) < 45 or line.rstrip(".: ")[-1:].isupper() or line.startswith("BASES")
 
 
-def _heading(line: re.Match[str], found: re.Match[str]) -> HeadingLine:
+def _heading(span: tuple[int, int], found: re.Match[str]) -> HeadingLine:
     printed = found["number"] or found["class_number"] or found["point"] or found["figure"]
     number = numeral(printed) if printed else None
     if found["kind"]:
-        kind = only_letters(found["kind"])
-        kind = {"art": "articulo", "seccion": SECTION}.get(kind, kind)
+        kind = _kind(found["kind"])
     elif found["class"]:
         kind = f"disposicion-{found['class'].lower()}"
     elif printed:
         kind = POINT if found["point"] else FIGURE
     else:
         kind, number = ANNEX, _annex_number(found["annex"])
-    return HeadingLine(*line.span(), kind, number, _unspaced(found["label"]), found["rest"].strip())
+    return HeadingLine(*span, kind, number, _unspaced(found["label"]), found["rest"].strip())
+
+
+@lru_cache(maxsize=64)
+def _kind(printed: str) -> str:
+    kind = only_letters(printed)
+    return {"art": "articulo", "seccion": SECTION}.get(kind, kind)
 
 
 def _annex_number(printed: str | None) -> str | None:

@@ -1,6 +1,7 @@
 """How provisions are numbered: "5", "3.ª", "vigesimocuarta", "doce", "IV", "única", "16-bis"."""
 
 import re
+from functools import lru_cache
 
 from bocajarro_assets.boc.spanish import fold
 
@@ -51,6 +52,7 @@ NUMERAL = (
 _PARTS = re.compile(rf"(.+?)(?:[ .-]{{0,2}}({_INSERTED}))?")
 
 
+@lru_cache(maxsize=1024)
 def numeral(printed: str) -> str:
     """One spelling for each number, as an anchor has it: "24", "16-bis", "unico"."""
     parts = _PARTS.fullmatch(fold(printed))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-_MARK = re.compile('[«»“”"]')
+_MARKS = '«»“”"'
 _OPENS_LINE = re.compile(r"(?:\n|: )[ *>\\]{0,6}$")
 _AFTER_COLON = re.compile(r":[\s*>\\]{1,12}$")
 
@@ -15,15 +15,15 @@ class Quotations:
         self._text = text
         self._spans: list[tuple[int, int]] = []
         opened: list[int] = []
-        for mark in _MARK.finditer(text):
-            at = mark.start()
+        marks = (re.finditer(mark, text) for mark in _MARKS if mark in text)
+        for at in sorted(found.start() for each in marks for found in each):
             starts_line = _OPENS_LINE.search(text, max(0, at - 8), at) is not None
             is_new = starts_line and _AFTER_COLON.search(text, max(0, at - 13), at) is not None
             if opened and (is_new or self._has_lapsed(opened[0], at)):
                 self._close_unfinished(opened)
             if starts_line and opened:
                 continue  # Each paragraph of a long quotation may repeat the mark.
-            if mark[0] in "«“" or (mark[0] == '"' and self._opens(at)):
+            if text[at] in "«“" or (text[at] == '"' and self._opens(at)):
                 opened.append(at)
             elif opened:
                 start = opened.pop()
@@ -41,7 +41,8 @@ class Quotations:
         pieces: list[str] = []
         at = 0
         for start, end in self._spans:
-            pieces += self._text[at:start], re.sub(r"[^\n]", "_", self._text[start:end])
+            lines = self._text[start:end].split("\n")
+            pieces += self._text[at:start], "\n".join("_" * len(line) for line in lines)
             at = end
         return "".join([*pieces, self._text[at:]])
 
