@@ -123,7 +123,7 @@ def readable(markdown: str) -> str:
 
 
 def _outside_code(markdown: str, convert: Callable[[str], str]) -> str:
-    if "```" not in markdown:
+    if "`" not in markdown:
         return convert(markdown)
     parts = _FENCED.split(markdown)  # Prose, then fence, code and prose for each fenced block.
     parts[::3] = map(convert, parts[::3])

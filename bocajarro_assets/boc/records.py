@@ -19,6 +19,10 @@ class ParseError(Exception):
         return f"{self.url}: {self.cause}"
 
 
+class OverLimitError(ParseError):
+    """A PDF, or a picture in one, that would take too much memory or time."""
+
+
 @dataclass(frozen=True, slots=True)
 class Heading:
     """How a page names its bulletin: "BOC Nº 121. Viernes 14 de Septiembre de 2001"."""

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 
 from bocajarro_assets.boc.addresses import PDF_KINDS
 from bocajarro_assets.boc.pdf.readings import Legibility, Picture, PictureReading
+from bocajarro_assets.boc.records import OverLimitError
 from bocajarro_assets.scans.keeping import keep_reading
 from bocajarro_assets.scans.progress import TO_READ
 from bocajarro_assets.scans.tables import picture
@@ -46,14 +47,14 @@ def read_bulletin_scans(archive: Archive, key: str) -> Generator[PictureReading 
 
 
 def _read(archive: Archive, url: str, content: bytes, wanted: Picture) -> PictureReading | str:
-    from bocajarro_assets.boc.pdf.pictures import PictureTooLarge, draw_picture
+    from bocajarro_assets.boc.pdf.pictures import draw_picture
 
     # By name, to keep it out of the code version, which must not depend on having the extra.
     engine = import_module("bocajarro_assets.scans.engine")
     try:
         found: PictureReading = engine.read_picture(draw_picture(url, content, wanted, engine.DPI))
-    except PictureTooLarge as error:
-        found = PictureReading(Legibility.ILLEGIBLE, cause=str(error))
+    except OverLimitError as error:
+        found = PictureReading(Legibility.ILLEGIBLE, cause=error.cause)
     except Exception as error:  # One bad picture must not cost the bulletin the others.
         return f"{url}, page {wanted.page + 1}: {type(error).__name__}: {error}"
     with archive.write() as connection:

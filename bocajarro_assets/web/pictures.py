@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from bocajarro_assets.audit.exposure import Exposure, Exposures
 from bocajarro_assets.boc.addresses import bulletin_key_of_id, known_address
+from bocajarro_assets.boc.records import OverLimitError
 from bocajarro_assets.boc.scan_marks import SCAN_MARK, Pages
 from bocajarro_assets.scans.reading import picture_of, stored_pdf
 from bocajarro_assets.scans.tables import picture
@@ -50,14 +51,14 @@ def with_pictures(visit: Reading, identifier: str, body: Markup, language: str) 
 
 def image(visit: Visit, article: ShownRow, position: Annotated[int, Path()]) -> Response:
     """Drawn from the stored PDF, and set upright."""
-    from bocajarro_assets.boc.pdf.pictures import PictureTooLarge, draw_picture
+    from bocajarro_assets.boc.pdf.pictures import draw_picture
 
     row = next((each for each in _shown(visit, article["id"]) if each.position == position), None)
     if row is None:
         raise RefusalError(404, "no picture")
     try:
         drawn = draw_picture(*stored_pdf(visit.connection, row), picture_of(row), _DPI)
-    except PictureTooLarge:
+    except OverLimitError:
         raise RefusalError(404, "no picture") from None
     saved = io.BytesIO()
     drawn.rotate(-90 * row.turns, expand=True).save(saved, "PNG", compress_level=3)

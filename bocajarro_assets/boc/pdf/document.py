@@ -11,7 +11,7 @@ from bocajarro_assets.boc.pdf.contents import (
     page_references,
     take_contents,
 )
-from bocajarro_assets.boc.pdf.extraction import count_pages, read_sheets
+from bocajarro_assets.boc.pdf.extraction import read_sheets
 from bocajarro_assets.boc.pdf.facsimiles import parse_facsimile
 from bocajarro_assets.boc.pdf.furniture import (
     commonest_heading,
@@ -38,7 +38,7 @@ from bocajarro_assets.boc.records import ParseError, PdfArticle, PdfDocument
 
 def check_pdf(url: str, content: bytes) -> None:
     """Raise ParseError unless the bytes open as a PDF. No page is read."""
-    count_pages(url, content)
+    read_sheets(url, content, limit=0)
 
 
 def identify_pdf(content: bytes) -> Address | None:

@@ -1,12 +1,12 @@
-"""From a PDF's bytes to its sheets: all that touches PDFium."""
+"""From a PDF's bytes to its sheets. Only this and `pictures` touch PDFium."""
 
 import ctypes
 import math
 import re
-import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,15 +14,16 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
+from bocajarro_assets.boc.pdf.confinement import confined
 from bocajarro_assets.boc.pdf.sheets import LEADER, Line, PrintedRule, PrintedWord, Sheet
 from bocajarro_assets.boc.records import ParseError
 
-_PDFIUM = threading.Lock()
-"""PDFium is not thread-safe, even across documents."""
-_PAGES_PER_OPENING = 50
+PAGES_PER_OPENING = 50
 """PDFium keeps every stream it has read, scans included, until the document is closed."""
 MAX_PAGES = 20_000
 """A file of a kilobyte can list one page a million times."""
+SECONDS_PER_MIB = 30
+"""To read a file, counting one MiB more than it has. A real one takes a second or two."""
 
 # PDFium gives a hyphen that ends a line as U+FFFE or U+0002, and no line break after it.
 _LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?(?: ?[\ufffe\x02])?")
@@ -43,17 +44,30 @@ _MAX_PATHS, _MAX_SEGMENTS = 8000, 2000
 """On a page, and in a path. More make a drawing, and are not searched for rules."""
 
 
-def count_pages(url: str, content: bytes) -> int:
-    with _opened(url, content) as document:
-        return len(document)
-
-
 def read_sheets(url: str, content: bytes, limit: int | None = None) -> list[Sheet]:
-    indexes = range(count_pages(url, content))[:limit]
+    """Of its first pages, or of all. With a limit of 0 it is only opened."""
+    if len(content) > MAX_PDF_BYTES:
+        most = f"{MAX_PDF_BYTES >> 20} MiB"
+        raise ParseError(url, f"the PDF has {len(content):,} bytes, over the limit of {most}")
+    if b"%PDF-" not in content[:1024]:
+        raise ParseError(url, "not a PDF: " + ("it has no PDF header" if content else "it's empty"))
+    # PDFium would rebuild a file that was cut short, and give some pages as if they were all.
+    if b"%%EOF" not in content[-4096:]:
+        raise ParseError(url, "the PDF is damaged: it is cut short, with no end-of-file mark")
+    return confined(url, seconds_for(content), partial(_read_sheets, url, content, limit))
+
+
+def seconds_for(content: bytes) -> float:
+    return SECONDS_PER_MIB * (1 + len(content) / 2**20)
+
+
+def _read_sheets(url: str, content: bytes, limit: int | None) -> list[Sheet]:
+    with opened(url, content) as document:
+        indexes = range(len(document))[:limit]
     sheets: list[Sheet] = []
-    for start in indexes[::_PAGES_PER_OPENING]:
-        with _opened(url, content) as document:
-            for index in indexes[start : start + _PAGES_PER_OPENING]:
+    for start in indexes[::PAGES_PER_OPENING]:
+        with opened(url, content) as document:
+            for index in indexes[start : start + PAGES_PER_OPENING]:
                 try:
                     sheets.append(_read_sheet(document, index))
                 except pdfium.PdfiumError as error:
@@ -63,27 +77,18 @@ def read_sheets(url: str, content: bytes, limit: int | None = None) -> list[Shee
 
 
 @contextmanager
-def _opened(url: str, content: bytes) -> Iterator[Any]:
-    if len(content) > MAX_PDF_BYTES:
-        limit = f"{MAX_PDF_BYTES >> 20} MiB"
-        raise ParseError(url, f"the PDF has {len(content):,} bytes, over the limit of {limit}")
-    if b"%PDF-" not in content[:1024]:
-        raise ParseError(url, "not a PDF: " + ("it has no PDF header" if content else "it's empty"))
-    # PDFium would rebuild a file that was cut short, and give some pages as if they were all.
-    if b"%%EOF" not in content[-4096:]:
-        raise ParseError(url, "the PDF is damaged: it is cut short, with no end-of-file mark")
-    with _PDFIUM:
-        try:
-            document = pdfium.PdfDocument(content)
-        except pdfium.PdfiumError as error:
-            locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-            cause = "encrypted, and needs a password" if locked else f"damaged: {error}"
-            raise ParseError(url, f"the PDF is {cause}") from error
-        with document:
-            if (count := len(document)) > MAX_PAGES:
-                cause = f"the PDF has {count:,} pages, over the limit of {MAX_PAGES:,}"
-                raise ParseError(url, cause)
-            yield document
+def opened(url: str, content: bytes) -> Iterator[Any]:
+    """Only for a task that is `confined`."""
+    try:
+        document = pdfium.PdfDocument(content)
+    except pdfium.PdfiumError as error:
+        locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+        cause = "encrypted, and needs a password" if locked else f"damaged: {error}"
+        raise ParseError(url, f"the PDF is {cause}") from error
+    with document:
+        if (count := len(document)) > MAX_PAGES:
+            raise ParseError(url, f"the PDF has {count:,} pages, over the limit of {MAX_PAGES:,}")
+        yield document
 
 
 def _read_sheet(document: Any, index: int) -> Sheet:

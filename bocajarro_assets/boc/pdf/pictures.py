@@ -5,15 +5,16 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from ctypes import c_float
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from bocajarro_assets.boc.pdf.extraction import _PAGES_PER_OPENING as PAGES_PER_OPENING
-from bocajarro_assets.boc.pdf.extraction import _opened as opened
+from bocajarro_assets.boc.pdf.confinement import confined
+from bocajarro_assets.boc.pdf.extraction import PAGES_PER_OPENING, opened, seconds_for
 from bocajarro_assets.boc.pdf.readings import Box, Picture
-from bocajarro_assets.boc.records import ParseError
+from bocajarro_assets.boc.records import OverLimitError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,14 +25,24 @@ MAX_DRAWN_PIXELS = 18_000_000
 """An A3 sheet at 300 dpi. A larger picture is drawn at a lower resolution."""
 MAX_IMAGE_BYTES = 2**30
 """Of a PDF's images, counted each time that they are drawn: a small file may repeat one."""
+MAX_DRAWING_SECONDS = 30
+
+Places = Sequence[tuple[int, Box]]
 
 
-class PictureTooLarge(Exception):
-    pass
-
-
-def name_pictures(url: str, content: bytes, places: Sequence[tuple[int, Box]]) -> list[Picture]:
+def name_pictures(url: str, content: bytes, places: Places) -> list[Picture]:
     """The picture in each box. Nothing is decoded, so this is about as quick as reading text."""
+    task = partial(_name, url, content, places, MAX_IMAGE_BYTES)
+    return confined(url, seconds_for(content), task) if places else []
+
+
+def draw_picture(url: str, content: bytes, picture: Picture, dpi: float) -> "Image":
+    """In grey, as the page shows it. `info["dpi"]` has the resolution that it was given."""
+    task = partial(_draw, url, content, picture, dpi, MAX_STORED_PIXELS)
+    return confined(url, MAX_DRAWING_SECONDS, task)
+
+
+def _name(url: str, content: bytes, places: Places, most_bytes: int) -> list[Picture]:
     pictures, whole, total = [], "", 0
     for start in range(0, len(places), PAGES_PER_OPENING):
         with opened(url, content) as document:
@@ -40,25 +51,22 @@ def name_pictures(url: str, content: bytes, places: Sequence[tuple[int, Box]]) -
                 with closing(document[index]) as page:
                     for part in _parts(page, box):
                         digest.update(part)
-                        if (total := total + len(part)) > MAX_IMAGE_BYTES:
-                            limit = f"{MAX_IMAGE_BYTES >> 20:,} MiB"
-                            raise ParseError(url, f"the PDF draws over {limit} of images")
-                if (
-                    total == before
-                ):  # Letters drawn as outlines, or in a font that doesn't name them.
+                        if (total := total + len(part)) > most_bytes:
+                            limit = f"{most_bytes >> 20:,} MiB"
+                            raise OverLimitError(url, f"the PDF draws over {limit} of images")
+                if total == before:  # Letters as outlines, or in a font that doesn't name them.
                     whole = whole or hashlib.sha256(content).hexdigest()
                     digest.update(repr((whole, index, _relative(box, (0, 0, 0, 0)))).encode())
                 pictures.append(Picture(index, box, digest.hexdigest()))
     return pictures
 
 
-def draw_picture(url: str, content: bytes, picture: Picture, dpi: float) -> "Image":
-    """In grey, as the page shows it. `info["dpi"]` has the resolution that it was given."""
+def _draw(url: str, content: bytes, picture: Picture, dpi: float, most_pixels: int) -> "Image":
     with opened(url, content) as document, closing(document[picture.page]) as page:
         images = _images(page, picture.box)
         pixels = sum(math.prod(image.get_px_size()) for image, _ in images)
-        if pixels > MAX_STORED_PIXELS:
-            raise PictureTooLarge(f"it has {pixels:,} pixels, over {MAX_STORED_PIXELS:,}")
+        if pixels > most_pixels:
+            raise OverLimitError(url, f"it has {pixels:,} pixels, over {most_pixels:,}")
         if images:  # Text that is printed over them is in the article already.
             for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
                 raw.FPDFPageObj_SetIsActive(text, False)

@@ -11,7 +11,8 @@ from bocajarro_assets.boc.addresses import pdf_address
 from bocajarro_assets.boc.markdown import escape
 from bocajarro_assets.boc.pdf import MAX_PDF_BYTES
 from bocajarro_assets.boc.pdf.document import check_pdf, identify_pdf, parse_pdf
-from bocajarro_assets.boc.records import Entry, Heading, ParseError
+from bocajarro_assets.boc.pdf.pictures import draw_picture
+from bocajarro_assets.boc.records import Entry, Heading, OverLimitError, ParseError
 from bocajarro_assets.demo import pdf as demo
 from bocajarro_assets.demo.typesetting import BOLD, ITALIC, Canvas, pdf_bytes
 
@@ -228,16 +229,54 @@ def a_million_pages():
 
 def test_an_image_drawn_over_and_over_is_refused(monkeypatch):
     monkeypatch.setattr("bocajarro_assets.boc.pdf.pictures.MAX_IMAGE_BYTES", 2**20)
-    stream = b"<<%s/Length %d>>\nstream\n%s\nendstream"
     draws = b"q 500 0 0 800 0 0 cm /X Do Q " * 200
     image = b"/Subtype/Image/Width 100/Height 100/BitsPerComponent 8/ColorSpace/DeviceGray"
     content = of_objects(
         b"<</Type/Pages/Count 1/Kids[3 0 R]>>",
         b"<</Type/Page/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</XObject<</X 5 0 R>>>>>>",
-        stream % (b"", len(draws), draws),
-        stream % (image, 10_000, bytes(10_000)),
+        stream(b"", draws),
+        stream(image, bytes(10_000)),
     )
     assert "draws over 1 MiB of images" in cause(BULLETIN, content)
+
+
+def stream(keys, data):
+    return b"<<%s/Length %d>>\nstream\n%s\nendstream" % (keys, len(data), data)
+
+
+def nested(levels):
+    """One page, in which each drawing holds the next ten times."""
+    uses = b"/Resources<</XObject<</X %d 0 R>>>>"
+    form = b"/Subtype/Form/BBox[0 0 595 842]"
+    return of_objects(
+        b"<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        b"<</Type/Page/MediaBox[0 0 595 842]/Contents 4 0 R%s>>" % (uses % 5),
+        stream(b"", b"/X Do"),
+        *(stream(form + uses % (6 + level), b"/X Do " * 10) for level in range(levels)),
+        stream(form, b"0 0 m 595 842 l 0 842 l f"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "expected"),
+    [
+        ("confinement.MAX_MEMORY", 2**27, "over the limit of 128 MiB of memory"),
+        ("extraction.SECONDS_PER_MIB", 0.02, "takes over the limit of 0 s"),
+    ],
+)
+def test_drawings_nested_a_billion_times_are_refused(monkeypatch, limit, value, expected):
+    with monkeypatch.context() as patch:
+        patch.setattr(f"bocajarro_assets.boc.pdf.{limit}", value)
+        assert expected in cause(BULLETIN, nested(9))
+    assert parse_pdf(BULLETIN, demo.bulletin_pdf(OLD, ARTICLES[2:])).articles[0].entry == THIRD
+
+
+def test_a_picture_that_is_slow_to_draw_is_given_up(monkeypatch):
+    monkeypatch.setattr("bocajarro_assets.boc.pdf.pictures.MAX_DRAWING_SECONDS", 0.1)
+    content = nested(3)
+    [scan] = parse_pdf(ANNEX, content).scans
+    with pytest.raises(OverLimitError, match="takes over the limit"):
+        draw_picture(ANNEX.url, content, scan.picture, 300)
 
 
 def test_a_missing_page_is_damage():
