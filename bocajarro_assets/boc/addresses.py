@@ -9,6 +9,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 WWW = "https://www.gobiernodecanarias.org"
 SEDE = "https://sede.gobiernodecanarias.org"
 FIRST_YEAR = 1980
+FIRST_ELECTRONIC_YEAR = 2010
+"""From then on each article has a CVE, and a signed PDF on the sede host."""
 WHOLE = "all"
 """The partition of whatever belongs to no year."""
 
@@ -214,14 +216,14 @@ def known_address(url: str) -> Address:
 
 def spellings(address: Address) -> list[str]:
     """Every path at which the site serves this page, an article's text-only twin included."""
+    if address.kind is PageKind.ROBOTS:
+        return [address.path]
     if not address.year or address.origin == SEDE:
         tails = [address.path.removeprefix("/boc/")]
         folders = ["/boc/"]
     else:
         tails = [address.path.removeprefix("/boc/").removeprefix("archivo/").replace("pda/", "")]
         folders = ["/boc/", "/boc/archivo/"]
-    if address.kind is PageKind.ROBOTS:
-        return [address.path]
     if address.kind is PageKind.BULLETIN_ARTICLE:
         tails.append("/pda/".join(tails[0].rsplit("/", 1)))
     elif address.url.endswith("/"):

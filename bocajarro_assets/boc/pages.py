@@ -7,8 +7,8 @@ from bocajarro_assets.boc.addresses import PDF_KINDS, WWW, Address, PageKind, ro
 from bocajarro_assets.boc.html.article import parse_article
 from bocajarro_assets.boc.html.indexes import parse_index
 from bocajarro_assets.boc.html.page import remembering
-from bocajarro_assets.boc.pdf.readings import Readings
-from bocajarro_assets.boc.records import Entry, ParseError
+from bocajarro_assets.boc.pdf.readings import Readings, no_readings
+from bocajarro_assets.boc.records import Entry, ParseError, PdfDocument
 from bocajarro_assets.boc.robots import CLOSED, parse_robots
 from bocajarro_assets.boc.spanish import only_letters
 
@@ -16,11 +16,16 @@ Listed = Mapping[Address, Entry]
 """What a bulletin's index says is at each address."""
 
 
+def parse_pdf(address: Address, content: bytes, readings: Readings = no_readings) -> PdfDocument:
+    """The articles in a bulletin's, an article's or an annex's PDF. Raises `ParseError`."""
+    from bocajarro_assets.boc.pdf import document  # Slow to import, and most commands need none.
+
+    return document.parse_pdf(address, content, readings)
+
+
 @remembering
 def _parse(address: Address, content: bytes) -> Any:
     if address.kind in PDF_KINDS:
-        from bocajarro_assets.boc.pdf.document import parse_pdf
-
         return parse_pdf(address, content)
     if address.kind is PageKind.BULLETIN_ARTICLE:
         return parse_article(address, content)
@@ -41,11 +46,9 @@ def with_readings(readings: Readings) -> Callable[[Address, bytes, Listed | None
     """As `parse_page`, with the text of the scans that have been read."""
 
     def parse(address: Address, content: bytes, listed: Listed | None) -> Any:
-        if address.kind not in PDF_KINDS:
-            return parse_page(address, content, listed)
-        from bocajarro_assets.boc.pdf.document import parse_pdf
-
-        return parse_pdf(address, content, readings)
+        if address.kind in PDF_KINDS:
+            return parse_pdf(address, content, readings)
+        return parse_page(address, content, listed)
 
     return parse
 

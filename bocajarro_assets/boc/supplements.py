@@ -56,11 +56,8 @@ def supplement(bulletin: Bulletin, stored: Sequence[Address], reader: PdfReader)
         _split(bulletin, whole, pdf)
     claimed = {article.entry.pdf for article in bulletin.articles}
     for address in stored:
-        if (
-            address.kind is PageKind.ARTICLE_PDF
-            and address not in claimed
-            and (pdf := read(address))
-        ):
+        is_unlisted = address.kind is PageKind.ARTICLE_PDF and address not in claimed
+        if is_unlisted and (pdf := read(address)):
             _add_unlisted(bulletin, address, pdf)
     for address, pdf in facsimiles.items():
         _add_facsimile(bulletin, address, pdf)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from bocajarro_assets.boc.addresses import FIRST_YEAR, bulletin_key
+from bocajarro_assets.boc.addresses import FIRST_ELECTRONIC_YEAR, FIRST_YEAR, bulletin_key
 
-FIRST_ELECTRONIC_YEAR = 2010
 LAST_ADDRESSED_BY_POSITION = (2024, 138)
 TWO_SERIES_YEARS = range(1993, 2010)
 _EARLY_COUNTS = {1980: 4, 1981: 30, 1982: 40, 1983: 50, 1984: 135, 1985: 157}

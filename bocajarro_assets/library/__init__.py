@@ -3,7 +3,7 @@
 from bocajarro_assets.boc.acts import KINDS as KINDS
 from bocajarro_assets.boc.addresses import parse_address as parse_address
 from bocajarro_assets.boc.names import parse_name as parse_name
-from bocajarro_assets.boc.pdf.document import parse_pdf as parse_pdf
+from bocajarro_assets.boc.pages import parse_pdf as parse_pdf
 from bocajarro_assets.errors import BocajarroError as BocajarroError
 from bocajarro_assets.library.opening import OpenArchive as OpenArchive
 from bocajarro_assets.library.opening import open_archive as open_archive

@@ -70,9 +70,9 @@ def bulletin_history(
     for url, found in versions.items():
         address = found[0].address
         history.served.append((subject_of(address), refused.get(url)))
-        if address.kind is PageKind.BULLETIN_INDEX:
+        if address.kind is PageKind.BULLETIN_INDEX and len(found) > 1:
             # An error page is no version of the index.
-            indexes = _read(connection, found if found[1:] else [])
+            indexes = _read(connection, found)
             index_versions = sum(page.record is not None for _, page in indexes)
     for subject, sources in _texts(connection, versions, rows).items():
         changed = [texts for texts in sources if len(set(texts)) > 1]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from bocajarro_assets.boc.addresses import WWW, Address, PageKind, known_address, year_address
+from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.engine.assets import Partition
 from bocajarro_assets.engine.partitions import YEARS
 from bocajarro_assets.privacy.robots_reach import Reach
@@ -67,7 +68,7 @@ def _in(table: Table, year: int) -> ColumnElement[bool]:
 
 def _whole_bulletins(connection: Connection, year: int) -> frozenset[int]:
     """Those whose articles came from their index, or from the PDF of the whole bulletin."""
-    complete = article.c.listed | (article.c.text_source == "bulletin_pdf")
+    complete = article.c.listed | (article.c.text_source == TextSource.BULLETIN_PDF.value)
     query = select(article.c.bulletin).where(_in(article, year), complete).distinct()
     return frozenset(connection.scalars(query))
 

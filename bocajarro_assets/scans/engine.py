@@ -10,6 +10,7 @@ from PIL.Image import Image
 from bocajarro_assets.boc.pdf.readings import Legibility, PictureReading, ReadRule, ReadWord
 from bocajarro_assets.scans.ink import (
     DPI,
+    INKED,
     Ink,
     Pixels,
     boxes_of,
@@ -59,13 +60,13 @@ class _Reader:
     def read(self) -> PictureReading:
         turns, ink, phrases = self._upright()
         if not phrases:
-            drawn = np.count_nonzero(self._shades > 110) > 0.002 * self._shades.size
+            drawn = np.count_nonzero(self._shades > INKED) > 0.002 * self._shades.size
             return PictureReading(Legibility.ILLEGIBLE if drawn else Legibility.BLANK)
         read = [(phrase, self._guess(phrase)) for phrase in phrases]
         trusted = [phrase for phrase, guesses in read if confidence(guesses) >= _TRUSTED]
         share = sum(each.letters for each in trusted) / sum(each.letters for each in phrases)
-        ink_read = sum(np.count_nonzero(each.shades > 110) for each in trusted)
-        if share >= _WHOLE and ink_read > _MOSTLY_TEXT * np.count_nonzero(ink.shades > 110):
+        ink_read = sum(np.count_nonzero(each.shades > INKED) for each in trusted)
+        if share >= _WHOLE and ink_read > _MOSTLY_TEXT * np.count_nonzero(ink.shades > INKED):
             legibility = Legibility.READ
             kept = [(phrase, _or_omission(phrase, guesses)) for phrase, guesses in read]
         else:
@@ -87,9 +88,8 @@ class _Reader:
             guesses = [guess for phrase in longest for guess in self._guess(phrase)]
             score = sum(len(each.text) - 1 for each in guesses if each.confidence >= _SURE)
             tried.append((score, (turns, ink, phrases)))
-            if confidence(guesses) >= _SURE and score >= 0.5 * sum(
-                each.letters for each in longest
-            ):
+            letters = sum(each.letters for each in longest)
+            if confidence(guesses) >= _SURE and score >= 0.5 * letters:
                 break
         score, (turns, ink, phrases) = max(tried, key=lambda each: each[0])
         is_texture = not score and len(phrases) > _MOST_UNPROMISING

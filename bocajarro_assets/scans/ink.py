@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 DPI = 300
 SMALLEST_LETTER = 9
+INKED = 110
+"""The shade over which a pixel is ink, and not paper."""
 Pixels = NDArray[Any]
 
 _LONG_RULE, _SHORT_RULE, _THICKEST_RULE = 111, 37, 27
@@ -52,7 +54,7 @@ def boxes_of(mask: Pixels) -> list[Sequence[int]]:
     return [cv2.boundingRect(outline) for outline in outlines]
 
 
-def inked(shades: Pixels, least: int = 110) -> Pixels:
+def inked(shades: Pixels, least: int = INKED) -> Pixels:
     return cv2.threshold(shades, least, 255, cv2.THRESH_BINARY)[1]
 
 
@@ -101,7 +103,7 @@ def lies_sideways(shades: Pixels) -> bool:
 
 def level(shades: Pixels) -> Pixels:
     """Turned by the slant at which its lines of text and its rules are sharpest."""
-    ys, xs = np.nonzero(shades[::2, ::_COARSE] > 110)
+    ys, xs = np.nonzero(shades[::2, ::_COARSE] > INKED)
     if not len(ys):
         return shades
     step = 1 + len(ys) // 40_000

@@ -9,7 +9,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from bocajarro_assets.scans.ink import SMALLEST_LETTER, Ink, Marks, Pixels, find_marks, grown, inked
+from bocajarro_assets.scans.ink import (
+    INKED,
+    SMALLEST_LETTER,
+    Ink,
+    Marks,
+    Pixels,
+    find_marks,
+    grown,
+    inked,
+)
 
 _LARGEST_LETTER = 220
 _MOST_LETTERS = 40_000
@@ -162,7 +171,7 @@ def _cut(ink: Ink, marks: Marks, owner: Pixels, number: int, group: Pixels) -> P
     foreign = ((owners > 0) & (owners != number)).astype(np.uint8)
     shades = np.where(grown(foreign, 3, 3), 0, ink.shades[rows, left:right]).astype(np.uint8)
     core = slice(top - rows.start, None)
-    columns = np.flatnonzero(np.count_nonzero(shades[core] > 110, axis=0) > 1)
+    columns = np.flatnonzero(np.count_nonzero(shades[core] > INKED, axis=0) > 1)
     if not len(columns):
         return None
     start, end = int(columns[0]), int(columns[-1]) + 1
@@ -179,10 +188,8 @@ def _with_labels_turned(phrases: list[Phrase], ink: Ink, usual: float) -> list[P
             for stack in stacks[-40:]:
                 last = stack[-1]
                 gap = (phrase.top - last.bottom) / max(width, last.right - last.left)
-                if (
-                    abs(phrase.right - last.right) < 0.5 * width
-                    and gap < (0.3, 0.9)[len(stack) > 2]
-                ):
+                widest_gap = 0.9 if len(stack) > 2 else 0.3
+                if abs(phrase.right - last.right) < 0.5 * width and gap < widest_gap:
                     stack.append(phrase)
                     break
             else:
@@ -198,7 +205,7 @@ def _with_labels_turned(phrases: list[Phrase], ink: Ink, usual: float) -> list[P
 
 def _extent(ink: Ink, left: int, right: int, top: int, bottom: int) -> tuple[int, int]:
     """A label goes on, up and down, until a gap wider than a space."""
-    rows = np.flatnonzero((ink.shades[:, left:right] > 110).sum(axis=1) > 2)
+    rows = np.flatnonzero((ink.shades[:, left:right] > INKED).sum(axis=1) > 2)
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 0.8 * (right - left)) + 1)
     own = [run for run in runs if len(run) and run[0] <= bottom and top <= run[-1]]
     return (int(own[0][0]), int(own[-1][-1]) + 1) if own else (max(0, top), bottom)

@@ -66,7 +66,7 @@ def scanned_pages(connection: Connection) -> ScannedPages:
     """Pages count as they are read, before their bulletin's articles gain the text."""
     newest = select(reading.c.legibility).where(reading.c.digest == picture.c.digest)
     newest = newest.order_by(reading.c.engine_version.desc()).limit(1)
-    ranks = {Legibility.ILLEGIBLE: 1, Legibility.PARTLY_READ: 2, Legibility.READ: 3}
+    ranks = {Legibility.ILLEGIBLE: 1, Legibility.PARTLY_READ: 2}  # Places in `ScannedPages`.
     rank = case(
         {each.value: ranks.get(each, 3) for each in Legibility},
         value=func.coalesce(picture.c.legibility, newest.scalar_subquery()),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from bocajarro_assets.scans.ink import Pixels
+from bocajarro_assets.scans.ink import INKED, Pixels
 from bocajarro_assets.scans.model import CHARACTERS, STRIDE, character_odds
 
 _QUICK_HEIGHT, _FULL_HEIGHT = 32, 48
@@ -47,7 +47,7 @@ def recognize(shades: Pixels, letters: int) -> list[Guess]:
     """Read squeezed, which is quick, and then each doubtful stretch again with more room."""
     height, width = shades.shape
     natural = width * _FULL_HEIGHT / height
-    strokes = _count_runs(shades[round(0.58 * height)] > 110)
+    strokes = _count_runs(shades[round(0.58 * height)] > INKED)
     room = max(_NARROW * natural, _PITCH * letters, _STROKE * strokes)
     quick = _read(shades, min(natural, room), _QUICK_HEIGHT)
     guesses: list[Guess] = []
@@ -72,7 +72,7 @@ def confidence(guesses: list[Guess]) -> float:
 
 def _is_doubtful(guess: Guess, shades: Pixels) -> bool:
     """Narrow letters side by side may come out as one, which leaves more ink than letters."""
-    apart = _count_runs(shades[:, guess.left : guess.right].max(axis=0) > 110)
+    apart = _count_runs(shades[:, guess.left : guess.right].max(axis=0) > INKED)
     return guess.right > guess.left and (guess.weakest < _SURE or apart > len(guess.text))
 
 
@@ -117,7 +117,7 @@ def _read(shades: Pixels, room: float, height: int) -> list[Guess]:
 def _words(letters: list[_Letter], shades: Pixels) -> Iterator[Guess]:
     """Parted where the model saw a space or the paper has a wide one, at the widest gap there."""
     height, width = shades.shape
-    paper = np.flatnonzero(np.diff((shades > 110).any(axis=0), prepend=True, append=True))
+    paper = np.flatnonzero(np.diff((shades > INKED).any(axis=0), prepend=True, append=True))
     gaps = paper.reshape(-1, 2)
     middles, sizes = gaps.mean(axis=1), gaps[:, 1] - gaps[:, 0]
     word: list[_Letter] = []

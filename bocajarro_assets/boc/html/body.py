@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from bocajarro_assets.boc.addresses import Address
+from bocajarro_assets.boc.addresses import FIRST_ELECTRONIC_YEAR, Address
 from bocajarro_assets.boc.html.blocks import MAX_COLUMNS, Blocks, Container, Grid, holds_data
 from bocajarro_assets.boc.html.inline import (
     PLAIN,
@@ -15,12 +15,7 @@ from bocajarro_assets.boc.html.inline import (
     render_line,
     render_paragraphs,
 )
-from bocajarro_assets.boc.html.layouts import (
-    Layout,
-    layout_of_year,
-    paragraph_ends,
-    split_paragraphs,
-)
+from bocajarro_assets.boc.html.layouts import paragraph_ends, split_paragraphs
 from bocajarro_assets.boc.html.page import UNSEEN_TAGS, Element, tidy, without_invisibles
 from bocajarro_assets.boc.markdown import escape_start
 
@@ -72,7 +67,7 @@ class _Writer:
 
     def __init__(self, page: Address) -> None:
         self.blocks = Blocks()
-        self.bare_paragraphs = layout_of_year(page.year) is Layout.PRINT
+        self.bare_paragraphs = page.year < FIRST_ELECTRONIC_YEAR
         self._base = page.url
         self._runs: list[Run] = []
         self._lines: list[str] = []

@@ -1,36 +1,20 @@
-"""The layouts of bulletins and articles, and what is particular to each.
+"""What is particular to each layout of bulletins and articles.
+
+- Print, to 2009: a title links to its page, and bare line ends may part paragraphs.
+- Electronic, from 2010: a title links to its signed PDF, and "Versión HTML" to its page.
+- Text-only, an article's twin under `pda/`: it has no meta tags, and its menu follows the text.
 
 A parser reads its kind of page by meaning, so that it survives a layout that is not named here.
 """
 
 import re
-from enum import StrEnum
 from itertools import pairwise
-
-from bocajarro_assets.boc.addresses import Address
 
 DETAIL_CLASSES = frozenset({"document_info", "cve", "msg_no_oficial"})
 """Where the electronic layout prints an article's size, CVE and downloads."""
 _WRAP_WIDTHS = range(55, 121)
 _ENUMERATOR = re.compile(r"(?:[a-zñ]|[0-9]{1,2})(?:\)|\.-?) ")
 _OPEN_ENDING = re.compile(r"(?:,|\b(?:de|del|el|la|los|las|y|a|al|en|por|con|que|D\.|Dña\.))$")
-
-
-class Layout(StrEnum):
-    PRINT = "print"
-    """To 2009. A title links to its page, and bare line ends may part paragraphs."""
-    ELECTRONIC = "electronic"
-    """From 2010. A title links to its signed PDF, and "Versión HTML" to its page."""
-    TEXT_ONLY = "text-only"
-    """An article's twin under `pda/`. It has no meta tags, and its menu follows the text."""
-
-
-def layout_of_year(year: int) -> Layout:
-    return Layout.PRINT if year < 2010 else Layout.ELECTRONIC
-
-
-def layout_of(address: Address) -> Layout:
-    return Layout.TEXT_ONLY if address.text_only else layout_of_year(address.year)
 
 
 def split_paragraphs(text: str) -> list[str]:

@@ -23,7 +23,8 @@ UNSEEN_TAGS = frozenset(
 )
 
 _FOOTER = re.compile(
-    r"""<(?=[dDfF])(?i:div\s[^<>]{0,200}?\b(?:id=["']?(pie)|class=["']?(menu))["'\s>]|footer\b)"""
+    r"""<(?=[dDfF])(?i:div\s[^<>]{0,200}?\b"""
+    r"""(?:id=["']?(?P<pie>pie)|class=["']?(?P<menu>menu))["'\s>]|footer\b)"""
 )
 _LINK_OR_TAG = re.compile(r"<a\b[^<>]*+>[^<]*+|<[^<>]*+>", re.IGNORECASE)
 _PAGE_END = re.compile(r"</(?i:body|html)\s*>")
@@ -86,10 +87,9 @@ def read_content(address: Address, content: bytes, heading: re.Pattern[str], kin
 def decode(content: bytes) -> str:
     """In UTF-8 or, if the bytes are not that, in the charset that the page declares."""
     text = content.decode("utf-8", "replace")
-    if _lost_letters(text) or read_bom(content)[0]:
-        return to_unicode(
-            content, read_bom(content)[0] or html_body_declared_encoding(content) or "utf-8"
-        )
+    marked, _ = read_bom(content)
+    if marked or _lost_letters(text):
+        return to_unicode(content, marked or html_body_declared_encoding(content) or "utf-8")
     return text
 
 
@@ -104,17 +104,18 @@ def _lost_letters(text: str) -> int:
 def _footer_start(text: str) -> int | None:
     """The text itself may have a menu or a footer, so the site's are known by coming last."""
     marks = list(_FOOTER.finditer(text))
-    footers = [mark for mark in marks if mark[1]] or [mark for mark in marks if not mark[2]]
+    footers = [mark for mark in marks if mark["pie"]] or [m for m in marks if not m["menu"]]
     end = footers[-1].start() if footers else None
-    if above := [mark for mark in marks if end is None or mark.start() < end]:
-        between = text[above[-1].start() : end].lower()
-        if above[-1][2]:  # The text-only layout's menu is nothing but links to other pages.
-            if "href" in between and ".pdf" not in between:
-                words = _LINK_OR_TAG.sub("", between).strip(" \t\r\n|-")
-                return end if words else above[-1].start()
-        elif not above[-1][1] and "</footer" not in between:
-            return above[-1].start()
-    return end
+    above = next((mark for mark in reversed(marks) if end is None or mark.start() < end), None)
+    if above is None or above["pie"]:
+        return end
+    between = text[above.start() : end].lower()
+    if above["menu"]:  # The text-only layout's is nothing but links to other pages.
+        has_words = _LINK_OR_TAG.sub("", between).strip(" \t\r\n|-")
+        is_furniture = "href" in between and ".pdf" not in between and not has_words
+    else:  # A <footer> around the site's own.
+        is_furniture = "</footer" not in between
+    return above.start() if is_furniture else end
 
 
 def _whole_tree(text: str) -> Element | None:

@@ -5,7 +5,7 @@ from html import unescape
 
 from bocajarro_assets.boc.html.page import decode
 
-# The lookaheads only pass quickly over the commonest tags.
+# The opening lookaheads here and in `_INLINE_TAG` only pass quickly over the commonest tags.
 _UNSEEN = re.compile(
     r"<(?=[!stinaSTINA])(?is:!--[^-]*+.*?(?:-->|\Z)"
     r"|(script|style|title|iframe|noscript|template|nav|aside)\b[^<]*+.*?(?:</\1\s*>|\Z))"

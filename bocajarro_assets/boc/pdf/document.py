@@ -2,8 +2,14 @@
 
 from dataclasses import replace
 
-from bocajarro_assets.boc.addresses import SEDE, Address, PageKind, bulletin_key, pdf_address
-from bocajarro_assets.boc.html.layouts import Layout, layout_of_year
+from bocajarro_assets.boc.addresses import (
+    FIRST_ELECTRONIC_YEAR,
+    SEDE,
+    Address,
+    PageKind,
+    bulletin_key,
+    pdf_address,
+)
 from bocajarro_assets.boc.pdf.contents import (
     disagreement,
     listed_articles,
@@ -54,7 +60,7 @@ def identify_pdf(content: bytes) -> Address | None:
     heading = commonest_heading(furniture)
     is_cover = furniture[0].printed_number is None and page_references(sheets[0])
     if heading and is_cover:
-        series = "s-" if layout_of_year(heading.year) is Layout.ELECTRONIC else ""
+        series = "s-" if heading.year >= FIRST_ELECTRONIC_YEAR else ""
         return pdf_address(f"boc-{series}{bulletin_key(heading.year, heading.number)}.pdf")
     return None
 

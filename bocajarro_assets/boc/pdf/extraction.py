@@ -23,7 +23,7 @@ PAGES_PER_OPENING = 50
 MAX_PAGES = 20_000
 """A file of a kilobyte can list one page a million times."""
 SECONDS_PER_MIB = 30
-"""To read a file, counting one MiB more than it has. A real one takes a second or two."""
+"""To read a file, counting one MiB more than it has. A real one takes a few seconds for each."""
 
 # PDFium gives a hyphen that ends a line as U+FFFE or U+0002, and no line break after it.
 _LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?(?: ?[\ufffe\x02])?")

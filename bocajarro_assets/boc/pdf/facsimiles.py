@@ -20,7 +20,7 @@ from bocajarro_assets.boc.pdf.furniture import (
 from bocajarro_assets.boc.pdf.hyphens import Vocabulary
 from bocajarro_assets.boc.pdf.paragraphs import compose
 from bocajarro_assets.boc.pdf.readings import Scan
-from bocajarro_assets.boc.pdf.rubrics import PrintedArticle, split_articles
+from bocajarro_assets.boc.pdf.rubrics import HANGING_INDENT, PrintedArticle, split_articles
 from bocajarro_assets.boc.pdf.scanned import in_order, read_sheet
 from bocajarro_assets.boc.pdf.sheets import Line
 from bocajarro_assets.boc.records import Entry, PdfArticle, PdfDocument
@@ -30,7 +30,6 @@ _HEADING = re.compile(r"(\d{1,6}) [A-ZÁÉÍÓÚÑ][^\W\d]")
 _SECTION = re.compile(r"([IVXLl1]{1,4})[. -]+(.+)")
 _STROKE = re.compile("[Ll1]")
 """What a Roman one is misread as."""
-_HANGING_INDENT = 18
 _MOST_RUBRIC_LINES = 8
 
 
@@ -102,7 +101,7 @@ def _is_heading(lines: Sequence[Line], place: int) -> bool:
     line, following = lines[place], lines[place + 1 : place + 2]
     if not (line.flush and _HEADING.match(line.text) and following) or line.table:
         return False
-    hangs = following[0].sits_under(line) and following[0].left > line.left + _HANGING_INDENT
+    hangs = following[0].sits_under(line) and following[0].left > line.left + HANGING_INDENT
     return hangs and not (place and line.sits_under(lines[place - 1]))
 
 

@@ -12,6 +12,8 @@ from bocajarro_assets.boc.sections import section_name
 _SECTION = re.compile(r"[IVX]{1,4}(?:\.-? ?| )[A-ZÁÉÍÓÚ]")
 _NUMBERED = re.compile(r"(\d+) ?(.*)")
 _MAX_RUBRIC_LINES = 16
+HANGING_INDENT = 18
+"""The least by which a title's later lines stand in from its number."""
 NO_RUBRICS = Entry(None, "", None, None, None, None)
 
 
@@ -85,7 +87,7 @@ def _title_end(lines: Sequence[Line], heading: int) -> int:
         before, line = lines[end - 1], lines[end]
         if line.numbered or line.is_block:
             break
-        hanging = line.left > lines[heading].left + 18
+        hanging = line.left > lines[heading].left + HANGING_INDENT
         runs_on = line.sits_under(before) and (line.italic or hanging)
         if not runs_on and not (line.turns_over(before) and line.italic and not line.flush):
             break

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from bocajarro_assets.boc.addresses import FIRST_ELECTRONIC_YEAR
 from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.boc.records import falls_in
 from bocajarro_assets.boc.sections import KNOWN_SECTIONS
@@ -21,7 +22,6 @@ from bocajarro_assets.store.targets import Row
 
 CHECKS = Checks()
 FIRST_YEAR_WITH_SECTIONS = 1982
-FIRST_YEAR_WITH_CVE = 2010
 _SHOWN = 60
 _CONTEXT = 25
 # UTF-8 read as Latin-1 or Windows-1252: the Spanish letters, signs and quotation marks.
@@ -127,7 +127,7 @@ def body_present(bulletin: BulletinEvidence) -> Observations:
 def cve_present(bulletin: BulletinEvidence) -> Observations:
     """From 2010, every article that an index lists has a verification code (CVE)."""
     return _coverage(
-        bulletin, "cve", lambda row: row["listed"] and row["year"] >= FIRST_YEAR_WITH_CVE
+        bulletin, "cve", lambda row: row["listed"] and row["year"] >= FIRST_ELECTRONIC_YEAR
     )
 
 

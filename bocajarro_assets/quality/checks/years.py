@@ -1,7 +1,7 @@
 """The checks that need a whole year: the dataset level, and those of the year's own index."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from bocajarro_assets.boc.addresses import bulletin_key
@@ -149,7 +149,7 @@ def _beside_neighbours(
     year: YearEvidence,
     is_large: Callable[[Profile], bool],
     compare: Callable[[Profile, Profile], Observation],
-) -> Iterable[Observation | Skip]:
+) -> Observations:
     """One neighbour in line is enough, so that an odd year does not accuse those beside it."""
     if year.profile is None:
         return [Skip.PARTIAL]

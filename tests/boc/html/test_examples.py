@@ -11,7 +11,6 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bocajarro_assets.boc.addresses import Address, known_address
-from bocajarro_assets.boc.html.layouts import Layout, layout_of
 from bocajarro_assets.boc.html.visible import count_entries, visible_words
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.records import ArticlePage, BulletinIndex, ParseError
@@ -54,7 +53,11 @@ def test_example_gives_its_record(page, save):
 def test_every_layout_has_its_examples():
     pages = [page for page in EXAMPLES if page.parent.name != "indexes"]
     filed = {(page.parent.name, layout_of(known_address(path_of(page)))) for page in pages}
-    assert filed == {(layout, layout) for layout in Layout}
+    assert filed == {(layout, layout) for layout in ("print", "electronic", "text-only")}
+
+
+def layout_of(address):
+    return "text-only" if address.text_only else "print" if address.year < 2010 else "electronic"
 
 
 def test_the_second_reading_agrees():
