@@ -59,7 +59,7 @@ class _Reading:
         try:
             with self.copier:
                 for number, record in enumerate(read_records(self._path, MAX_PDF_BYTES), 1):
-                    backup = record.head.get(warc.BACKUP) or backup
+                    backup = record.fields.get(warc.BACKUP, backup)
                     if fault := self._take(record):
                         faults.append(f"record {number:,} {fault}")
             if backup == "start":
@@ -84,12 +84,12 @@ class _Reading:
                 requests.add(connection, [Request(pdfs.name, max(first, after), LAST_KEY)])
 
     def _take(self, record: Record) -> str | None:
-        if record.head.get(warc.INVENTED) and not self._archive.settings.invented:
+        if warc.INVENTED in record.fields and not self._archive.settings.invented:
             raise UsageError(f"{self._path} holds the demo's invented pages, not the BOC's.")
-        self._chose_pdfs |= bool(record.head.get(warc.PDFS_BY_DEFAULT))
+        self._chose_pdfs |= warc.PDFS_BY_DEFAULT in record.fields
         if not record.intact:
             return f"({record.url[:_LONGEST_URL] or record.kind}) does not match its digest"
-        if table := record.head.get(warc.TABLE):
+        if table := record.fields.get(warc.TABLE):
             return self._merge(table, record.payload or b"")
         if record.kind in ("response", "revisit"):
             self._store(record)

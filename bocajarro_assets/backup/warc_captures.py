@@ -1,16 +1,19 @@
 """From a response or revisit record to a download."""
 
 import gzip
+import hashlib
 import zlib
+from base64 import b32encode
 from datetime import UTC, datetime
 from io import BytesIO
 from urllib.parse import urlsplit
 
 from warcio.bufferedreaders import ChunkedDataException, ChunkedDataReader
+from warcio.statusandheaders import StatusAndHeaders
 
 from bocajarro_assets.backup import warc
 from bocajarro_assets.backup.importing import Copier
-from bocajarro_assets.backup.warc import Digest, Head, Record, Served
+from bocajarro_assets.backup.warc import Record, Served
 from bocajarro_assets.boc.addresses import FIRST_YEAR, Address, PageKind, origin_of, parse_address
 from bocajarro_assets.boc.pages import defect_of
 from bocajarro_assets.download.client import ends_properly, max_bytes
@@ -27,46 +30,47 @@ class UnusableError(Exception):
 
 
 def read_capture(record: Record, copier: Copier, mirror: str | None) -> Download:
-    is_the_bocs = origin_of(record.url) is not None
-    address = parse_address(record.url) if is_the_bocs else _mirrored_address(record.url, mirror)
-    if address is None:
-        raise UnusableError("it is not the address of a page of the BOC")
-    made_at = _moment(record.head.get("WARC-Date"))
-    recorded = record.head.get(warc.DOWNLOAD)
+    url = record.url
+    address = _address_of(url, mirror)
+    made_at = _moment(record.fields.get("WARC-Date", ""))
+    recorded = record.fields.get(warc.DOWNLOAD)
     if made_at.year < FIRST_YEAR and not recorded:
         raise UnusableError(f"its date, {made_at:%Y-%m-%d}, can't be that of a capture")
     # A backup is restored as it was, whatever its clock said: it may be the only copy.
     if is_ahead(made_at) and not recorded:
         raise UnusableError(f"it is dated in the future, {made_at:%Y-%m-%d %H:%M} UTC")
     repeats = record.kind == "revisit"
-    http = record.http or Head(b"HTTP/1.1 200" if repeats else b"")
-    status = http.status
+    http = record.http or StatusAndHeaders("200" if repeats else "", [])
+    status = http.get_statuscode()
     if status != "200" and not (repeats and status == str(NOT_MODIFIED)):
         raise UnusableError(f"HTTP {status[:20]}" if status else "it holds no HTTP answer")
     content = _repeated(record, address, copier) if repeats else _body(record, http, address)
-    if not is_the_bocs and (defect := defect_of(address, content)):
+    if origin_of(url) is None and (defect := defect_of(address, content)):
         raise UnusableError(f"it is from another host, and is not the BOC's page: {defect}")
-    served = Served(Provenance.IMPORT, int(status), http.fields)
+    headers = [(name.lower(), value) for name, value in http.headers]
+    served = Served(Provenance.IMPORT, int(status), headers)
     if recorded:
         try:
             served = warc.read_served(recorded)
         except (ValueError, RecursionError):
             raise UnusableError(f"its {warc.DOWNLOAD} field is malformed") from None
-    place = record.head.get(warc.ORDERED_AT)
+    place = record.fields.get(warc.ORDERED_AT)
     ordered_at = _moment(place) if place else None
     return Download(
         address, content, made_at, served.source, served.headers, served.status, ordered_at
     )
 
 
-def _mirrored_address(url: str, mirror: str | None) -> Address | None:
+def _address_of(url: str, mirror: str | None) -> Address:
     try:
         parts = urlsplit(url)
     except ValueError:
         raise UnusableError("its address is malformed") from None
-    address = parse_address(parts.path)
-    is_trusted = parts.hostname in _LOOPBACK or url.startswith(f"{mirror}/")
-    return address if address and (is_trusted or address.kind not in _UNRECOGNISABLE) else None
+    address = parse_address(url if origin_of(url) else parts.path)
+    is_trusted = origin_of(url) or parts.hostname in _LOOPBACK or url.startswith(f"{mirror}/")
+    if address is None or (address.kind in _UNRECOGNISABLE and not is_trusted):
+        raise UnusableError("it is not the address of a page of the BOC")
+    return address
 
 
 def _moment(text: str) -> datetime:
@@ -77,19 +81,19 @@ def _moment(text: str) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
-def _body(record: Record, http: Head, address: Address) -> bytes:
+def _body(record: Record, http: StatusAndHeaders, address: Address) -> bytes:
     limit, body = max_bytes(address), record.payload
     too_large = UnusableError(f"it is over the limit of {limit // 2**20} MiB")
     truncated = UnusableError("it is truncated")
     if body is None:
         raise too_large
-    if record.head.get("WARC-Truncated") or record.head.get("WARC-Segment-Number"):
+    if "WARC-Truncated" in record.fields or "WARC-Segment-Number" in record.fields:
         raise truncated
-    chunked = "chunked" in http.get("Transfer-Encoding").lower()
-    length = http.get("Content-Length")
+    chunked = "chunked" in http.get("Transfer-Encoding", "").lower()
+    length = http.get("Content-Length", "")
     if not chunked and length and length.lstrip("0") != str(len(body)).lstrip("0"):
         raise UnusableError(f"it is truncated or altered: {len(body)} of {length[:20]} bytes")
-    encoding = http.get("Content-Encoding").lower() or "identity"
+    encoding = http.get("Content-Encoding", "").lower() or "identity"
     if encoding not in ("identity", "gzip", "x-gzip"):
         raise UnusableError(f"its encoding, {encoding[:20]}, is not supported")
     try:
@@ -111,17 +115,25 @@ def _body(record: Record, http: Head, address: Address) -> bytes:
 
 def _repeated(record: Record, address: Address, copier: Copier) -> bytes:
     """The content that a revisit repeats, known by its digest or else by its date."""
-    digest = record.head.get("WARC-Payload-Digest")
-    date = record.head.get("WARC-Refers-To-Date")
-    first = parse_address(record.head.get("WARC-Refers-To-Target-URI")) or address
+    digest = record.fields.get("WARC-Payload-Digest", "")
+    date = record.fields.get("WARC-Refers-To-Date")
+    first = parse_address(record.fields.get("WARC-Refers-To-Target-URI", "")) or address
     moment = _moment(date) if date else None
     if (latest := copier.latest(first, digest.removeprefix("sha256:"))) is not None:
         return latest
     for at in dict.fromkeys([moment, None]):
         for content in copier.contents(first, at):
-            if Digest(digest, content).agrees():
+            if _has_digest(content, digest):
                 return content
     # Other tools take the digest of the body as it was transferred, compressed or in chunks.
     if moment and len(dated := set(copier.contents(first, moment))) == 1:
         return dated.pop()
     raise UnusableError("it repeats a capture that is not in the archive: import that WARC first")
+
+
+def _has_digest(content: bytes, labelled: str) -> bool:
+    algorithm, _, value = labelled.lower().replace("-", "").partition(":")
+    if algorithm not in ("md5", "sha1", "sha256", "sha512"):
+        return False
+    digest = hashlib.new(algorithm, content).digest()
+    return value.rstrip("=") in (digest.hex(), b32encode(digest).decode().lower().rstrip("="))

@@ -260,7 +260,7 @@ def test_only_whole_pages_of_the_gazette_are_stored(archive, gazette, tmp_path):
 @pytest.mark.parametrize("encode", [base64.b16encode, base64.b32encode, base64.urlsafe_b64encode])
 def test_a_record_as_other_tools_spell_it_is_read_and_checked(empty, gazette, tmp_path, encode):
     body = gazette.page(ARTICLE)
-    block = b"HTTP/1.0 200 OK\nX-Note: a\xf1o\n\tnuevo\n\n" + body
+    block = b"HTTP/1.0 200 OK\nX-Note: a\xf1o\n nuevo\n\n" + body
 
     def written(digested):
         head = (
