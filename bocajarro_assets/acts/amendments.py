@@ -102,7 +102,8 @@ def read_amendments(
     sources = {each.id: each for each in connection.execute(query.where(own.id.in_(shown)))}
     sure = {row.article_id for row, certain in rows if certain}
     amendments = []
-    for row, certain in sorted(rows, key=lambda each: (each[0].article_id, -each[0].ordinal))[::-1]:
+    newest_first = sorted(rows, key=lambda e: (e[0].article_id, -e[0].ordinal), reverse=True)
+    for row, certain in newest_first:
         if not certain and row.article_id in sure:
             continue
         # `follows` is null in a row from before partial repeals were told from whole ones.

@@ -34,7 +34,12 @@ class Fate(StrEnum):
     NO_CHANGE_FOUND = "no_change_found"
 
 
-_FATES = dict(zip(Relation, Fate, strict=False))
+_FATES = {
+    Relation.REPEALS: Fate.REPEALED,
+    Relation.REPEALS_PART: Fate.PARTLY_REPEALED,
+    Relation.MODIFIES: Fate.CHANGED,
+    Relation.CORRECTS: Fate.CORRECTED,
+}
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class Exposures:
     def __init__(self, archive: Archive, connection: Connection, partition: str) -> None:
         self._connection, self._partition = connection, partition
         kept_back = withheld(connection)
+        self._rule = kept_back.rule
         self._any_rule = bool(kept_back.rule.starts)
         self._guarded, self._shown = False, set[str]()
         if "-" not in partition or not partition.startswith(kept_back.rule.starts):
@@ -59,6 +60,10 @@ class Exposures:
         if address.kind in (PageKind.ROOT, PageKind.ROBOTS):
             # The front page may quote any bulletin, and robots.txt lists what is withheld.
             return Exposure.METADATA if self._any_rule else Exposure.BYTES
+        if address.kind in _OF_ALL_ARTICLES and (
+            self._rule.forbids(address) or self._rule.forbids_index(self._partition)
+        ):
+            return Exposure.METADATA
         if not self._guarded:
             return Exposure.BYTES
         if address.kind in _OF_ALL_ARTICLES:

@@ -24,16 +24,10 @@ ACT_NUMBER = r"(?P<serial>\d\.\d{3}|\d{1,5}) ?/ ?(?P<year>[12]\.?\d{3}|\d\d)(?![
 
 _ACCENTED = str.maketrans({"á": "[áa]", "é": "[ée]", "ó": "[óo]", " ": r"[ \-‐‑–]{1,3}"})
 _KINDS_BY_LETTERS = {fold(kind).replace(" ", ""): kind for kind in KINDS}
+_LONGEST_FIRST = sorted(KINDS[:-1], key=len, reverse=True)
 
-
-def kinds_pattern(kinds: tuple[str, ...]) -> str:
-    """A pattern for these kinds in any case, with or without accents and hyphens."""
-    longest_first = sorted(kinds, key=len, reverse=True)
-    return rf"(?i:{'|'.join(kind.translate(_ACCENTED) for kind in longest_first)})\b"
-
-
-KIND = kinds_pattern(KINDS[:-1])
-"""Read a match with `kind_of`."""
+KIND = rf"(?i:{'|'.join(kind.translate(_ACCENTED) for kind in _LONGEST_FIRST)})\b"
+"""In any case, with or without accents and hyphens. Read a match with `kind_of`."""
 ABBREVIATED_KIND = (
     r"r\.? ?d(?:to)?\.?(?:[ -]?(?:l\.?|ley|leg\.?|legislativo))?|r\. decreto"
     r"|l\.? ?o\.?|d\.? ?l\.?|d\. ?leg\.?|dto\."

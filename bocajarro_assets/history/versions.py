@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -96,6 +96,27 @@ def in_order(*events: Sequence[PageVersion | Removal]) -> list[PageVersion | Rem
     return list(heapq.merge(*events, key=lambda each: each.first_seen))
 
 
+class _Content(NamedTuple):
+    sha256: str
+    text: list[str]
+    links: list[str]
+
+
+def _note_change(version: PageVersion, old: _Content, new: _Content) -> None:
+    same_text = " ".join(old.text) == " ".join(new.text)
+    if old.sha256 == new.sha256:
+        version.change = Change.RESTORED
+    elif same_text and old.links == new.links:
+        harmless = Change.REPRINTED if version.name in PDF_KINDS else Change.MARKUP
+        version.change = harmless if new.text else Change.UNREAD
+    else:
+        version.change = Change.LINKS if same_text else Change.TEXT
+        reworded = [] if same_text else [(old.text, new.text)]
+        for before, after in (*reworded, (old.links, new.links)):
+            version.lines += changed_lines(before, after)
+            version.passages += changed_passages(before, after)
+
+
 class Chronicle:
     """Reads the versions of one partition's pages, each of them once."""
 
@@ -145,7 +166,7 @@ class Chronicle:
         self, address: Address, article: Row | None, *, gave_text: bool
     ) -> Iterator[PageVersion]:
         history = self._versions.get(address.url, [])
-        before: tuple[str, list[str], list[str]] | None = None
+        before: _Content | None = None
         for version in history:
             found = _described(version)
             # A PDF that gave text is sound, and may take seconds to read.
@@ -154,20 +175,10 @@ class Chronicle:
             if isinstance(record, ParseError):
                 yield replace(found, change=Change.ERROR, cause=record.cause)
                 continue
-            text, links = _lines(record), annex_links(record)
-            if before is None:
-                pass
-            elif before[0] == found.sha256:
-                found.change = Change.RESTORED
-            elif (same_text := " ".join(before[1]) == " ".join(text)) and before[2] == links:
-                harmless = Change.REPRINTED if address.kind in PDF_KINDS else Change.MARKUP
-                found.change = harmless if text else Change.UNREAD
-            else:
-                found.change = Change.LINKS if same_text else Change.TEXT
-                for old, new in [(before[1], text)] * (not same_text) + [(before[2], links)]:
-                    found.lines += changed_lines(old, new)
-                    found.passages += changed_passages(old, new)
-            before = found.sha256, text, links
+            content = _Content(found.sha256, _lines(record), annex_links(record))
+            if before is not None:
+                _note_change(found, before, content)
+            before = content
             yield found
 
     def _record(self, version: Version, article: Row | None) -> Any:
@@ -200,10 +211,8 @@ class Chronicle:
 def timeline(connection: Connection, address: Address | None, article: Row | None) -> Timeline:
     key = article["window_key"] if article else address.partition if address else ""
     versions = pages.versions(connection, key, every=True)  # It says how often each was seen.
-    found, noted = (
-        Chronicle(connection, versions).timeline(address, article),
-        revisits(connection, key),
-    )
+    found = Chronicle(connection, versions).timeline(address, article)
+    noted = revisits(connection, key)
     for version in found.versions:
         version.downloads += len(noted[version.page_id])
         version.last_seen = max([version.last_seen, *noted[version.page_id]])

@@ -1,27 +1,21 @@
 """Later articles that would still tell what a withheld one says, by repeating its title."""
 
-import re
 from collections.abc import Collection
 
 from sqlalchemy import Connection, select
 
 from bocajarro_assets.boc.markdown import plain_text
 from bocajarro_assets.boc.spanish import only_letters
+from bocajarro_assets.privacy.corrections import subject_of
 from bocajarro_assets.privacy.withholding import withheld
 from bocajarro_assets.references.tables import cited_by
 from bocajarro_assets.store.tables import article
-
-# A correction rewords how a title starts, and keeps what it is about.
-_SUBJECT = re.compile(r"\b(?:por (?:el|la) que|relativ[oa] al?|sobre) (.{30,})", re.IGNORECASE)
-_TELLING = 20
-"""Letters. A shorter title, such as "Edicto", names nobody."""
-_LAST_REMARK = re.compile(r"\([^()]*\)\W*$")
 
 
 def repeating_titles(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     """By id, the title of each that is still shown: its own holds it, or it cites and quotes it."""
     own = connection.execute(select(article.c.id, article.c.title).where(article.c.id.in_(ids)))
-    subjects = {row.id: each for row in own if len(each := _subject(row.title)) >= _TELLING}
+    subjects = {row.id: each for row in own if (each := subject_of(row.title))}
     if not subjects:
         return {}
     first = min(subjects)
@@ -36,8 +30,3 @@ def repeating_titles(connection: Connection, ids: Collection[str]) -> dict[str, 
         if identifier not in hidden and any(map(letters.__contains__, subjects.values())):
             found[identifier] = title
     return found
-
-
-def _subject(title: str) -> str:
-    about = _SUBJECT.search(title)
-    return only_letters(_LAST_REMARK.sub("", about[1] if about else title))

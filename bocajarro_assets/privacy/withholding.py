@@ -1,6 +1,7 @@
 """The privacy rule. Every outlet asks it, at the time of reading, what to leave out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
@@ -12,9 +13,11 @@ from weakref import WeakKeyDictionary
 from sqlalchemy import Connection, Engine, func, or_, select
 
 from bocajarro_assets.boc.addresses import (
+    PDF_KINDS,
     SEDE,
     WHOLE,
     WWW,
+    Address,
     article_id,
     bulletin_address,
     robots_address,
@@ -23,6 +26,7 @@ from bocajarro_assets.boc.addresses import (
 from bocajarro_assets.boc.assembly import LAST_ADDRESSED_BY_POSITION, TextSource
 from bocajarro_assets.boc.names import ArticleName, BulletinName, NumberName
 from bocajarro_assets.boc.robots import NO_RULES, Rules
+from bocajarro_assets.privacy import corrections
 from bocajarro_assets.privacy import tables as withheld_names
 from bocajarro_assets.privacy.robots_reach import Reach
 from bocajarro_assets.references.tables import Reference, Resolution
@@ -106,7 +110,8 @@ def withheld(connection: Connection) -> Withheld:
     if known and known.mark == mark:
         return known.withheld
     rule = known.withheld.rule if known else _rule(connection, names)
-    derived = _last_derived(connection, rule.starts)
+    rule = rule.reaching(connection.scalars(rule.correcting))
+    derived = rule.starts, _last_derived(connection, rule.starts)
     # Most of a sync is out of the rule's reach, and every request of the reader asks.
     same = known and known.derived == derived
     found = replace(known.withheld) if known and same else _evaluate(connection, rule)
@@ -128,7 +133,8 @@ def withheld_ids(connection: Connection) -> frozenset[str]:
 
 def withheld_in(connection: Connection, rows: Sequence[Row]) -> dict[str, Reason]:
     """For rows of one bulletin, at a cost that does not grow with the archive."""
-    return _rule(connection, withheld_names.names(connection)).among(connection, rows)
+    rule = _rule(connection, withheld_names.names(connection))
+    return rule.reaching(row["window_key"] for row in rows).among(connection, rows)
 
 
 def _rule(connection: Connection, stored_names: Sequence[str]) -> "WithholdingRule":
@@ -156,9 +162,26 @@ class WithholdingRule:
         self._names: dict[str, list[BulletinName | ArticleName | NumberName]] = {}
         for name in map(withheld_names.read, stored_names):
             self._names.setdefault(bulletin_key_of(name), []).append(name)
-        reaches = self._pages, *self._pdfs.values()
-        self.starts = tuple(set(self._names).union(*(reach.starts for reach in reaches)))
+        self._robots_starts = self._pages.starts.union(*(e.starts for e in self._pdfs.values()))
+        self.starts = tuple(sorted({*self._names, *self._robots_starts}))
         """How the keys of the bulletins that it could touch start."""
+        self.correcting = corrections.correcting_query(self._robots_starts)
+        """Finds the others that it could touch, through their corrections."""
+
+    def reaching(self, keys: Iterable[str]) -> "WithholdingRule":
+        """The same rule, with these bulletins among its `starts`."""
+        rule = copy(self)
+        rule.starts = tuple(sorted({*self._names, *self._robots_starts, *keys}))
+        return rule
+
+    def forbids(self, address: Address) -> bool:
+        """Whether robots.txt forbids one of a bulletin's pages or PDFs."""
+        if address.kind in PDF_KINDS:
+            return self._forbids_pdf(address.partition, address.url)
+        return self._pages.forbids(address.partition, address.url)
+
+    def forbids_index(self, partition: str) -> bool:
+        return self.forbids(bulletin_address(*split_bulletin_key(partition)))
 
     def among(self, connection: Connection, rows: Sequence[Row]) -> dict[str, Reason]:
         """For some rows of one bulletin. A dataset's need not be in `article` any more."""
@@ -176,7 +199,17 @@ class WithholdingRule:
     ) -> dict[str, Reason]:
         """`rows` are all of the bulletin's: which one an address means depends on the others."""
         found = dict.fromkeys(self._named(partition, rows), Reason.HAND)
-        return found | dict.fromkeys(self._forbidden(connection, partition, rows), Reason.ROBOTS)
+        forbidden = {*self._forbidden(connection, partition, rows)}
+        forbidden.update(self._corrections(connection, partition))
+        return found | {row["id"]: Reason.ROBOTS for row in rows if row["id"] in forbidden}
+
+    def _corrections(self, connection: Connection, partition: str) -> Iterator[str]:
+        """Those of forbidden articles. `withhold` lists the others for the operator to judge."""
+        found = corrections.corrections_in(connection, partition) if self._robots_starts else {}
+        keys = [key for key in found if key.startswith(tuple(self._robots_starts))]
+        for key, rows in _bulletins(connection, keys):
+            if forbidden := set(self._forbidden(connection, key, rows)):
+                yield from corrections.about(connection, found[key], forbidden)
 
     def _named(self, partition: str, rows: Sequence[Row]) -> Iterator[str]:
         for name in self._names.get(partition, ()):
@@ -188,8 +221,7 @@ class WithholdingRule:
     def _forbidden(
         self, connection: Connection, partition: str, rows: Sequence[Row]
     ) -> Iterator[str]:
-        index = bulletin_address(*split_bulletin_key(partition))
-        index_forbidden = self._pages.forbids(partition, index.url)
+        index_forbidden = self.forbids_index(partition)
         pdfs = _text_giving_pdfs(connection, rows)
         ids = {row["id"] for row in rows}
         for row in rows:
@@ -222,8 +254,10 @@ def _page_urls(row: Row, taken: set[str]) -> set[str]:
 
 def _text_giving_pdfs(connection: Connection, rows: Sequence[Row]) -> dict[int, str]:
     ids = {each for row in rows for each in row["pdf_page_ids"] or ()}
-    query = select(page.c.id, page.c.url).where(page.c.id.in_(ids)) if ids else None
-    return {} if query is None else {row.id: row.url for row in connection.execute(query)}
+    if not ids:
+        return {}
+    query = select(page.c.id, page.c.url).where(page.c.id.in_(ids))
+    return {row.id: row.url for row in connection.execute(query)}
 
 
 def _bulletins(connection: Connection, starts: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:

@@ -81,6 +81,18 @@ def test_it_has_only_bytes_that_the_reader_gives_and_nothing_of_the_operators(
     assert missing == {*(f"2009/001/00{n}" for n in "123"), "2009/002/002", "2020/001/002"}
 
 
+@pytest.mark.parametrize("gazette", [Gazette([2009], 2, 2)])
+def test_a_forbidden_index_stays_behind_though_no_article_is_withheld(
+    archive, other, gazette, cli, tmp_path
+):
+    archive_everything(archive)
+    forbid(gazette, "/boc/2009/002/index.html")
+    settle(archive, refresh=True)
+    take(cli, other, tmp_path / "boc.warc")
+    shared = {each.url.partition("/boc/")[2] for each in rows(other, page, "url")}
+    assert {"2009/001/", "2009/002/001.html"} <= shared and "2009/002/" not in shared
+
+
 def test_it_is_refused_until_robots_txt_has_been_read(archive, cli, tmp_path):
     done = cli("export", "--public", "--output", tmp_path / "boc.warc.gz")
     assert (done.code, "robots.txt" in done.err, list(tmp_path.glob("boc*"))) == (1, True, [])

@@ -26,6 +26,7 @@ from bocajarro_assets.store.filters import ArticleFilter
 from tests.support.archiving import archive_everything, settle
 from tests.support.assistant import assistant
 from tests.support.inboxes import webhook
+from tests.support.quality import rewrite
 from tests.support.searching import forbid, found
 from tests.support.sheets import sheet_text
 
@@ -162,13 +163,37 @@ def test_what_robots_txt_withholds(archive, gazette):
         (["/boc/2009/001/boc-2009-001.pdf"], [f"2009/001/00{n}" for n in (1, 2, 3)]),
         (["/*.pdf$", gazette.article(PRIVATE).pdf_path], [PRIVATE]),
         ([gazette.article("2009/002/001").annex_path], ["2009/002/001"]),
-        ([recent.pdf_path], [recent.id]),
+        ([recent.pdf_path], [recent.id, "2025/002/005"]),  # With its correction.
         (["/boc/2025/002/003.html"], [last.id]),
         (["/boc/202"], sorted(each.id for each in gazette.articles() if each.id > "2025")),
         ([], []),
     ]:
         store_robots(archive, gazette, *patterns)
         assert hidden(archive) == expected, patterns
+
+
+@on_sqlite
+@pytest.mark.parametrize("gazette", [Gazette([2009], 3, 3)])
+def test_a_correction_is_withheld_with_the_forbidden_article(archive, gazette, cli, tmp_path):
+    about = f"sanciona a {SECRET} Pérez por un vertido en el barranco"
+    cited = "por el que se corrige error en el Anuncio de {} de enero de 2009, que {} (BOC nº 1)."
+    for identifier, words in {
+        "2009/001/003": f"por el que se {about}.",
+        "2009/002/001": cited.format(1, f"{about[:-12]} de {SECRET}"),
+        "2009/002/003": cited.format(2, "regula el alumbrado de los faros"),
+        "2009/003/003": cited.format(2, about),
+    }.items():
+        old = gazette.article(identifier).title.partition(", ")[2]
+        rewrite(gazette, f"/boc/{identifier[:8]}/", old, words)
+    archive_everything(archive)
+    store_robots(archive, gazette, "/boc/2009/001/003.html")
+    assert hidden(archive) == ["2009/001/003", "2009/002/001", "2009/003/003"]
+    assert found(archive, SECRET) == []
+    assert "Withheld" in cli("show", "2009/003/003").err
+    assert cli("export", "--public", "--output", tmp_path / "a.warc").code == 0
+    assert SECRET.encode() not in (tmp_path / "a.warc").read_bytes()
+    store_robots(archive, gazette)
+    assert hidden(archive) == []
 
 
 @pytest.mark.parametrize(

@@ -60,15 +60,36 @@ def test_only_the_canarian_law_of_a_number_is_resolved(db):
         "la Ley Orgánica 6/1999": ("external", None),
         "la Ley 6/1999": ("ambiguous", None, "1999/036/001"),
         "la Ley Territorial 6/1999, de 16 de marzo": ("ambiguous", None, "1999/036/001"),
+        "la Ley 6/1999, de 15 de marzo, de Carreteras": ("ambiguous", None, "1999/036/001"),
+        "la Ley 6/1999, de 15 de marzo, de Minas. Y la Ley 6/1999": (
+            "ambiguous", None, "1999/036/001",
+        ),
         "la Ley 7/1999": ("ambiguous", None),
         "la Ley 7/1999, de 3 de mayo": ("unresolved", None),
-    }
+    }  # fmt: skip
     for index, (words, outcome) in enumerate(expected.items()):
         add(db, f"2026/003/{index:03d}", "ANUNCIO.", f"Según {words}.")
         assert outcomes(db, f"2026/003/{index:03d}") == [outcome], words
     assert [each.source_id for each in cited_by(db, "1999/036/001")] == [
         "2026/003/000", "2026/003/001",
     ]  # fmt: skip
+
+
+def test_a_law_is_resolved_by_any_word_of_its_name(db):
+    add(db, "1999/036/001", LAW)
+    for index, name in enumerate(("de Ordenación de los Faros", "de aplicación al caso")):
+        add(
+            db, f"2026/003/{index:03d}", "ANUNCIO.", f"Según la Ley 6/1999, de 15 de marzo, {name}."
+        )
+        assert outcomes(db, f"2026/003/{index:03d}") == [("resolved", "1999/036/001")]
+
+
+def test_a_towns_undated_decree_may_be_its_own(db):
+    add(db, "2020/062/001", "DECRETO 29/2020, de 26 de marzo, sobre faros.")
+    add(db, "2020/063/001", "DECRETO 30/2020, de 26 de marzo, sobre boyas.")
+    body = "Por Decreto 29/2020 y según el Decreto 30/2020, de 26 de marzo."
+    add(db, SOURCE, "ANUNCIO.", body, issuer="Ayuntamiento de Tinamar")
+    assert outcomes(db) == [("ambiguous", None, "2020/062/001"), ("resolved", "2020/063/001")]
 
 
 def test_decrees(db):

@@ -52,9 +52,10 @@ def find_citations(
     enacts = own.kind not in _NOTICES and not only_reports(title)
     in_body = _in_body(body, published_on, in_title, enacts=enacts)
     citations = _without_self(in_title + in_body, own)
-    share_evidence([each for each in citations if each.act_number])
+    whose = jurisdiction_of(own, issuer)
+    share_evidence([each for each in citations if each.act_number], whose)
     share_descriptions(citations)
-    _reconcile(citations, own, issuer)
+    _reconcile(citations, own, whose)
     _keep_first_call(title, citations)
     return citations
 
@@ -174,11 +175,10 @@ def _without_self(citations: list[Citation], own: Act) -> list[Citation]:
     return [each for each in citations if not is_self(each)]
 
 
-def _reconcile(citations: list[Citation], own: Act, issuer: str | None) -> None:
+def _reconcile(citations: list[Citation], own: Act, whose: Jurisdiction) -> None:
     """Make the article's statements about each act agree, taking the weaker where they differ."""
     stated = [each for each in citations if each.relation is not Relation.CITES]
     partly = {each.identity for each in stated if each.relation is Relation.REPEALS_PART}
-    whose = jurisdiction_of(own, issuer)
     for each in stated:
         if each.relation is Relation.REPEALS and each.identity in partly:
             each.relation = Relation.REPEALS_PART

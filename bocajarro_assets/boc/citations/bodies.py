@@ -4,13 +4,15 @@ Only the enacting part counts. A preamble, the facts of a case and quoted wordin
 """
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bocajarro_assets.boc.citations import clauses
 from bocajarro_assets.boc.citations.clauses import Effect, Objects
+from bocajarro_assets.boc.citations.enacting import PARAGRAPH, enacting_parts, reach_of
 from bocajarro_assets.boc.citations.limits import (
+    OPENING_EXCEPTION,
     has_exception,
     has_predicate,
     is_limited,
@@ -18,12 +20,10 @@ from bocajarro_assets.boc.citations.limits import (
 from bocajarro_assets.boc.citations.record import POSITION, Citation, Relation
 from bocajarro_assets.boc.citations.sentences import ANOTHER_ACT, Sentence
 from bocajarro_assets.boc.citations.verbs import ANNOUNCES_WORDING, Verb, may_change, own_verbs
-from bocajarro_assets.boc.provisions import Provision, provision_at, provisions_under
-from bocajarro_assets.boc.provisions.headings import OPERATIVE, RUBRIC, heading_lines
+from bocajarro_assets.boc.provisions import Provision
 from bocajarro_assets.boc.provisions.numerals import CARDINAL, NUMERAL, ORDINAL
 from bocajarro_assets.boc.provisions.quotations import Quotations
 
-_PARAGRAPH = re.compile(r"[^\n]+(?:(?<![.:;])\n(?=[a-záéíóú(]{2}|\d+/)[^\n]+)*")
 _MARKER = re.compile(
     r"[\s#>|]*(?:(?i:art[íi]culo|base|disposici[óo]n \w+)"
     rf"(?: {NUMERAL})? ?[.:\-–—]+(?!\d) ?)?"
@@ -32,19 +32,20 @@ _MARKER = re.compile(
     r" ?\\?[.)\-–—]+(?!\d)\s*|\\?[-–—•·]\s*){0,2})"
 )
 _FULL_STOP = re.compile(
-    r"\.(?<![ .][A-Z]\.)(?<!\bart\.)(?<!\bn[úu]m\.)(?<!Sra\.)(?<!Dña\.) +(?=[A-ZÁÉ])"
+    r"\.(?<![ .][A-Z]\.)(?<!\bart\.)(?<!\bn[úu]m\.)(?<!Dña\.)"
+    r"(?<!\b[SD]r\.)(?<!\b[SD]ra\.)(?<!Ilm[oa]\.)(?<!Excm[oa]\.)(?<!Avda\.) +(?=[A-ZÁÉ])"
 )
-_AFTER_LABEL = re.compile(r"[.:)\-–—ºª] *$")
 _SPARED = re.compile(
     r"(?i)no obstante|sin embargo|las? que se|asimismo, (?:se )?(?:mant|contin)|.*derogación"
 )
-_ALL_THAT = re.compile(r"(?i)(?:y )?(?:todo ello|tod[ao]s ell[ao]s|ello|en ambos casos)\b")
+_ALL_THAT = re.compile(
+    r"(?i)\b(?:todo ello|tod[ao]s ell[ao]s|^(?:y )?ello|en (?:ambos|todos los) casos)\b"
+)
 # "Las normas dictadas en desarrollo de las siguientes leyes:" are not those laws.
 _OF_THE_FOLLOWING = re.compile(r"(?i)\b(?:a|de|en|con|por)(?: l[ao]s (?:\w+ )?siguientes.*)?:$")
 _WHOLE_ACTS = re.compile(r"(?i)(?:normas|disposiciones|leyes) [yo] | [yo] (?:normas|disposiciones)")
 _THE_SAME = re.compile(r"(?i)\b(?:dich|citad|mencionad|referid|mism|anterior)\w*|\bsus?\b")
 _PLACE = re.compile(r"(?i)^(?:en la )?página [\d.]+,? ")
-_RECITALS = ("preambulo", "antecedente", "fundamento", "exponendo")
 _LONGEST_SENTENCE = 6000
 _LONGEST_WORDING = 300
 
@@ -71,50 +72,27 @@ def find_changes(text: str, acts: list[Citation], amended: Citation | None) -> l
     Those are the clauses that leave the act understood, as "Dos. Se modifica el artículo 5" does.
     `amended` is the act that the title modifies or corrects, if there is just one.
     """
-    if not may_change(text if amended else text[: _reach(text, acts)]):
+    if not may_change(text if amended else text[: reach_of(text, acts)]):
         return []
     quoted = Quotations(text)
     acts = [act for act in acts if act.position not in quoted]
     masked, understood = quoted.masked(), []
-    for provision, start, end in _enacting_parts(text, quoted, None if amended else acts):
+    for provision, start, end in enacting_parts(text, quoted, None if amended else acts):
         reader = _Reader(text, masked, _between(acts, start, end), amended, provision)
         understood += reader.read(start, end)
     return understood
-
-
-def _reach(text: str, acts: list[Citation]) -> int:
-    """Where the first change must be stated by: with an act, or above it as a list's verb is.
-
-    Only an act that heads a provision, "Artículo 3. Ley 2/1999", may have its verb further down.
-    """
-    if any(_AFTER_LABEL.search(text, max(0, act.position - 5), act.position) for act in acts):
-        return len(text)
-    last = _PARAGRAPH.search(text, acts[-1].position) if acts else None
-    return last.end() if last else 0
 
 
 def _between(acts: list[Citation], start: int, end: int) -> list[Citation]:
     return acts[bisect_left(acts, start, key=POSITION) : bisect_left(acts, end, key=POSITION)]
 
 
-def _enacting_parts(
-    text: str, quoted: Quotations, acts: list[Citation] | None
-) -> Iterator[tuple[Provision | None, int, int]]:
-    """The stretches of one provision each. With `acts`, only those that name one of them."""
-    lines = list(heading_lines(text))
-    provisions = provisions_under(lines, text, quoted)
-    own = (each.start for each in provisions if each.anchor.startswith(("articulo", "disposicion")))
-    formulas = (line.end for line in lines if line.kind == RUBRIC and line.number == OPERATIVE)
-    first = next(own, next(formulas, 0))
-    edges = {first, len(text), *(edge for each in provisions for edge in (each.start, each.end))}
-    cuts = sorted(edge for edge in edges if edge >= first)
-    named = {bisect_right(cuts, act.position) for act in acts or ()}
-    for index in range(1, len(cuts)) if acts is None else sorted(named - {0}):
-        provision = provision_at(provisions, cuts[index - 1])
-        anchor = provision.anchor if provision else ""
-        # An annex changes other acts only where it is a regulation with closing provisions.
-        if not anchor.startswith((*_RECITALS, "anexo")) or "disposicion" in anchor:
-            yield provision, cuts[index - 1], cuts[index]
+def _weaken(repealed: list[Citation], named: Sequence[Citation] = ()) -> None:
+    """Make whole repeals partial: those of the `named` acts, or with none, all."""
+    identities = {act.identity for act in named}
+    for act in repealed:
+        if not named or act.identity in identities:
+            act.relation = Relation.REPEALS_PART
 
 
 class _Reader:
@@ -140,7 +118,7 @@ class _Reader:
 
     def read(self, start: int, end: int) -> list[Citation]:
         """Returns the changes that leave the act understood."""
-        for paragraph in _PARAGRAPH.finditer(self._printed, start, end):
+        for paragraph in PARAGRAPH.finditer(self._printed, start, end):
             start, end = paragraph.span()
             is_pending = self._list or self._topic or self._repeals_unnamed
             if not is_pending and start > self._acts[-1].position:
@@ -225,9 +203,13 @@ class _Reader:
         is_sibling = listed is not None and listed.style == self._style
         if sentence.is_reprieve():
             self._spare(sentence)
-        elif _ALL_THAT.match(words) and is_limited(words):
-            while self._repealed:
-                self._repealed.pop().relation = Relation.REPEALS_PART
+        elif _ALL_THAT.match(words.removeprefix("Y ")) and is_limited(words):
+            _weaken(self._repealed)
+        elif OPENING_EXCEPTION.match(words) and not (
+            has_predicate(words) or (is_sibling and self._style)
+        ):
+            _weaken(self._repealed, sentence.acts)  # "Salvo su anexo."
+            self._list = None
         elif has_predicate(words):
             self._list = None if words.endswith(":") else self._list
         elif listed and words.endswith(":") and not sentence.acts and not listed.act:
@@ -235,7 +217,7 @@ class _Reader:
             limited = replace(listed, limited_by=self._style if is_partial else None)
             self._list = None if re.search(r"\bvig[eo]", words) else limited
         elif self._repealed and not is_sibling and sentence.names_own_parts():
-            self._repealed[-1].relation = Relation.REPEALS_PART  # "a) Ley…" over "- Artículo 4."
+            _weaken(self._repealed[-1:])  # "a) Ley…" over "- Artículo 4."
         elif listed and (self._style or not listed.style or not sentence.acts):
             self._item(listed, sentence)
         elif self._repeals_unnamed and (start := clauses.particulars_start(words)):
@@ -293,6 +275,8 @@ class _Reader:
         effects = sentence.governed(Objects(listed.relation, plural=True, item=True), preface)
         for effect in effects:
             self._record(effect, sentence)
+        if effects and _ALL_THAT.search(effects[-1].tail) and is_limited(effects[-1].tail):
+            _weaken(self._repealed)
         if effects:
             lists_parts = sentence.words.endswith(":") and not has_exception(sentence.words)
             self._list = replace(listed, act=effects[-1].act if lists_parts else None)
@@ -339,8 +323,5 @@ class _Reader:
         words = re.sub("(?i)(?:apartado|párrafo) anterior", "", sentence.words)
         if not (clauses.has_part(words) or re.search(r"(?:el|al) régimen", words)):
             return
-        named = {act.identity for act in sentence.acts}
-        refers = _THE_SAME.search(sentence.words) or _SPARED.match(sentence.words)
-        for act in self._repealed:
-            if act.identity in named or (refers and not named):
-                act.relation = Relation.REPEALS_PART
+        if sentence.acts or _THE_SAME.search(sentence.words) or _SPARED.match(sentence.words):
+            _weaken(self._repealed, sentence.acts)

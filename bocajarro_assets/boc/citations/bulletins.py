@@ -2,14 +2,10 @@
 
 import re
 from bisect import bisect_right
-from datetime import date
+from datetime import date, timedelta
 
-from bocajarro_assets.boc.acts import (
-    NUMBER_SIGN,
-    full_year,
-)
+from bocajarro_assets.boc.acts import NUMBER_SIGN, full_year
 from bocajarro_assets.boc.addresses import FIRST_YEAR
-from bocajarro_assets.boc.citations.dated_acts import can_have_published, give_to, note_bulletin
 from bocajarro_assets.boc.citations.jurisdiction import CANARIAN_SERIES
 from bocajarro_assets.boc.citations.record import POSITION, Citation, Form
 from bocajarro_assets.boc.names import ArticleName, BulletinName, NumberName, parse_name
@@ -43,6 +39,7 @@ _DATED_END = re.compile(r"[;\n]|[a-z]{3}\. [A-Z]|B\.?O\.?C|modificad|corregid")
 _TITLE_REACH = 600
 _HIGHEST_NUMBER = 330
 _ACT_REACH = 200
+_LONGEST_DELAY = timedelta(days=270)
 
 
 def find_bulletins(text: str, acts: list[Citation], published_on: date | None) -> list[Citation]:
@@ -158,3 +155,25 @@ def _date(found: re.Match[str], act_date: date | None, published_on: date | None
         return date(year, month, day)
     except ValueError:
         return None
+
+
+def can_have_published(bulletin: Citation, act: Citation) -> bool:
+    if act.act_date is None or bulletin.bulletin_date is None:
+        return act.act_date is None or bulletin.year in (None, act.act_date.year)
+    return timedelta(0) <= bulletin.bulletin_date - act.act_date <= _LONGEST_DELAY
+
+
+def note_bulletin(bulletin: Citation, act: Citation) -> None:
+    """Its number finds the act, but its bulletin says where to look if it is not archived."""
+    own_year = int((act.act_number or "")[-4:])
+    if bulletin.year in (own_year, own_year + 1) and can_have_published(bulletin, act):
+        act.year, act.bulletin = bulletin.year, bulletin.bulletin
+
+
+def give_to(bulletin: Citation, act: Citation) -> None:
+    """An act and the bulletin that published it are one reference, which the bulletin carries."""
+    bulletin.relation, bulletin.provisions = act.relation, act.provisions
+    bulletin.passage, bulletin.wording, bulletin.follows = act.passage, act.wording, act.follows
+    if bulletin.form is Form.BULLETIN:
+        bulletin.act_kind, bulletin.act_date = act.act_kind, act.act_date
+        bulletin.subject, bulletin.issuer = act.subject, act.issuer

@@ -33,18 +33,19 @@ _ADVERBS = (
     r"|sin perjuicio|salvo|excepto|(?:con|a) (?:la )?excepción|para (?:el|l[ao]s?)|respecto"
     r"|por lo que)[^,]{0,200}(?=,))\b[ ,]*){0,4}"
 )
-_BARE = re.compile(rf"(?i){_ADVERBS}{ARTICLE}{ADJECTIVES}")
+_BEFORE_NOUN = _ADVERBS + ARTICLE + ADJECTIVES
+_BARE = re.compile(_BEFORE_NOUN, re.IGNORECASE)
 _WORDS_IN = re.compile(
     r"(?i)^ ?(?:lo (?:dispuesto|establecido|previsto)|(?:el|l[ao]s?|una?) (?:texto|tenor|frases?"
     r"|expresi[óo]n(?:es)?|palabras?|términos?|menci[óo]n|referencias?|cuantías?|importes?)"
     r"(?: literal| al final| (?:por )?_+,?){0,3}) (?:en|del?)(?= )"
 )
 """What may come before "el artículo 5" without being another thing. Quotations are masked."""
-_PART_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}(?:{PART}|disposiciones del? )")
+_PART_FIRST = re.compile(rf"(?i){_BEFORE_NOUN}(?:{PART}|disposiciones del? )")
 _ANNOUNCEMENT = re.compile(
     r"(?i) ?(?:l[ao]s )?(?:siguientes(?: \w+)?|\w+ siguientes): (?:[a1]\) )?(?=$|el |la |l[ao]s )"
 )
-_TEXT_FIRST = re.compile(rf"(?i){_BARE.pattern[4:]}{_WHOLE_TEXT}")
+_TEXT_FIRST = re.compile(rf"(?i){_BEFORE_NOUN}{_WHOLE_TEXT}")
 _OPENING = re.compile(_ADVERBS, re.IGNORECASE)
 _MORE_PARTS = re.compile(r"\d[\d.,y ]*(?:bis )?del? (?:la )?")
 _HAS_TEXT = re.compile(rf"(?i)\b{_WHOLE_TEXT}")
@@ -94,6 +95,8 @@ _ITS_PARTS = re.compile(
 _THEN_PARTS = re.compile(rf"(?i)[,(;–—-] ?(?:el |la |los |las )?{PART}|:")
 _ANOTHER_CLAUSE = re.compile(r",? (?:y|pero|aunque|si bien|sin|salvo|excepto)\b|[;(]")
 _NEW_WORDING = re.compile(r",? (?:que|quedando|con (?:el|la)|en los|del siguiente|para|a fin)\b|:")
+_ENTRY_ENDS = re.compile(r";|\b[b-z]\) $")
+_THE_LATTER = re.compile(r"\b[eé]st[ae] últim[oa]\b")
 _CLAUSE = re.compile(r"\b(?:que|cual)\b")
 _PLURAL_VERB = re.compile(r"\b\w+[ae]n (?:\w+mente )?(?:el|la|los|las|determinad\w+) [^;]*$")
 
@@ -140,7 +143,7 @@ def particulars_start(sentence: str) -> int | None:
 
 def provisions_in(lead: str, *, annexed: bool = False) -> list[str]:
     """Those of a regulation are in the annex of the decree that approved it."""
-    lead = re.sub(rf"{EXCEPTION.pattern}.*", "", lead)
+    lead = EXCEPTION.split(lead, 1)[0]
     text = _HAS_TEXT.search(lead)
     anchors = named_anchors(_ASIDE.sub("", lead[: text.start()] if text else lead))
     if not (text or annexed):
@@ -172,7 +175,7 @@ class Objects:
         self._seen = 0
         self._awaited: str | None = None  # "El Reglamento de…", until its decree comes.
         self._quoted = ""  # What led to the last act that was part of another's title.
-        self._excepting = False
+        self._excepted: set[object] = set()  # The acts that an exception names.
 
     def read(self, gap: str, act: Citation) -> None:
         """`gap` is the text since the verb or the act before."""
@@ -189,7 +192,8 @@ class Objects:
             self._add(act, self._awaited)
         else:
             self._quoted = gap
-            self._excepting |= has_exception(gap)
+            if self._excepted or has_exception(gap):
+                self._excepted.add(act.identity)
 
     def finish(self, rest: str, preface: str) -> list[Effect]:
         """`rest` follows the last act, and `preface` is what else the sentence says."""
@@ -201,12 +205,7 @@ class Objects:
                 del self.effects[index:]
                 break
         tails = [_THEN_GENERAL.split(effect.tail, 1)[0] for effect in self.effects]
-        # A condition at either end of a list may hold for all of it.
-        opening = _OPENING.match(self.effects[0].lead) if self.effects else None
-        shared = is_limited(preface) or any(
-            is_limited(end) and not has_exception(end)
-            for end in (opening[0] if opening else "", *tails[-1:])
-        )
+        shared = is_limited(preface) or (bool(tails) and self._limits_all(tails[-1]))
         for effect, tail in zip(self.effects, tails, strict=True):
             effect.provisions = provisions_in(effect.lead)
             if not effect.provisions and not has_exception(tail):
@@ -214,9 +213,25 @@ class Objects:
             if effect.relation is Relation.REPEALS:
                 whole = _is_whole(effect.lead) and not _THEN_PARTS.search(tail)
                 whole = whole and not (self._item and re.match(r"(?i)del? ", effect.lead))
-                if shared or not whole or is_limited(tail):
+                if shared or not whole or is_limited(tail) or effect.act.identity in self._excepted:
                     effect.relation = Relation.REPEALS_PART
         return self.effects
+
+    def _limits_all(self, last_tail: str) -> bool:
+        """A condition or an exception at either end of a list may hold for all of it."""
+        opening = _OPENING.match(self.effects[0].lead)
+        if opening and is_limited(opening[0]):
+            return True
+        if is_limited(last_tail) and not has_exception(last_tail):
+            return True
+        # An exception holds for one act where it says which, or is in an entry of its own.
+        exception = EXCEPTION.search(tail := self.effects[-1].tail)
+        if not exception or _THE_LATTER.search(tail, exception.end()):
+            return False
+        if exception.start() >= len(last_tail):  # "…y cuantas se opongan, salvo su artículo 3"
+            return not self._excepted and has_part(tail[exception.end() :])
+        is_apart = any(_ENTRY_ENDS.search(each.tail) for each in self.effects[-2:-1])
+        return not is_apart and self._excepted.isdisjoint(e.act.identity for e in self.effects)
 
     def _add(self, act: Citation, lead: str) -> None:
         if not lead and self.effects and act.text[0].isdigit():  # "los Decretos 1/2020 y 2/2020"
@@ -232,7 +247,7 @@ class Objects:
 
     def _next_lead(self, gap: str) -> str | None:
         """The end of the gap, if another object of the verb starts there."""
-        if self._excepting and ";" not in gap:
+        if self._excepted and ";" not in gap:
             return None
         if not self.effects and not self._awaited and not self._loose:
             return None

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 
 from bocajarro_assets.boc.acts import date_after, kind_of, read_act
 from bocajarro_assets.boc.addresses import FIRST_YEAR
@@ -54,7 +54,6 @@ _EUROPEAN = re.compile(r"Europe[oa]")
 _LOCAL = re.compile(r"Alcald|Ayuntamiento|Cabildo|Insular|Concejal|Pleno|Junta de Gobierno")
 _OWN = re.compile(r"Consejer|Viceconsejer|Canari")
 _REACH = 700
-_LONGEST_DELAY = timedelta(days=270)
 
 
 def find_dated_acts(text: str, numbered: list[Citation], *, is_title: bool) -> list[Citation]:
@@ -192,25 +191,3 @@ def share_descriptions(citations: list[Citation]) -> None:
                 each.form, each.jurisdiction = Form.BULLETIN, Jurisdiction.CANARIAN
                 each.year, each.bulletin = printed.year, printed.bulletin
                 each.bulletin_date = printed.bulletin_date
-
-
-def can_have_published(bulletin: Citation, act: Citation) -> bool:
-    if act.act_date is None or bulletin.bulletin_date is None:
-        return act.act_date is None or bulletin.year in (None, act.act_date.year)
-    return timedelta(0) <= bulletin.bulletin_date - act.act_date <= _LONGEST_DELAY
-
-
-def note_bulletin(bulletin: Citation, act: Citation) -> None:
-    """Its number finds the act, but its bulletin says where to look if it is not archived."""
-    own_year = int((act.act_number or "")[-4:])
-    if bulletin.year in (own_year, own_year + 1) and can_have_published(bulletin, act):
-        act.year, act.bulletin = bulletin.year, bulletin.bulletin
-
-
-def give_to(bulletin: Citation, act: Citation) -> None:
-    """An act and the bulletin that published it are one reference, which the bulletin carries."""
-    bulletin.relation, bulletin.provisions = act.relation, act.provisions
-    bulletin.passage, bulletin.wording, bulletin.follows = act.passage, act.wording, act.follows
-    if bulletin.form is Form.BULLETIN:
-        bulletin.act_kind, bulletin.act_date = act.act_kind, act.act_date
-        bulletin.subject, bulletin.issuer = act.subject, act.issuer

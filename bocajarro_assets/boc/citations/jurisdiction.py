@@ -119,7 +119,7 @@ def _by_name(kind: str, found: re.Match[str]) -> Jurisdiction:
     return Jurisdiction.UNKNOWN
 
 
-def share_evidence(acts: list[Citation]) -> None:
+def share_evidence(acts: list[Citation], citing: Jurisdiction) -> None:
     """Let a bare "Ley 4/1999" take its date and jurisdiction from the article's fuller mentions."""
     namesakes: dict[tuple[str | None, str | None], list[Citation]] = defaultdict(list)
     for act in acts:
@@ -127,11 +127,12 @@ def share_evidence(acts: list[Citation]) -> None:
     for (kind, number), mentions in namesakes.items():
         if len(mentions) > 1:
             _share(mentions)
-        # The State's decrees are "Real", and towns write "Decreto nº": any other is Canarian.
+        # The State's decrees are "Real", and towns write "Decreto nº" or leave their own undated.
         if kind in GOVERNMENT_DECREES and (f"real {kind}", number) not in namesakes:
             doubted = any(
                 act.jurisdiction not in (Jurisdiction.CANARIAN, Jurisdiction.UNKNOWN)
                 or _SIGNED_NUMBER.search(act.text)
+                or (citing is Jurisdiction.OTHER and kind == "decreto" and not act.act_date)
                 for act in mentions
             )
             if not doubted:
@@ -154,3 +155,7 @@ def _share(mentions: list[Citation]) -> None:
         elif len(days) <= 1 and len(everyone) == 1:
             (act.jurisdiction,) = everyone
         act.act_date = act.act_date or only_day
+    if mentions[0].act_kind == "ley":
+        names = {act.act_date: act.subject for act in reversed(mentions) if act.subject}
+        for act in mentions:
+            act.subject = act.subject or names.get(act.act_date)

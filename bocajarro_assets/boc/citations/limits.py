@@ -2,6 +2,7 @@
 
 import re
 
+from bocajarro_assets.boc.acts import NUMBER_SIGN
 from bocajarro_assets.boc.provisions.numerals import CARDINAL
 
 PART = (
@@ -16,15 +17,19 @@ ADJECTIVES = (
     r"|mencionad|referid|restant|siguient|actual|vigent|anterior)[oae]?s? ){0,2}"
 )
 ARTICLE = rf"(?:(?:el|la|los|las|una?|{CARDINAL}|send[oa]s|sus?|aquell[oa]s|del?|al|a|en) ){{0,3}}"
-EXCEPTION = re.compile(
-    r"(?i)\b(?:salvo|salvedad|excepto|excepci[óo]n|exceptu\w+|exclu(?:sión|yendo|id\w+))\b"
-)
+_EXCEPT = r"\b(?:salvo|salvedad|excepto|excepci[óo]n|exceptu\w+|exclu(?:sión|yendo|id\w+))\b"
+EXCEPTION = re.compile(_EXCEPT, re.IGNORECASE)
+OPENING_EXCEPTION = re.compile(rf"(?i)(?:con (?:la )?|a )?{_EXCEPT}")
+_ONE_ITEM = rf"(?:puesto|plaza|lote|parcela|finca|línea)s?(?: de trabajo)? {NUMBER_SIGN}?\d+"
 _CONDITION = re.compile(
     r"(?i)\b(?:en (?:todo )?(?:lo|cuanto|aquello|tanto|parte|la parte|la medida|aquell[oa]s?)"
     r"|(?<=, )en l[oa]s (?:aspectos|extremos|materias|partes|supuestos|casos)"
     r"|(?<=, )en (?:el|l[oa]s) \w+ (?:(?:en )?que|relativ\w+|refer\w+|concerniente\w*)"
     r"|(?<=, )(?:siempre (?:y cuando|que)|(?:allí )?donde|cuando|una vez|a medida que|con relación)"
     r"|(?:(?<=^, )|(?<=Canarias, ))en (?:materia|el ámbito)(?![^.;]*,)"
+    r"|(?<=, )(?:(?:referid|limitad|circunscrit|ceñid)[oa]s? al?|en el sentido)"
+    r"|(?:(?:(?:refer|relativ|correspond|concern)\w+|en relación) (?:al?|con) (?:el |l[ao]s? )?"
+    rf"|(?<=\()){_ONE_ITEM}"
     r"|(?<!modifica )(?<!modifican )parcialmente"
     r"|parcial(?= del? (?:la )?$)|únicamente|s[óo]lo|solamente"
     r"|(?:temporal|provisional|cautelar|transitoria)mente"

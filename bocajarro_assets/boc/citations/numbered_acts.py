@@ -48,6 +48,11 @@ _PLURAL = re.compile(r"(?<=decreto)s|(?<=orgánica)s|(?<=legislativo)s|(?<=[lynr
 _FULL_STOP = re.compile(r"\n|[a-zñ)]{3}\. [A-Z]")
 _NAME = r"((?:del?|sobre|[Rr]eguladora|Canaria) [^,.;:()\n\d]{4,160})"
 _LAW_NAME = re.compile(rf",? {_NAME}(?=[,.;:]| \()")
+# Only capitals tell a law's name from the rest of the sentence: "…, de aplicación al caso".
+_PROPER_NAME = re.compile(
+    r",? (?:del?|sobre|[Rr]eguladora del?)"
+    r"((?:(?: (?:y|e|del?|la|los|las)){0,2} [A-ZÁÉÍÓÚ][a-záéíóúñ]\w*){1,12})"
+)
 _NAMED_LAW = re.compile(rf"Ley (?=({_NAME[1:-1]}))")
 _NAME_GOES_ON = re.compile(
     r" (?:(?:y|e|del?|la|los|las) )*(?!Ley|Decreto)[A-Z]|,? (?:de )?\d|, aprobad"
@@ -140,7 +145,10 @@ def _read(text: str, position: int, start: int, lead: re.Match[str]) -> Citation
     else:
         after = text[end : end + _LOOK_AHEAD]
         whose = judge(kind, number, day, lead["qualifier"] or "", after)
-    return Citation(Form.ACT, position, text[position:end], whose, kind, number, day)
+    act = Citation(Form.ACT, position, text[position:end], whose, kind, number, day)
+    if kind == "ley" and whose is Jurisdiction.UNKNOWN and (name := _PROPER_NAME.match(text, end)):
+        act.subject = name[1].lstrip()
+    return act
 
 
 def _read_european(text: str, position: int, start: int, lead: re.Match[str]) -> Citation | None:

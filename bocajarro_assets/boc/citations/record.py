@@ -55,7 +55,7 @@ class Citation:
     number: int | None = None
     """The target's printed number."""
     subject: str | None = None
-    """The words that describe an act with no number, to tell it from others of its day."""
+    """The words that tell the act from others of its day, or a law from the State's namesake."""
     issuer: str | None = None
     """Who issued an act with no number, as printed."""
     field: str = "body"

@@ -5,13 +5,9 @@ from datetime import date
 from itertools import pairwise
 
 from bocajarro_assets.boc.acts import KIND, kind_of, split_unit
+from bocajarro_assets.boc.citations.bulletins import can_have_published, give_to, note_bulletin
 from bocajarro_assets.boc.citations.clauses import Objects
-from bocajarro_assets.boc.citations.dated_acts import (
-    can_have_published,
-    describe,
-    give_to,
-    note_bulletin,
-)
+from bocajarro_assets.boc.citations.dated_acts import describe
 from bocajarro_assets.boc.citations.jurisdiction import CANARIAN_SERIES
 from bocajarro_assets.boc.citations.record import POSITION, Citation, Form, Relation
 

@@ -93,7 +93,7 @@ def own_verbs(sentence: str, acts: list[tuple[int, int]]) -> list[Verb]:
 def _is_own(
     verb: re.Match[str], before: str, acts: list[tuple[int, int]], *, follows_another: bool
 ) -> bool:
-    first = verb[0].split(" ")[0].lower()
+    first = verb[0].split(" ")[0]
     if first.endswith(("ar", "ir")):
         is_joined = follows_another and before.endswith(" y ")
         return is_joined or _BEFORE_INFINITIVE.search(before[-70:]) is not None
@@ -107,6 +107,5 @@ def _is_own(
         is_closed = before.endswith((", ", "; ", ", y "))
         return is_closed and (not has_object or _INTRODUCTION.match(before) is not None)
     # "Se modifica el artículo 5, quedando redactado así" says one thing twice.
-    return not (follows_another and first.startswith(("qued", "pasa", "tendr", "recib"))) or bool(
-        verb["repeals"]
-    )
+    is_echo = follows_another and first.startswith(("qued", "pasa", "tendr", "recib"))
+    return bool(verb["repeals"]) or not is_echo

@@ -154,6 +154,29 @@ REPEALS = {
     f"Derogación parcial de la {A}.": "repeals_part A",
     f"Queda provisionalmente sin efecto la {A}.": "repeals_part A",
     f"Durante el año 2022 queda sin efecto la {A}.": "repeals_part A",
+    f"Se deroga la {ORDER}, relativa a los puestos de trabajo.": "repeals O",
+    f"Se deroga la {A}, del Excmo. Sr. Presidente, salvo su anexo.": "repeals_part A",
+    # An exception around a list may be to any of its acts, unless it says which.
+    f"Se derogan la {A} y la {B}, salvo su artículo 3.": "repeals_part A; repeals_part B",
+    f"Se derogan, salvo sus anexos, la {A} y la {B}.": "repeals_part A; repeals_part B",
+    f"Se derogan la {A} y la {B}, salvo el anexo de esta última.": "repeals A; repeals_part B",
+    f"Se derogan la {A} y la {B}, salvo el anexo de la Ley 2/2001.": "repeals A; repeals_part B",
+    f"Se derogan la {A} y la {B}, salvo el anexo de la Ley 1/1999.": (
+        "repeals_part A; repeals_part B"
+    ),
+    f"Se derogan la {A}; la {B}, salvo su artículo 3.": "repeals A; repeals_part B",
+    f"Se deroga la {A}, y cuantas normas se opongan, salvo su artículo 3.": "repeals_part A",
+    f"Se deroga la {A}, y cuantas normas se opongan, salvo el anexo de la {B}.": "repeals A",
+    f"Se derogan:\n\na) La {A}.\n\nb) La {B}, salvo su anexo.": "repeals A; repeals_part B",
+    f"Se derogan:\n\na) La {A}.\n\nb) La {B}, salvo, en ambos casos, sus anexos.": (
+        "repeals_part A; repeals_part B"
+    ),
+    f"Se derogan:\n\na) La {A}.\n\nb) La {B}.\n\nSalvo sus anexos.": (
+        "repeals_part A; repeals_part B"
+    ),
+    f"Se derogan:\n\na) La {A}.\n\nb) La {B}.\n\nExcepto el anexo de la Ley 1/1999.": (
+        "repeals_part A; repeals B"
+    ),
     # Lists.
     f"Se derogan las siguientes normas: la {A}; la {B}.": "repeals A; repeals B",
     f"Se derogan las siguientes normas: a) La {A}. b) La {B}.": "repeals A; repeals B",
@@ -273,6 +296,12 @@ def test_a_title_does_not_make_a_partial_repeal_whole():
     assert stated(heading) == "repeals_part A"
 
 
+def test_a_title_may_leave_one_post_of_an_order_without_effect():
+    title = f"ORDEN de 9 de junio de 2021, por la que se deja sin efecto la {ORDER}"
+    assert stated("", f"{title}.") == "repeals O"
+    assert stated("", f"{title}, referida al puesto 5.") == "repeals_part O"
+
+
 def test_a_clause_that_names_no_act_is_about_the_titles():
     title = f"DECRETO 9/2021, de 9 de junio, por el que se modifica el {C}."
     body = "Artículo 1. Objeto.\n\nArtículo 2.- El *artículo 8* queda redactado así:"
@@ -306,7 +335,8 @@ LIMITS = [
     ", manteniéndose en vigor su anexo", ", en su capítulo II",
     ", en las disposiciones que afecten a las torres", ", en el extremo referido a las torres",
     ", con relación a las torres", ", siempre que contravenga esta ley",
-    ", cuando se apruebe el reglamento", ", durante el año 2022",
+    ", cuando se apruebe el reglamento", ", durante el año 2022", ", referida al puesto 5",
+    " relativa a la plaza nº 3", " (lote 2)", ", en el sentido de excluir las torres",
 ]  # fmt: skip
 
 

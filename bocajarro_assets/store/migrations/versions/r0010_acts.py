@@ -80,7 +80,10 @@ def _fit(a: str) -> str:
     is_own_business = "(r.relation <> 'cites' OR r.follows)"
     return f"""CASE
         WHEN r.form = 'act' AND r.act_number = {a}.act_number THEN CASE
-            WHEN r.act_date = {a}.act_date THEN 9999
+            -- The State may have a law of the same number and day, under another name.
+            WHEN r.act_date = {a}.act_date THEN CASE
+                WHEN r.jurisdiction <> 'unknown' OR r.act_kind <> 'ley' OR {subject} > 0 THEN 9999
+                ELSE 0 END
             WHEN r.jurisdiction <> 'unknown' AND (r.act_date IS NULL OR {a}.act_date IS NULL) THEN 1
             ELSE 0 END
         WHEN r.form NOT IN ('act', 'bulletin') THEN 1
