@@ -1,11 +1,9 @@
 """One line that says what became of an act. It never says "in force": an archive can't know."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from enum import StrEnum
-from functools import lru_cache
 from itertools import groupby
 
 from sqlalchemy import Connection, bindparam, select
@@ -96,31 +94,12 @@ def status_from(amendments: Sequence[Amendment], day: date, held: Holdings) -> A
     state = Fate.NO_CHANGE_FOUND
     if by:
         state = _FATES[by[0].relation] if by[0].certain else Fate.POSSIBLY_CHANGED
-    days, totals = _running_totals(held)
+    after = held.between(day + timedelta(days=1))._asdict()
+    del after["articles_incomplete"]
     unread = tuple(year for year in held.years_unread if year >= day.year)
-    later = replace(totals[bisect_right(days, day)], years_unread=unread)
+    later = LaterGazette(**after, years_unread=unread)
     status = ActStatus(state, "", by, later)
     return replace(status, line="".join(text for text, _ in status.pieces("en")))
-
-
-@lru_cache(maxsize=1)
-def _running_totals(held: Holdings) -> tuple[list[date], list[LaterGazette]]:
-    """The bulletins' days in order, and what there is from each on."""
-    bulletins = sorted(held.bulletins, key=lambda each: each.last_day)
-    totals = [LaterGazette()]
-    for each in reversed(bulletins):
-        later = totals[-1]
-        totals.append(
-            LaterGazette(
-                later.bulletins_known + 1,
-                later.bulletins_archived + each.archived,
-                later.bulletins_in_part + bool(each.articles.stored and not each.archived),
-                later.articles_known + each.articles.known,
-                later.articles_archived + each.articles.stored,
-                later.up_to or (each.day if each.archived else None),
-            )
-        )
-    return [each.last_day for each in bulletins], totals[::-1]
 
 
 def _looked_in(later: LaterGazette, language: str) -> str:

@@ -93,18 +93,13 @@ class Lineage:
     def __init__(self, archive: Archive, connection: Connection) -> None:
         self._archive, self.connection = archive, connection
         self._planners: dict[str, Planner] = {}
-        self.standings = Standings(
-            connection, lambda to: self.planner(GRAPH.downloader_of(to.kind), to.partition).facts
-        )
+        self.standings = Standings(connection)
 
-    def planner(self, asset: Asset, key: str) -> Planner:
+    def asset_run(self, asset: Asset, key: str) -> AssetRun:
         if key not in self._planners:
             facts = load_facts_for(self._archive, self.connection, GRAPH.jobs[asset.job], key)
             self._planners[key] = Planner(GRAPH, facts)
-        return self._planners[key]
-
-    def asset_run(self, asset: Asset, key: str) -> AssetRun:
-        verdict = self.planner(asset, key).verdict(asset, key)
+        verdict = self._planners[key].verdict(asset, key)
         entry = ledger.latest_entry(self.connection, asset.name, key)
         return AssetRun(
             asset.name,

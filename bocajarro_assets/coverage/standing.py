@@ -1,13 +1,12 @@
 """Whether a page, a year or a bulletin is in hand; and if not, why, and what would bring it."""
 
 import re
-from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from bocajarro_assets.boc.addresses import (
     PDF_KINDS,
@@ -21,14 +20,15 @@ from bocajarro_assets.boc.addresses import (
 )
 from bocajarro_assets.boc.assembly import TextSource
 from bocajarro_assets.boc.robots import Rules
+from bocajarro_assets.engine import requests
 from bocajarro_assets.engine.facts import Facts
 from bocajarro_assets.privacy.robots_reach import Reach
-from bocajarro_assets.store import failures, ledger, lookup, pages, robots
+from bocajarro_assets.store import failures, ledger, lookup, pages, robots, tables
 from bocajarro_assets.store.failures import Failure, FailureKind
 from bocajarro_assets.store.ledger import Attempt, Outcome
 
 DERIVE = "bocajarro sync --offline"
-NEVER_RUN = Attempt("", "", "")
+_NEVER_RUN = Attempt("", "", "")
 _DOWNLOADERS = {
     PageKind.ROBOTS: "robots",
     PageKind.ROOT: "archive_page",
@@ -38,6 +38,7 @@ _DOWNLOADERS = {
     PageKind.BULLETIN_ARTICLE: "article_pages",
     **dict.fromkeys(PDF_KINDS, "pdfs"),
 }
+_TROUBLED = select(tables.failure.c.window_key).distinct()
 _HTTP_STATUS = re.compile(r"\bHTTP (\d{3})\b")
 
 
@@ -79,14 +80,12 @@ class Standing:
 class Standings:
     """Each question costs at most a few queries, bounded by one partition."""
 
-    def __init__(
-        self,
-        connection: Connection,
-        facts_of: Callable[[Address], Facts],
-        troubled: Container[str] | None = None,
-    ) -> None:
-        """`troubled`, the partitions that ever had a failure, spares the queries for the others."""
-        self._connection, self._facts_of, self._troubled = connection, facts_of, troubled
+    def __init__(self, connection: Connection, facts: Facts | None = None) -> None:
+        """For many questions, `facts` that cover them all spare most of those queries."""
+        self._connection, self._facts = connection, facts
+        self._troubled = set(connection.scalars(_TROUBLED)) if facts else None
+        self._heads = cache(lambda key: ledger.heads(connection, key, key))
+        self._requests = cache(lambda key: requests.load(connection, key, key))
         self._rules = cache(lambda origin: robots.in_force(connection, origin))
         self._failures = lru_cache(4)(lambda key: failures.latest(connection, key))
         self._versions = lru_cache(4)(lambda key: pages.versions(connection, key))
@@ -94,7 +93,7 @@ class Standings:
     def of_page(self, address: Address) -> Standing:
         """For a page that something links to."""
         url, key, asset = address.url, address.partition, _DOWNLOADERS[address.kind]
-        last = self._last(asset, address)
+        last = self.last(asset, key)
         failure = self.failures(key).get(url)
         if last.stored and not failure and asset in ("year_page", "bulletin_page"):
             return _archived(url)  # Such a partition has one page.
@@ -120,9 +119,9 @@ class Standings:
 
     def of_articles_awaited(self, index: Address) -> Standing:
         """For those of a bulletin that have no text, and have met no refusal."""
-        texts, rows = self._last("article_pages", index), self._last("articles", index)
+        texts, rows = (self.last(each, index.partition) for each in ("article_pages", "articles"))
         if texts.stored > rows.stored:
-            return _unread(index, NEVER_RUN, "")
+            return _unread(index, _NEVER_RUN, "")
         # Once every page has been tried, what is left has none, and is only in a PDF.
         kind = PageKind.ARTICLE_PDF if texts.outcome == Outcome.DONE else PageKind.BULLETIN_ARTICLE
         own = self._awaited(index._replace(kind=kind))
@@ -130,7 +129,7 @@ class Standings:
 
     def _awaited(self, address: Address) -> Standing:
         url, asset = address.url, _DOWNLOADERS[address.kind]
-        if not self._facts_of(address).requests.cover(asset, address.partition):
+        if not self._is_asked(asset, address.partition):
             return Standing(
                 Presence.NOT_ASKED, f"no sync has asked for {url}", sync_for(address), url=url
             )
@@ -141,7 +140,7 @@ class Standings:
     def of_year(self, year: int) -> Standing:
         """It is held once its bulletins are known."""
         index = year_address(year)
-        own, links = self.of_page(index), self._last("bulletin_links", index)
+        own, links = self.of_page(index), self.last("bulletin_links", index.partition)
         if own.status is Presence.ARCHIVED and not links.known:
             return _unread(index, links, "it lists no bulletins")
         return replace(own, held=bool(links.known))
@@ -150,7 +149,7 @@ class Standings:
         """It is held once its articles are known, from its index or from its whole PDF."""
         index = bulletin_address(*split_bulletin_key(key))
         own = self.of_page(index)
-        links, rows = self._last("article_links", index), self._last("articles", index)
+        links, rows = self.last("article_links", key), self.last("articles", key)
         if own.held:
             held = bool(links.known or rows.known)
         else:
@@ -191,8 +190,12 @@ class Standings:
             return html.forbids(address.partition, address.url)
         return not general.allow(address) or pdfs.forbids(address.partition, address.url)
 
-    def _last(self, asset: str, address: Address) -> Attempt:
-        return self._facts_of(address).heads[asset].get(address.partition, NEVER_RUN)
+    def last(self, asset: str, key: str) -> Attempt:
+        heads = self._facts.heads if self._facts else self._heads(key)
+        return heads[asset].get(key, _NEVER_RUN)
+
+    def _is_asked(self, asset: str, key: str) -> bool:
+        return (self._facts.requests if self._facts else self._requests(key)).cover(asset, key)
 
     def _is_from_its_pdf(self, key: str) -> bool:
         rows = lookup.bulletin_articles(self._connection, key)
@@ -210,7 +213,7 @@ class Standings:
             for asset in ("pdfs", "articles")
         )
         is_read = stored and read and read.id > stored.id
-        return _unread(pdf, rows if is_read else NEVER_RUN, "no article could be read from it")
+        return _unread(pdf, rows if is_read else _NEVER_RUN, "no article could be read from it")
 
     def _after_failure(
         self, failure: Failure, history: list[pages.Version], last: Attempt
@@ -224,7 +227,7 @@ class Standings:
                 return _archived(address.url) if history else self._awaited(address)
             return replace(_forbidden(address, moment), reason=reason, held=bool(history))
         code = _HTTP_STATUS.search(failure.cause)
-        is_asked = self._facts_of(address).requests.cover(last.step, address.partition)
+        is_asked = self._is_asked(last.step, address.partition)
         unreadable = bool(history) and history[-1].last_seen == moment
         return Standing(
             Presence(failure.kind.value),

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from sqlalchemy import Connection, Select, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, false, or_, select
 
 from bocajarro_assets.boc.addresses import bulletin_key
 from bocajarro_assets.boc.citations import Relation
@@ -18,7 +18,7 @@ _TELLING = 20
 """Letters. A shorter title, such as "Edicto", names nobody."""
 _LAST_REMARK = re.compile(r"\([^()]*\)\W*$")
 _cited = reference.c
-_IS_CORRECTION = (_cited.relation == Relation.CORRECTS) & (_cited.year + _cited.bulletin > 0)
+_IS_CORRECTION = (_cited.relation == Relation.CORRECTS) & _cited.bulletin.is_not(None)
 
 
 def subject_of(title: str) -> str | None:
@@ -30,7 +30,8 @@ def subject_of(title: str) -> str | None:
 
 def correcting_query(starts: Collection[str]) -> Select[str]:
     """The keys of the bulletins that correct one whose key starts in one of these ways."""
-    numbers, within = defaultdict(list), []
+    numbers = defaultdict(list)
+    within: list[ColumnElement[bool]] = []
     for start in starts:
         year, _, number = start.partition("-")
         if number:

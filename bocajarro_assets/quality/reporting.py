@@ -7,11 +7,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, func, select, true
 
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.coverage.holdings import BulletinHolding, holdings, standings_for
+from bocajarro_assets.coverage.holdings import BulletinHolding, holdings
 from bocajarro_assets.coverage.progress import failed_partitions
-from bocajarro_assets.coverage.standing import Presence
+from bocajarro_assets.coverage.standing import Presence, Standings
 from bocajarro_assets.engine.assets import Graph
-from bocajarro_assets.engine.facts import Facts, ledger_facts, load_facts
+from bocajarro_assets.engine.facts import Facts, load_facts
 from bocajarro_assets.engine.planner import Planner, State
 from bocajarro_assets.privacy.withholding import withheld_ids
 from bocajarro_assets.quality.checks.years import rows_derived
@@ -19,7 +19,7 @@ from bocajarro_assets.quality.contracts import Check, CheckRun
 from bocajarro_assets.quality.evidence import Clock
 from bocajarro_assets.quality.examples import described, rank
 from bocajarro_assets.quality.registry import CHECKS, run_checks
-from bocajarro_assets.quality.report import EXAMPLES, Example, MapCell, Point, Report, ReportBuilder
+from bocajarro_assets.quality.report import EXAMPLES, MapCell, Point, Report, ReportBuilder
 from bocajarro_assets.quality.tables import (
     FINDINGS_AND_ACCEPTANCES,
     acceptance,
@@ -83,18 +83,13 @@ def finish_report(
 ) -> Report:
     """Puts the failures in order, and describes the examples."""
     checks = list(summary.checks.values())
-    standings = standings_for(connection, facts or ledger_facts(connection))
+    standings = Standings(connection, facts)
     for each in checks:
         rank(connection, standings, each.failures)
         each.failures[: each.shown] = described(connection, standings, each.failing)
         each.known = described(connection, standings, each.known)
         each.passing = described(connection, standings, each.passing)
     return Report(checks, invented=archive.settings.invented)
-
-
-def describe_examples(connection: Connection, examples: Sequence[Example]) -> list[Example]:
-    """For failures beyond a report's first few."""
-    return described(connection, standings_for(connection, ledger_facts(connection)), examples)
 
 
 def _unchecked(planner: Planner, years: Collection[str]) -> int:

@@ -78,12 +78,11 @@ class ArchiveSearch:
     def coverage(self, connection: Connection, chosen: ArticleFilter = EVERYTHING) -> Coverage:
         first, last = chosen.days
         held = holdings(connection)
-        inside = [b for b in held.bulletins if b.first_day <= last and b.last_day >= first]
-        archived = sum(each.archived for each in inside)
-        known = sum(each.articles.known for each in inside)
-        with_text = sum(each.articles.stored for each in inside)
+        inside = held.between(first, last)
+        bulletins = inside.bulletins_known, inside.bulletins_archived
+        known, with_text = inside.articles_known, inside.articles_archived
         unread = [year for year in held.years_unread if first.year <= year <= last.year]
-        in_part = sum(each.incomplete for each in inside)
-        complete = not (unread or in_part) and archived == len(inside) and with_text >= known
+        in_part = inside.articles_incomplete
+        complete = not (unread or in_part) and bulletins[0] == bulletins[1] and with_text >= known
         hidden = withheld(connection).count(first, last)
-        return Coverage(len(inside), archived, known, with_text, in_part, unread, hidden, complete)
+        return Coverage(*bulletins, known, with_text, in_part, unread, hidden, complete)

@@ -10,10 +10,11 @@ from sqlalchemy import select
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.spanish import canary_date
 from bocajarro_assets.coverage.holdings import holdings
-from bocajarro_assets.coverage.standing import Standing
+from bocajarro_assets.coverage.standing import Standing, Standings
 from bocajarro_assets.quality.advice import bulletin_of
+from bocajarro_assets.quality.examples import described
 from bocajarro_assets.quality.report import Example, Report
-from bocajarro_assets.quality.reporting import archive_report, describe_examples
+from bocajarro_assets.quality.reporting import archive_report
 from bocajarro_assets.quality.tables import acceptance
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.web.visit import PageNumber, Reading, RefusalError, Visit
@@ -136,7 +137,11 @@ def _leaf(
         raise RefusalError(404, "no check")
     every = [one for each in chosen for one in each.failures]
     shown = sorted((one for one in every if not one.withheld), key=lambda one: one.urgency)
-    part = describe_examples(visit.connection, shown[(page - 1) * _PER_PAGE : page * _PER_PAGE])
+    part = described(
+        visit.connection,
+        Standings(visit.connection),
+        shown[(page - 1) * _PER_PAGE : page * _PER_PAGE],
+    )
     counts = len(shown), len(every) - len(shown), page, _PER_PAGE
     return Leaf(FailurePage(check or None, *counts, list(map(_public, part))), part)
 
