@@ -10,7 +10,8 @@ from sqlalchemy import Connection, bindparam, select
 
 from bocajarro_assets.acts.amendments import Amendment, LaterAct, amendments_to
 from bocajarro_assets.boc.citations import Relation
-from bocajarro_assets.coverage.holdings import Holdings, holdings
+from bocajarro_assets.coverage.account import Holdings
+from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.coverage.progress import year_spans
 from bocajarro_assets.store.tables import article
 from bocajarro_assets.wording import say

@@ -61,7 +61,7 @@ class Exposures:
             # The front page may quote any bulletin, and robots.txt lists what is withheld.
             return Exposure.METADATA if self._any_rule else Exposure.BYTES
         if address.kind in _OF_ALL_ARTICLES and (
-            self._rule.forbids(address) or self._rule.forbids_index(self._partition)
+            self._rule.forbids(address) or self._rule.forbids_index(address.partition)
         ):
             return Exposure.METADATA
         if not self._guarded:

@@ -18,7 +18,7 @@ from bocajarro_assets.alerts.saving import (
 from bocajarro_assets.alerts.tables import Alert, saved_alerts
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.cli import notifying
-from bocajarro_assets.cli.check import derive_what_is_due
+from bocajarro_assets.cli.deriving import derive_what_is_due
 from bocajarro_assets.cli.options import (
     TAKES_WORDS,
     Issuer,

@@ -205,12 +205,11 @@ def _print_trace(trace: Trace) -> None:
     say(f"{trace.name} {trace.url} ({counted(trace.download_count, 'download')})", "bold")
     for each in trace.downloads:
         holder = each.shared_content_with_page_id
-        content = f"the same bytes as download {holder}" if holder else f"{each.size:,} bytes"
-        how = "imported" if each.source == Provenance.IMPORT else f"from {each.source}"
-        _field(
-            "used" if each.used else "latest",
-            f"download {each.id}, {_time(each.created_at)}, {how}, {content}",
-        )
+        content = f"the same bytes as copy {holder}" if holder else f"{each.size:,} bytes"
+        copy = f"{each.id}, {_time(each.created_at)}"
+        is_import = each.source == Provenance.IMPORT
+        copy = f"import {copy}" if is_import else f"download {copy}, from {each.source}"
+        _field("used" if each.used else "latest", f"{copy}, {content}")
         _field("", f"sha256 {each.sha256}")
     _print_asset("fetched by", trace.downloaded_by)
     if trace.link:

@@ -1,6 +1,6 @@
-"""`check`, and what the other quality commands share with it."""
+"""`check`, and the printing of a report, which `dataset compare` shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -10,22 +10,17 @@ from typing import Annotated, Any
 import typer
 
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.cli.deriving import derive_what_is_due
 from bocajarro_assets.cli.options import Json, Years, open_archive, read_scope
 from bocajarro_assets.cli.output import counted, print_json, say, tell
 from bocajarro_assets.coverage.sentences import remedy_of
 from bocajarro_assets.datasets import checks as dataset_checks
-from bocajarro_assets.engine.assets import Asset
-from bocajarro_assets.engine.partitions import Scope
-from bocajarro_assets.engine.planner import State
-from bocajarro_assets.engine.scheduler import plan
-from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.quality import reporting
 from bocajarro_assets.quality.contracts import Check
 from bocajarro_assets.quality.registry import CHECKS
 from bocajarro_assets.quality.report import CheckReport, Example, Report
 from bocajarro_assets.settings import load_settings
-from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.files import destination, replacing
 
 
@@ -44,27 +39,8 @@ Html = Annotated[
 LanguageOption = Annotated[
     Language, typer.Option(case_sensitive=False, help="The language of the --html report.")
 ]
-_NEEDED = (GRAPH["bulletin_links"], GRAPH["article_links"], GRAPH["articles"], *GRAPH.checks)
 _INDENT, _TITLE = " " * 13, 120
 _STYLES = {"error": "bold red", "crashed": "bold red", "warning": "yellow", "n/a": "dim"}
-
-
-def derive_what_is_due(archive: Archive, scope: Scope, needed: Sequence[Asset] = _NEEDED) -> None:
-    """Through the assets, and never downloading. With nothing due, Dagster is not even imported."""
-    planner = plan(archive, GRAPH)
-    verdicts = (
-        planner.verdict(asset, key)
-        for asset in needed
-        for key in planner.partitions(asset)
-        if scope.holds(asset.partitions, key, planner.facts.calendar)
-    )
-    if any(each.due and each.state is not State.FAILED for each in verdicts):
-        from bocajarro_assets.cli import syncing
-
-        tell("Deriving what has changed, with no download.")
-        summary = syncing.run_sync(archive, Selection(scope, offline=True))
-        if summary.stopped:
-            syncing.exit_with(summary)
 
 
 def read_check(name: str) -> Check:

@@ -10,9 +10,9 @@ from bocajarro_assets.cli.check import (
     Html,
     Language,
     LanguageOption,
-    derive_what_is_due,
     show_report,
 )
+from bocajarro_assets.cli.deriving import derive_what_is_due
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import counted, print_json, print_table, say
 from bocajarro_assets.datasets.checks import compare_datasets

@@ -9,7 +9,7 @@ from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.boc.addresses import article_id, bulletin_key
 from bocajarro_assets.boc.names import ArticleName, BulletinName
 from bocajarro_assets.cli.check import read_check
-from bocajarro_assets.cli.options import Json, Years, open_archive, read_name, read_scope
+from bocajarro_assets.cli.options import Json, Years, open_archive, read_owner, read_scope
 from bocajarro_assets.cli.output import counted, print_json, print_table, say
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.quality import defects
@@ -95,7 +95,7 @@ def _chosen(
     in_years = read_scope(years).years
     named = {text.strip() for text in subjects or ()}
     with archive.read() as connection:
-        for name in [read_name(text) for text in named if not text.isdigit()]:
+        for name in [read_owner(connection, text) for text in named if not text.isdigit()]:
             if isinstance(name, BulletinName):
                 named.add(bulletin_key(name.year, name.number))
             else:

@@ -9,12 +9,14 @@ from sqlalchemy.exc import DBAPIError
 
 from bocajarro_assets import __version__
 from bocajarro_assets.cli import (
+    alerts,
     audit,
     cancel,
     check,
     dataset,
     defects,
     doctor,
+    export,
     plan,
     search,
     show,
@@ -22,12 +24,14 @@ from bocajarro_assets.cli import (
     sync,
     trends,
     ui,
+    withhold,
 )
 from bocajarro_assets.cli.output import say, tell
 from bocajarro_assets.errors import BocajarroError, UsageError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (doctor, sync, cancel, status, show, search, trends, ui, plan, audit, check):
+_FOR_EVERY_DAY = doctor, sync, cancel, status, show, search, export, alerts, withhold, trends, ui
+for commands in (*_FOR_EVERY_DAY, plan, audit, check):
     app.add_typer(commands.app)
 app.add_typer(defects.app, name="defects")
 app.add_typer(dataset.app, name="dataset")

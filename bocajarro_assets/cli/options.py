@@ -6,7 +6,9 @@ from difflib import get_close_matches
 from typing import Annotated
 
 import typer
+from sqlalchemy import Connection
 
+from bocajarro_assets.audit.subjects import address_of_download, owner_of, page_named
 from bocajarro_assets.boc.addresses import FIRST_YEAR, bulletin_key
 from bocajarro_assets.boc.names import BulletinName, Name, parse_name
 from bocajarro_assets.cli.output import tell
@@ -40,6 +42,7 @@ AsOf = Annotated[
 
 _YEARS = re.compile(r"(\d{4})(?:\s*(?:-|–|\.\.|:)\s*(\d{4}))?", re.ASCII)
 _LAST_YEAR = 2099
+_STORED_PAGE = re.compile(r"/pages/(\d{1,9})\b")
 
 
 def open_archive() -> Archive:
@@ -54,6 +57,13 @@ def read_name(text: str) -> Name:
             'BOC-A-2026-003-39 or "Decreto 29/2020".'
         )
     return name
+
+
+def read_owner(connection: Connection, ref: str) -> Name:
+    """Takes an annex or one of the reader's stored pages too, for what it belongs to."""
+    stored = _STORED_PAGE.search(ref)
+    address = address_of_download(connection, int(stored[1])) if stored else page_named(ref)
+    return (address and owner_of(connection, address)) or read_name(ref)
 
 
 def read_scope(years: Iterable[str] | None, bulletins: Iterable[str] | None = None) -> Scope:

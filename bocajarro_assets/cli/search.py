@@ -1,4 +1,4 @@
-"""`search`, and the commands that take its results elsewhere."""
+"""`search`: finding articles."""
 
 import sys
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from bocajarro_assets.cli import alerts, assistant, export, withhold
+from bocajarro_assets.cli.export import tell_if_behind
 from bocajarro_assets.cli.options import (
     TAKES_WORDS,
     From,
@@ -28,9 +28,6 @@ from bocajarro_assets.search.results import Counts, Excerpt, Order
 from bocajarro_assets.store.filters import read_filter
 
 app = typer.Typer()
-for commands in (export, alerts, withhold, assistant):
-    app.add_typer(commands.app)
-
 _LARGEST_COUNTS = 5
 
 
@@ -69,7 +66,7 @@ def search(
         print_json(answer)
     else:
         _print_answer(answer, offset)
-    export.tell_if_behind(answer.bulletins_behind)
+    tell_if_behind(answer.bulletins_behind)
 
 
 def _print_answer(answer: Answer, offset: int) -> None:

@@ -10,7 +10,8 @@ from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.cli.dataset import print_datasets
 from bocajarro_assets.cli.options import Json, open_archive
 from bocajarro_assets.cli.output import counted, duration, print_json, print_some, print_table, say
-from bocajarro_assets.coverage.holdings import Cause, holdings
+from bocajarro_assets.coverage.account import Cause
+from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.coverage.progress import Tally, failed_partitions, pdfs_to_save, year_spans
 from bocajarro_assets.datasets.tables import list_datasets
 from bocajarro_assets.engine.cancelling import Asked, asked

@@ -1,4 +1,4 @@
-"""`ui`, `demo`, `serve` and `worker`: the commands that stay up."""
+"""`ui`, `demo`, `worker`, `serve` and `mcp`: the commands that stay up."""
 
 import signal
 import time
@@ -14,7 +14,7 @@ from bocajarro_assets.cli.options import open_archive
 from bocajarro_assets.cli.output import tell
 from bocajarro_assets.engine.selection import Selection
 from bocajarro_assets.settings import USUAL_PORT, Settings, load_settings
-from bocajarro_assets.store.archive import Archive
+from bocajarro_assets.store.archive import Archive, existing_archive
 
 app = typer.Typer()
 
@@ -134,6 +134,15 @@ def serve(
             tell(f"The reader is at {url} (Ctrl-C stops it)")
             processes = min(settings.worker_count, _MOST_READER_PROCESSES)
             serve_in_processes(settings, audience, listener, processes)
+
+
+@app.command()
+def mcp() -> None:
+    """Let an AI assistant read the archive, as an MCP server on standard input and output."""
+    from bocajarro_assets.assistant.server import create_server
+
+    with existing_archive(load_settings()) as archive:
+        create_server(archive).run("stdio")
 
 
 @contextmanager

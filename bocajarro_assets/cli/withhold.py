@@ -1,15 +1,12 @@
 """`withhold`: taking an article or a bulletin out of every outlet, by hand."""
 
-import re
 from typing import Annotated
 
 import typer
-from sqlalchemy import Connection
 
 from bocajarro_assets.alerts.feeds import refresh_feeds
-from bocajarro_assets.audit.subjects import address_of_download, owner_of, page_named
 from bocajarro_assets.boc.names import BulletinName, Name
-from bocajarro_assets.cli.options import Json, open_archive, read_name
+from bocajarro_assets.cli.options import Json, open_archive, read_owner
 from bocajarro_assets.cli.output import counted, print_json, print_some, say
 from bocajarro_assets.errors import BocajarroError, UsageError
 from bocajarro_assets.privacy import tables as withheld_names
@@ -19,7 +16,6 @@ from bocajarro_assets.store import lookup
 from bocajarro_assets.store.archive import Archive
 
 app = typer.Typer()
-_STORED_PAGE = re.compile(r"/pages/(\d{1,9})\b")
 
 
 @app.command()
@@ -44,7 +40,7 @@ def withhold(
             _list(archive, as_json)
             return
         with archive.read() as connection:
-            name = _named(connection, ref)
+            name = read_owner(connection, ref)
         with archive.write(lasting=True) as connection:
             names = (
                 withheld_names.remove(connection, name)
@@ -72,12 +68,6 @@ def withhold(
         )
     else:
         say(f"{names[0]} is not in the archive. It will be withheld when it arrives.")
-
-
-def _named(connection: Connection, ref: str) -> Name:
-    stored = _STORED_PAGE.search(ref)
-    address = address_of_download(connection, int(stored[1])) if stored else page_named(ref)
-    return (address and owner_of(connection, address)) or read_name(ref)
 
 
 def _withheld_under(archive: Archive, name: Name) -> dict[str, Reason]:

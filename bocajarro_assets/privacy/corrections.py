@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from sqlalchemy import ColumnElement, Connection, Select, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, false, or_, select
 
 from bocajarro_assets.boc.addresses import bulletin_key
 from bocajarro_assets.boc.citations import Relation
@@ -18,7 +18,9 @@ _TELLING = 20
 """Letters. A shorter title, such as "Edicto", names nobody."""
 _LAST_REMARK = re.compile(r"\([^()]*\)\W*$")
 _cited = reference.c
-_IS_CORRECTION = (_cited.relation == Relation.CORRECTS) & _cited.bulletin.is_not(None)
+_IS_CORRECTION = and_(
+    _cited.relation == Relation.CORRECTS, _cited.year.is_not(None), _cited.bulletin.is_not(None)
+)
 
 
 def subject_of(title: str) -> str | None:

@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, func, select, true
 
 from bocajarro_assets.boc.spanish import canary_date
-from bocajarro_assets.coverage.holdings import BulletinHolding, holdings
+from bocajarro_assets.coverage.account import BulletinHolding
+from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.coverage.progress import failed_partitions
 from bocajarro_assets.coverage.standing import Presence, Standings
 from bocajarro_assets.engine.assets import Graph

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Table, func, select, true, tuple_
 
 from bocajarro_assets.boc.addresses import bulletin_address, bulletin_id, bulletin_key
-from bocajarro_assets.coverage.holdings import Holdings, holdings
+from bocajarro_assets.coverage.account import Holdings
+from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.coverage.sentences import for_anyone
 from bocajarro_assets.coverage.standing import Standing
 from bocajarro_assets.history.versions import removed_at

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from fastapi import Query
 
-from bocajarro_assets.coverage.holdings import Cause, GapKind, holdings
+from bocajarro_assets.coverage.account import Cause, GapKind
+from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.coverage.progress import Tally
 from bocajarro_assets.coverage.sentences import for_anyone
 from bocajarro_assets.coverage.standing import Presence, Standing

@@ -81,7 +81,7 @@ def test_each_absence_has_its_reason(archive, site, gazette, why, cli):
 
 
 @pytest.mark.parametrize("database_url", [None])
-def test_missing_text_names_its_pdf_and_the_remedy(archive, site, gazette, why, tmp_path):
+def test_missing_text_names_its_pdf_and_the_remedy(archive, site, gazette, why, cli, tmp_path):
     gazette.robots = "User-agent: *\nDisallow: /boc/2001/*.pdf$\n"
     archive_everything(archive)
     (annex,) = why("2020/001/001")["missing_pdfs"]
@@ -98,4 +98,6 @@ def test_missing_text_names_its_pdf_and_the_remedy(archive, site, gazette, why, 
     settle(archive)
     found = why("2001/002/001")
     assert (found["status"], found["missing_pdfs"]) == ("archived", [])
-    assert found["chain"][0]["downloads"][0]["source"] == "import"
+    (copy,) = found["chain"][0]["downloads"]
+    assert copy["source"] == "import"
+    assert f"import {copy['id']}, " in cli("why", "2001/002/001").out

@@ -10,6 +10,7 @@ from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.backup.restoring import import_warc
 from bocajarro_assets.backup.warc import PDFS_BY_DEFAULT
 from bocajarro_assets.backup.writing import export_warc
+from bocajarro_assets.boc.addresses import WWW
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine import selection
 from bocajarro_assets.engine.runner import Runner
@@ -45,6 +46,15 @@ def test_they_come_by_default_after_all_the_html(cli, archive, site, gazette):
     wanted = pdfs(gazette.paths())
     assert wanted and sorted(site.paths()[-len(wanted) :]) == wanted
     assert rows(archive, article, text_missing=True) == []
+
+
+def test_a_lost_annex_is_accepted_as_a_defect_of_its_article(cli, archive, site, gazette):
+    owner = next(each for each in gazette.articles() if each.annex)
+    gazette.remove(owner.annex_path)
+    archive_everything(archive, pdfs=True)
+    accepting = "defects", "accept", "annexes_in_hand", WWW + owner.annex_path, "--reason", "Lost"
+    assert cli(*accepting).code == 0
+    assert [each["subject"] for each in cli("defects", "list", "--json").json] == [owner.id]
 
 
 @pytest.mark.parametrize("off", [{"pdfs": False}, {"settings": {"pdfs": False}}])

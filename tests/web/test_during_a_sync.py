@@ -1,8 +1,11 @@
 """The reader keeps up with a sync without adding up the whole archive for each request."""
 
+from datetime import date
+
 import pytest
 
 from bocajarro_assets.assets import GRAPH
+from bocajarro_assets.coverage.account import PeriodHolding
 from bocajarro_assets.coverage.holdings import holdings
 from bocajarro_assets.demo.gazette import Gazette
 from bocajarro_assets.engine import selection
@@ -32,7 +35,10 @@ def test_the_account_is_right_after_each_step_and_rereads_only_its_year(archive,
                 with archive.read() as old, Archive(archive.settings) as new, new.read() as fresh:
                     kept, read = holdings(old), holdings(fresh)
                 assert list(kept.years.items()) == list(read.years.items())
-                assert kept.bulletins == read.bulletins
+                assert (kept.bulletins, kept.causes) == (read.bulletins, read.causes)
+                for first in {date.min, *(each.last_day for each in read.bulletins)}:
+                    later = [each for each in read.bulletins if each.last_day >= first]
+                    assert kept.between(first) == PeriodHolding.of(later)
                 if key.startswith("2020-"):
                     assert kept.by_key["2019-001"] is accounts[-1].by_key["2019-001"]
                 accounts.append(kept)

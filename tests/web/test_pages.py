@@ -94,6 +94,11 @@ def test_the_browser_chooses_the_language(client, accepted, language):
     assert text_of(page, "button") == {"es": "Buscar", "en": "Search"}[language]
 
 
+def test_a_page_past_the_end_leads_back_and_claims_no_place(client):
+    page = client.get("/quality/failures?page=99&lang=en")
+    assert text_of(page, ".pager") == "← Previous"
+
+
 @pytest.mark.parametrize("prefix", ["", "/api"])
 def test_a_wrong_call_names_its_cause(client, prefix):
     for path, status, cause in [
