@@ -29,7 +29,7 @@ from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.pages import Download, Provenance
 from bocajarro_assets.store.scanning import scan
-from tests.support.archiving import derived_tables, everything_in, settle
+from tests.support.archiving import assert_same_plan, derived_tables, settle
 
 
 def small_gazette():
@@ -169,7 +169,7 @@ def test_any_history_ends_in_the_tables_of_a_clean_run(request, database_url):
                 history, plans = History(archive, site), Replanner(GRAPH)
                 for name, *arguments in events:
                     getattr(history, name)(*arguments)
-                    assert everything_in(plans.plan(archive)) == everything_in(plan(archive, GRAPH))
+                    assert_same_plan(plans, archive)
                 finish(archive)
                 assert derived_tables(archive) == clean_run(archive, Path(folder, "clean"))
                 verified = verify(archive, everything=True)

@@ -69,6 +69,15 @@ def everything_in(planner):
     return {asset: (planner.due(asset), dict(planner.verdicts(asset))) for asset in planner.graph}
 
 
+def assert_same_plan(plans, archive):
+    """A retry may fall due between the two, and then both are made again."""
+    while True:
+        kept, fresh = plans.plan(archive), plan(archive, GRAPH)
+        if fresh.facts.now < plans.expires_at:
+            break
+    assert everything_in(kept) == everything_in(fresh)
+
+
 def derived_tables(archive, assets=GRAPH):
     """Every derived row, comparable between archives: a page id becomes its URL and digest."""
     pages = {
