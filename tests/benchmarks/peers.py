@@ -91,15 +91,17 @@ def measure(folder, size):
         spider = run("tests.benchmarks.spider", mirror, folder / "spider.db", *span)
         turns = zip(works(PACKAGE, ours, mirror), works(released, theirs, mirror), strict=True)
         sync, backup, restore, same, changed = turns
+        html = bocajarro(settings_for(ours / "html", mirror), "sync", "--all", "--no-pdfs")
     articles = count_articles(folder / "spider.db")
-    for home in (ours / "home", ours / "restored", theirs / "home", theirs / "restored"):
-        assert count_articles(home / "archive.db") == articles
+    for database in (*ours.glob("*/archive.db"), *theirs.glob("*/archive.db")):
+        assert count_articles(database) == articles
     soup = soup_cost(ours / "home" / "archive.db")
     title = f"Beside peers: {articles:,} articles, with CPU seconds in brackets"
     row = table(title, "Work", "Ours", "Version 0.1.0", "Peer", "Speed")
     for work, (now, before), peer in (
         ("`import` of a backup, beside Scrapy", restore, spider),
         ("`sync`, beside Scrapy", sync, spider),
+        ("`sync --no-pdfs`, which fetches what they do", (html, sync[1]), spider),
         ("Deriving after a parser change that alters no row, beside BeautifulSoup", same, soup),
         ("The same, when it alters every body", changed, soup),
         ("Writing a backup, beside version 0.1.0", backup, backup[1]),
