@@ -182,6 +182,7 @@ class Copier:
             self._hand_over()
 
     def _hand_over(self) -> None:
+        self._thread.wait()  # First, so that Ctrl-C here leaves the batch waiting.
         batch = [each for history in self._waiting.values() for each in history]
         self._waiting, self._count, self._size = {}, 0, 0
         self._thread.start(lambda: self._store(batch))

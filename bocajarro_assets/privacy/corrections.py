@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, false, func, or_, select
 
 from bocajarro_assets.boc.addresses import bulletin_key
 from bocajarro_assets.boc.citations import Relation
 from bocajarro_assets.boc.spanish import only_letters
 from bocajarro_assets.references.tables import reference, resolved_reference
-from bocajarro_assets.store.tables import article
+from bocajarro_assets.store.tables import article, bulletin
 
 # A correction rewords how a title starts, and keeps what it is about.
 _SUBJECT = re.compile(r"(?i)\b(?:por (?:el|la) que(?: se)?|relativ[oa] al?|sobre) (.{30,})")
@@ -18,9 +18,18 @@ _TELLING = 20
 """Letters. A shorter title, such as "Edicto", names nobody."""
 _LAST_REMARK = re.compile(r"\([^()]*\)\W*$")
 _cited = reference.c
-_IS_CORRECTION = and_(
-    _cited.relation == Relation.CORRECTS, _cited.year.is_not(None), _cited.bulletin.is_not(None)
+_BY_DATE = and_(
+    _cited.bulletin.is_(None),
+    bulletin.c.year == _cited.year,
+    bulletin.c.published_on == _cited.bulletin_date,
 )
+_NUMBER = func.coalesce(_cited.bulletin, bulletin.c.number)
+_CORRECTIONS = (
+    select(_cited.article_id, _cited.year, _NUMBER.label("number"))
+    .outerjoin(bulletin, _BY_DATE)
+    .where(_cited.relation == Relation.CORRECTS, _cited.year.is_not(None), _NUMBER.is_not(None))
+)
+"""Each with the bulletin that it cites, by its number or by its date."""
 
 
 def subject_of(title: str) -> str | None:
@@ -40,16 +49,17 @@ def correcting_query(starts: Collection[str]) -> Select[str]:
             numbers[int(year)].append(int(number))
         else:
             within.append(_cited.year.between(int(year.ljust(4, "0")), int(year.ljust(4, "9"))))
-    within += [(_cited.year == year) & _cited.bulletin.in_(own) for year, own in numbers.items()]
-    return select(_cited.window_key).where(_IS_CORRECTION, or_(false(), *within)).distinct()
+    for year, own in numbers.items():  # In two terms, so that each can use the index.
+        dated = _cited.bulletin.is_(None) & bulletin.c.number.in_(own)
+        within += [(_cited.year == year) & each for each in (_cited.bulletin.in_(own), dated)]
+    return _CORRECTIONS.with_only_columns(_cited.window_key).where(or_(false(), *within)).distinct()
 
 
 def corrections_in(connection: Connection, partition: str) -> dict[str, set[str]]:
     """The ids of a bulletin's corrections, by the key of the bulletin that they correct."""
-    query = select(_cited.article_id, _cited.year, _cited.bulletin)
     found = defaultdict(set)
-    for row in connection.execute(query.where(_cited.window_key == partition, _IS_CORRECTION)):
-        found[bulletin_key(row.year, row.bulletin)].add(row.article_id)
+    for row in connection.execute(_CORRECTIONS.where(_cited.window_key == partition)):
+        found[bulletin_key(row.year, row.number)].add(row.article_id)
     return found
 
 

@@ -123,8 +123,11 @@ def _last_derived(connection: Connection, starts: Sequence[str]) -> object:
     """Changes whenever the rows of a bulletin whose key starts in one of these ways may have."""
     key, whole = ledger_head.c.window_key, [each for each in starts if len(each) == _KEY_LENGTH]
     within = [key.between(each, each + LAST_KEY) for each in set(starts).difference(whole)]
-    query = select(func.sum(ledger_head.c.ledger_id)).where(ledger_head.c.step == "articles")
-    return connection.scalar(query.where(or_(key.in_(whole), *within)))
+    reached = (ledger_head.c.step == "articles") & or_(key.in_(whole), *within)
+    # A year's index dates the bulletins, and a correction may cite one by its date.
+    listed = ledger_head.c.step == "bulletin_links"
+    total = select(func.sum(ledger_head.c.ledger_id))
+    return [connection.scalar(total.where(each)) for each in (reached, listed)]
 
 
 def withheld_ids(connection: Connection) -> frozenset[str]:
@@ -207,8 +210,14 @@ class WithholdingRule:
         """Those of forbidden articles. `withhold` lists the others for the operator to judge."""
         found = corrections.corrections_in(connection, partition) if self._robots_starts else {}
         keys = [key for key in found if key.startswith(tuple(self._robots_starts))]
-        for key, rows in _bulletins(connection, keys):
-            if forbidden := set(self._forbidden(connection, key, rows)):
+        archived = dict(_bulletins(connection, keys))
+        for key in keys:
+            rows = archived.get(key, [])
+            forbidden = set(self._forbidden(connection, key, rows))
+            is_named = self.forbids_index(key) or (not rows and key in self._robots_starts)
+            if is_named and len(forbidden) == len(rows):
+                yield from found[key]  # The archive lacks the title that would tell which.
+            elif forbidden:
                 yield from corrections.about(connection, found[key], forbidden)
 
     def _named(self, partition: str, rows: Sequence[Row]) -> Iterator[str]:

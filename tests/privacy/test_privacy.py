@@ -172,19 +172,24 @@ def test_what_robots_txt_withholds(archive, gazette):
         assert hidden(archive) == expected, patterns
 
 
-@on_sqlite
-@pytest.mark.parametrize("gazette", [Gazette([2009], 3, 3)])
-def test_a_correction_is_withheld_with_the_forbidden_article(archive, gazette, cli, tmp_path):
+def plant_corrections(gazette):
+    day = gazette.bulletin("2009-001").published_on
     about = f"sanciona a {SECRET} Pérez por un vertido en el barranco"
     cited = "por el que se corrige error en el Anuncio de {} de enero de 2009, que {} (BOC nº 1)."
     for identifier, words in {
         "2009/001/003": f"por el que se {about}.",
         "2009/002/001": cited.format(1, f"{about[:-12]} de {SECRET}"),
         "2009/002/003": cited.format(2, "regula el alumbrado de los faros"),
-        "2009/003/003": cited.format(2, about),
+        "2009/003/003": cited.format(2, about).replace("nº 1", f"de {day.day}.{day.month}.09"),
     }.items():
         old = gazette.article(identifier).title.partition(", ")[2]
         rewrite(gazette, f"/boc/{identifier[:8]}/", old, words)
+
+
+@on_sqlite
+@pytest.mark.parametrize("gazette", [Gazette([2009], 3, 3)])
+def test_a_correction_is_withheld_with_the_forbidden_article(archive, gazette, cli, tmp_path):
+    plant_corrections(gazette)
     archive_everything(archive)
     store_robots(archive, gazette, "/boc/2009/001/003.html")
     assert hidden(archive) == ["2009/001/003", "2009/002/001", "2009/003/003"]
@@ -194,6 +199,17 @@ def test_a_correction_is_withheld_with_the_forbidden_article(archive, gazette, c
     assert SECRET.encode() not in (tmp_path / "a.warc").read_bytes()
     store_robots(archive, gazette)
     assert hidden(archive) == []
+
+
+@pytest.mark.parametrize(
+    ("database_url", "gazette"), [("postgresql", Gazette([2009], 3, 3))], indirect=["database_url"]
+)
+def test_so_are_all_those_of_a_bulletin_that_was_never_allowed(archive, gazette):
+    plant_corrections(gazette)
+    forbid(gazette, "/boc/2009/001/")
+    archive_everything(archive)
+    assert hidden(archive) == ["2009/002/001", "2009/002/003", "2009/003/003"]
+    assert found(archive, SECRET) == []
 
 
 @pytest.mark.parametrize(

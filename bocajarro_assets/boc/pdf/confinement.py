@@ -67,7 +67,7 @@ def _child(parent_id: int) -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-c", f"import {__name__} as own; own.serve()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         start_new_session=True,
     )
     atexit.register(_stop, child)
