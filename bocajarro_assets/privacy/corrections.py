@@ -44,11 +44,12 @@ def correcting_query(starts: Collection[str]) -> Select[str]:
     numbers = defaultdict(list)
     within: list[ColumnElement[bool]] = []
     for start in starts:
-        year, _, number = start.partition("-")
+        digits, _, number = start.partition("-")
         if number:
-            numbers[int(year)].append(int(number))
+            numbers[int(digits)].append(int(number))
         else:
-            within.append(_cited.year.between(int(year.ljust(4, "0")), int(year.ljust(4, "9"))))
+            first, last = (int(digits.ljust(4, end)) for end in "09")
+            within.append(_cited.year.between(first, last))
     for year, own in numbers.items():  # In two terms, so that each can use the index.
         dated = _cited.bulletin.is_(None) & bulletin.c.number.in_(own)
         within += [(_cited.year == year) & each for each in (_cited.bulletin.in_(own), dated)]
