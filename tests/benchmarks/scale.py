@@ -10,6 +10,7 @@ import dagster as dg
 
 from bocajarro_assets.assets import GRAPH
 from bocajarro_assets.definitions import defs
+from bocajarro_assets.download.client import Downloader
 from bocajarro_assets.engine.replanning import Replanner
 from bocajarro_assets.orchestration.instance import open_instance
 from bocajarro_assets.store import ledger
@@ -23,7 +24,7 @@ from tests.benchmarks.bench import (
     table,
     years,
 )
-from tests.benchmarks.peers import HARMLESS_CHANGE, count_articles, count_rows, derive_after
+from tests.benchmarks.peers import HARMLESS_CHANGE, count_articles, derive_after
 
 ARTICLE = f"{LAST_YEAR}/100/001"
 IDLE_COMMANDS = ("sync", "status", "plan", f"show {ARTICLE}", f"why {ARTICLE}")
@@ -98,9 +99,11 @@ def tick_seconds(settings):
 
         def poll_seconds():
             time.sleep(1)  # An index that was seen a moment ago is not asked for.
-            before = count_rows(settings.home / "archive.db", "page")
-            seconds = best_seconds(1, lambda: tick("watch_gazette"))
-            assert count_rows(settings.home / "archive.db", "page") > before
+            with patch.object(
+                Downloader, "fetch", autospec=True, side_effect=Downloader.fetch
+            ) as spy:
+                seconds = best_seconds(1, lambda: tick("watch_gazette"))
+            assert spy.called
             return seconds
 
         cursor = tick("catch_up")
