@@ -14,7 +14,7 @@ from bocajarro_assets.datasets.freezing import dataset_rows
 from bocajarro_assets.errors import UsageError
 from bocajarro_assets.export.formats import COLUMNS, Columns
 from bocajarro_assets.privacy.withholding import withheld
-from bocajarro_assets.references.tables import Reference, cites
+from bocajarro_assets.references.tables import Reference, cites_of_all
 from bocajarro_assets.search.index import index_folder
 from bocajarro_assets.store.archive import Archive
 from bocajarro_assets.store.filters import ArticleFilter
@@ -100,8 +100,7 @@ class ExportSource:
     def references(self) -> Iterator[Reference]:
         hidden = withheld(self._connection)
         for rows in self._shown():
-            for row in rows:
-                yield from hidden.references(cites(self._connection, row["id"]))
+            yield from hidden.references(cites_of_all(self._connection, [e["id"] for e in rows]))
 
     def count_withheld(self) -> int:
         """In the dataset, or else in the period, whether or not they would have been chosen."""

@@ -6,7 +6,7 @@ table's migration defines, finds its target at the time of reading.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -173,19 +173,29 @@ def _patterns(stems: list[str]) -> str | None:
 
 def cites(connection: Connection, article_id: str) -> list[Reference]:
     """What the article cites, in order: each target once for each thing that it does to it."""
-    view = resolved_reference.c
-    query = select(resolved_reference).where(view.article_id == article_id).order_by(view.ordinal)
-    groups = _grouped(connection.execute(query))
-    candidates = defaultdict(list)
-    if doubtful := [row.ordinal for row, *_ in groups if row.status == Resolution.AMBIGUOUS]:
-        each = reference_candidate.c
-        for ordinal, candidate in connection.execute(
-            select(each.ordinal, each.candidate_id)
-            .where(each.article_id == article_id, each.ordinal.in_(doubtful))
+    return cites_of_all(connection, [article_id])
+
+
+def cites_of_all(connection: Connection, ids: Sequence[str]) -> list[Reference]:
+    """By article id. PostgreSQL takes longer to plan the view than to read a bulletin from it."""
+    view, each = resolved_reference.c, reference_candidate.c
+    query = select(resolved_reference).where(view.article_id.in_(ids))
+    groups = _grouped(connection.execute(query.order_by(view.article_id, view.ordinal)))
+    doubtful = {
+        (row.article_id, row.ordinal): list[str]()
+        for row, *_ in groups
+        if row.status == Resolution.AMBIGUOUS
+    }
+    if doubtful:
+        sources, ordinals = map(set, zip(*doubtful, strict=True))
+        for source, ordinal, candidate in connection.execute(
+            select(each.article_id, each.ordinal, each.candidate_id)
+            .where(each.article_id.in_(sources), each.ordinal.in_(ordinals))
             .order_by(each.fit.desc(), each.candidate_id)
         ):
-            candidates[ordinal].append(candidate)
-    return [_reference(mentions, candidates) for mentions in groups]
+            if (source, ordinal) in doubtful:
+                doubtful[source, ordinal].append(candidate)
+    return [_reference(mentions, doubtful) for mentions in groups]
 
 
 def cited_by(connection: Connection, article_id: str) -> list[Reference]:
@@ -214,7 +224,7 @@ def _grouped(rows: Iterable[Row[Any]]) -> list[list[Row[Any]]]:
     ]
 
 
-def _reference(mentions: list[Row[Any]], candidates: dict[int, list[str]]) -> Reference:
+def _reference(mentions: list[Row[Any]], candidates: dict[tuple[str, int], list[str]]) -> Reference:
     row = mentions[0]
     year, number, whose = row.target_year, row.target_bulletin, Jurisdiction(row.jurisdiction)
     touched = (anchor for each in mentions for anchor in (each.provisions or "").split())
@@ -228,7 +238,7 @@ def _reference(mentions: list[Row[Any]], candidates: dict[int, list[str]]) -> Re
         status=Resolution(row.status),
         target_article_id=row.target_article_id,
         target_bulletin=addresses.bulletin_key(year, number) if year else None,
-        candidates=tuple(candidates.get(row.ordinal, ())),
+        candidates=tuple(candidates.get((row.article_id, row.ordinal), ())),
         provisions=tuple(dict.fromkeys(touched)),
         passage=next((each.passage for each in mentions if each.passage), None),
         eli=eli_url(whose, row.act_kind, row.act_number, row.act_date, row.text),
