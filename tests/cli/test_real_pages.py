@@ -8,6 +8,7 @@ import pytest
 from bocajarro_assets.demo.server import serve
 from bocajarro_assets.store.tables import article, bulletin, link
 from tests.support.archiving import rows
+from tests.support.postgres import slow_on_postgresql
 from tests.support.real_pages import SITE, needs_real_pages
 
 pytestmark = needs_real_pages
@@ -40,6 +41,7 @@ DATES = {
 }
 
 
+@slow_on_postgresql
 def test_importing_them_gives_the_known_answers(cli, archive):
     assert cli("import", SITE).code == 0
     shown = cli("show", "2001/121/004").out
@@ -74,6 +76,7 @@ def site():
         yield site
 
 
+@slow_on_postgresql
 def test_a_sync_walks_down_to_the_missing_articles(cli, site):
     outcome = cli("sync", "--bulletin", "2020/062", "--json")
     articles = [f"/boc/2020/062/00{position}.html" for position in range(1, 5)]

@@ -12,6 +12,7 @@ from bocajarro_assets.store.tables import article, page
 from tests.support.archiving import rows
 from tests.support.commands import start
 from tests.support.dagster_ui import eventually
+from tests.support.postgres import slow_on_postgresql
 
 sqlite_only = pytest.mark.parametrize("database_url", [None])
 
@@ -25,6 +26,7 @@ def in_dagster(archive, asset):
         return sorted(instance.get_materialized_partitions(dg.AssetKey(asset)))
 
 
+@slow_on_postgresql
 def test_latest_then_what_is_new(cli, archive, site, gazette):
     first = cli("sync", "--latest", 4, "--json")
     assert (first.code, first.json["pages_new"]) == (0, 5 + 4 * 4)

@@ -30,6 +30,7 @@ from bocajarro_assets.store.columns import now
 from bocajarro_assets.store.pages import Download, Provenance
 from bocajarro_assets.store.scanning import scan
 from tests.support.archiving import assert_same_plan, derived_tables, settle
+from tests.support.postgres import slow_on_postgresql
 
 
 def small_gazette():
@@ -151,6 +152,7 @@ def clean_run(archive, home):
         return derived_tables(clean)
 
 
+@slow_on_postgresql
 def test_any_history_ends_in_the_tables_of_a_clean_run(request, database_url):
     @settings(
         max_examples=5 if database_url else 8,

@@ -17,6 +17,7 @@ from bocajarro_assets.store.columns import now
 from bocajarro_assets.web import reports
 from bocajarro_assets.wording import in_words
 from tests.support.archiving import HTML, settle
+from tests.support.postgres import slow_on_postgresql
 from tests.support.quality import reprint, rewrite
 from tests.support.reader import reading, select, text_of
 
@@ -86,9 +87,7 @@ def reader(archive, gazette, site, cli, tmp_path):
         yield client
 
 
-@pytest.mark.parametrize(
-    "database_url", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)], indirect=True
-)
+@slow_on_postgresql
 def test_commands_api_and_pages_give_one_account(reader, cli, monkeypatch):
     assert_same_figures(reader, cli)
     assert_same_causes(reader, cli)
