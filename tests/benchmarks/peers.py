@@ -24,13 +24,9 @@ def parse_article(address, content):
 """
 
 
-def count_rows(database, rows):
-    with closing(sqlite3.connect(database)) as connection:
-        return connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
-
-
 def count_articles(database):
-    return count_rows(database, "article WHERE body != ''")
+    with closing(sqlite3.connect(database)) as connection:
+        return connection.execute("SELECT count(*) FROM article WHERE body != ''").fetchone()[0]
 
 
 def derive_after(change, settings, folder, package=PACKAGE):
@@ -93,8 +89,9 @@ def measure(folder, size):
         sync, backup, restore, same, changed = turns
         html = bocajarro(settings_for(ours / "html", mirror), "sync", "--all", "--no-pdfs")
     articles = count_articles(folder / "spider.db")
-    for database in (*ours.glob("*/archive.db"), *theirs.glob("*/archive.db")):
-        assert count_articles(database) == articles
+    homes = ours / "home", ours / "html", ours / "restored", theirs / "home", theirs / "restored"
+    for home in homes:
+        assert count_articles(home / "archive.db") == articles
     soup = soup_cost(ours / "home" / "archive.db")
     title = f"Beside peers: {articles:,} articles, with CPU seconds in brackets"
     row = table(title, "Work", "Ours", "Version 0.1.0", "Peer", "Speed")
